@@ -1,0 +1,1 @@
+"""Check mathematical derivations as written, in exact arithmetic."""

@@ -1,0 +1,1 @@
+"""The only maker of verdicts: for one claim (`judge`), and for whole documents."""

@@ -1,0 +1,1 @@
+"""One module for each method of proof. `prove` tries them in turn."""

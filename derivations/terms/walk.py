@@ -1,0 +1,171 @@
+"""Traversal, free names and substitution, for terms and statements alike."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, TypeVar, cast, overload
+
+from derivations.terms.build import as_dim
+from derivations.terms.nodes import (
+    Apply,
+    Derivative,
+    Every,
+    Filled,
+    Identity,
+    Independent,
+    Integral,
+    Limit,
+    Member,
+    Node,
+    Optimum,
+    Product,
+    Random,
+    Statement,
+    Sum,
+    Symbol,
+    Term,
+    Unit,
+)
+from derivations.terms.shapes import Dim, Shape, ShapeClash
+
+Tree = Term | Statement
+T = TypeVar("T", bound=Node)
+
+
+def _nodes_in(value: object) -> Iterator[Any]:
+    if isinstance(value, Node):
+        yield value
+    elif type(value) is tuple:
+        for item in value:
+            yield from _nodes_in(item)
+
+
+def children(node: Tree) -> list[Tree]:
+    """The direct parts, a binder's variable among them."""
+    return list(_nodes_in(node.fields))
+
+
+def subtrees(node: Tree) -> Iterator[Tree]:
+    """Each distinct part once, parents first."""
+    seen: set[Tree] = set()
+    pending = [node]
+    while pending:
+        if (part := pending.pop()) not in seen:
+            seen.add(part)
+            yield part
+            pending.extend(reversed(children(part)))
+
+
+def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, Node):
+        return change(value)
+    return tuple(_mapped(item, change) for item in value) if type(value) is tuple else value
+
+
+def rebuild(node: T, change: Callable[[Any], Any]) -> T:
+    """The same node with `change` applied to each direct part. Shapes are not checked again."""
+    fields = _mapped(node.fields, change)
+    return node if fields == node.fields else type(node)(*fields)
+
+
+def bound_symbols(node: Tree) -> tuple[Symbol, ...]:
+    match node:
+        case Sum() | Product() | Integral() | Limit() | Optimum() | Every():
+            return (node.variable,)
+        case Derivative(variable=Symbol() as variable):
+            return (variable,)
+        case Random(variable=Member(indices=indices)):
+            return tuple(index for index in indices if isinstance(index, Symbol))
+    return ()
+
+
+_OUTSIDE_THE_BINDING = ("low", "high", "at")
+
+
+def dimensions(node: Tree) -> tuple[Dim, ...]:
+    """The dimensions that this node itself states."""
+    match node:
+        case Symbol() | Member() | Apply() | Filled():
+            return tuple(node.shape)
+        case Identity() | Unit():
+            return (node.size,)
+    return ()
+
+
+@lru_cache(maxsize=1 << 16)
+def free_names(node: Tree) -> frozenset[str]:
+    """The names of free symbols, families, unknown functions and dimensions."""
+    names = {name for dim in dimensions(node) for name, _ in dim.names}
+    if isinstance(node, Symbol | Member | Apply):
+        names.add(node.name)
+    elif isinstance(node, Independent):
+        names.update(node.names)
+    bound = {symbol.name for symbol in bound_symbols(node)}
+    for field, value in zip(node.__match_args__, node.fields, strict=True):
+        for part in _nodes_in(value):
+            inside = free_names(part)
+            names |= inside if field in _OUTSIDE_THE_BINDING else inside - bound
+    return frozenset(names)
+
+
+def fresh_name(name: str, taken: frozenset[str] | set[str]) -> str:
+    while name in taken:
+        name += "'"
+    return name
+
+
+@overload
+def substitute(node: Term, values: Mapping[str, Term]) -> Term: ...
+@overload
+def substitute(node: Statement, values: Mapping[str, Term]) -> Statement: ...
+def substitute(node: Tree, values: Mapping[str, Term]) -> Tree:
+    """Replace free symbols by name, also inside dimensions. Bound ones are renamed as needed."""
+    return cast(Tree, _Substitution(values).apply(node))
+
+
+class _Substitution:
+    def __init__(self, values: Mapping[str, Term]) -> None:
+        self.values = values
+        self.done: dict[Tree, Any] = {}
+
+    def apply(self, node: Any) -> Any:
+        if free_names(node).isdisjoint(self.values):
+            return node
+        if isinstance(node, Symbol) and node.name in self.values:
+            return self.values[node.name]
+        if node not in self.done:
+            inside = self._under(node)
+            self.done[node] = type(node)(
+                *(
+                    (self if field in _OUTSIDE_THE_BINDING else inside)._field(value)
+                    for field, value in zip(node.__match_args__, node.fields, strict=True)
+                )
+            )
+        return self.done[node]
+
+    def _under(self, node: Tree) -> "_Substitution":
+        if not (bound := bound_symbols(node)):
+            return self
+        used = free_names(node)
+        values = {name: value for name, value in self.values.items() if name in used}
+        for symbol in bound:
+            values.pop(symbol.name, None)
+        incoming = frozenset().union(*map(free_names, values.values()))
+        for symbol in bound:
+            if symbol.name in incoming:
+                name = fresh_name(symbol.name, incoming | used)
+                values[symbol.name] = Symbol(name, self._field(symbol.shape))
+        return _Substitution(values)
+
+    def _field(self, value: Any) -> Any:
+        if isinstance(value, Shape):
+            return Shape(*map(self._dim, value))
+        return self._dim(value) if isinstance(value, Dim) else _mapped(value, self.apply)
+
+    def _dim(self, dim: Dim) -> Dim:
+        sizes = {}
+        for name, _ in dim.names:
+            if name in self.values:
+                if (size := as_dim(self.values[name])) is None:
+                    raise ShapeClash(f"the size {name} is given a value that is no size")
+                sizes[name] = size
+        return dim.replace(sizes)

@@ -1,0 +1,1 @@
+"""Regularised least squares in exact rationals."""
