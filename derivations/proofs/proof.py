@@ -1,6 +1,6 @@
 """What a method of proof takes and returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from derivations.terms.claim import Claim
@@ -17,6 +17,26 @@ class Proof:
 
 
 Prover = Callable[[Claim], Proof | None]
-"""Proves a subgoal by any method, within what is left of the budget."""
+"""Proves that a subgoal is defined and true, within what is left of the budget."""
 
 Method = Callable[[Claim, Prover], Proof | None]
+
+
+def combine(method: str, proofs: Iterable[Proof | None]) -> Proof | None:
+    """One proof that rests on all of `proofs`. It stops reading them at the first that failed."""
+    facts: dict[Statement, None] = {}
+    for proof in proofs:
+        if proof is None:
+            return None
+        facts.update(dict.fromkeys(proof.facts))
+    return Proof(method, tuple(facts))
+
+
+def prove_all(
+    method: str, goals: Iterable[Statement], context: tuple[Statement, ...], prover: Prover
+) -> Proof | None:
+    return combine(method, (prover(Claim(goal, context)) for goal in goals))
+
+
+def first(proofs: Iterable[Proof | None]) -> Proof | None:
+    return next(filter(None, proofs), None)

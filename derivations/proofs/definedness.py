@@ -1,0 +1,35 @@
+"""The side conditions of a claim: what it takes to be defined, beyond what its context proves."""
+
+from functools import lru_cache
+
+from derivations.proofs.domains import requirements
+from derivations.proofs.hypotheses import Context, connected, unspoken
+from derivations.proofs.search import Effort, Search
+from derivations.proofs.tactics import TACTICS
+from derivations.terms import nodes as n
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Statement
+
+
+@lru_cache(maxsize=1 << 10)
+def conditions(claim: Claim) -> tuple[Statement, ...]:
+    """Divisors that may be zero, inverses that may not exist, arguments that may be out of range,
+    and kinks under a derivative. None follows from the context and the conditions before it."""
+    return _unproved(claim.statement, (*claim.context, *unspoken(claim)), Search(TACTICS))
+
+
+def _unproved(statement: Statement, context: Context, search: Search) -> Context:
+    found: Context = ()
+    match statement:
+        case n.And(parts):
+            for part in parts:
+                found += _unproved(part, context + found, search)
+        case n.Implies(premise, conclusion):
+            found = _unproved(premise, context, search)
+            found += _unproved(conclusion, (*context, *found, premise), search)
+        case _:
+            for need in requirements(statement):
+                question = Claim(need, connected(need, context + found))
+                if search.where_defined(Effort.DECISION, question) is None:
+                    found += (need,)
+    return found

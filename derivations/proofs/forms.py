@@ -1,0 +1,202 @@
+"""Short ways to write statements, and scalar terms as linear forms in their other parts."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import TypeVar, cast
+
+from derivations.terms import nodes as n
+from derivations.terms.build import number, subtract, zero
+from derivations.terms.nodes import Function, Relation, Sign, Statement, Term
+from derivations.terms.shapes import Shape
+from derivations.terms.walk import Tree, bound_symbols, free_names, fresh_name, rebuild, subtrees
+
+ZERO, UNITY, TWO = number(0), number(1), number(2)
+MINUS_INFINITY = n.Negate(n.INFINITY)
+
+Form = Mapping[Term, Fraction]
+"""`Σ coefficient · part`, with no zero coefficient. The constant's part is `UNITY`."""
+
+T = TypeVar("T", bound=Tree)
+
+_DENIED = {
+    Sign.EQUAL: Sign.UNEQUAL,
+    Sign.UNEQUAL: Sign.EQUAL,
+    Sign.LESS: Sign.AT_LEAST,
+    Sign.AT_MOST: Sign.GREATER,
+    Sign.GREATER: Sign.AT_MOST,
+    Sign.AT_LEAST: Sign.LESS,
+}
+_REVERSED = {Sign.LESS: Sign.GREATER, Sign.AT_MOST: Sign.AT_LEAST}
+ORDERS = (Sign.GREATER, Sign.AT_LEAST, Sign.LESS, Sign.AT_MOST)
+
+
+def positive(term: Term) -> Relation:
+    return Relation(Sign.GREATER, term, ZERO)
+
+
+def nonnegative(term: Term) -> Relation:
+    return Relation(Sign.AT_LEAST, term, ZERO)
+
+
+def nonzero(term: Term) -> Relation:
+    return Relation(Sign.UNEQUAL, term, zero(term.shape))
+
+
+def vanishes(term: Term) -> Relation:
+    return Relation(Sign.EQUAL, term, zero(term.shape))
+
+
+def at_most(left: Term, right: Term) -> Relation:
+    return Relation(Sign.AT_MOST, left, right)
+
+
+def less(left: Term, right: Term) -> Relation:
+    return Relation(Sign.LESS, left, right)
+
+
+def integer(term: Term) -> Statement:
+    return n.Has(term, n.Trait.INTEGER)
+
+
+def apply(function: Function, *arguments: Term) -> Term:
+    return n.Call(function, arguments)
+
+
+def times(*factors: Term) -> Term:
+    return n.Multiply(factors) if len(factors) > 1 else factors[0] if factors else UNITY
+
+
+def plus(*terms: Term) -> Term:
+    return n.Add(terms) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def shifted(term: Term, offset: int | Fraction) -> Term:
+    return from_form(combination((1, linear(term)), (offset, linear(UNITY))))
+
+
+def against_zero(relation: Relation) -> tuple[Sign, Term]:
+    """The same relation as `term sign 0`, where the sign is neither < nor ≤."""
+    sign, left, right = relation.sign, relation.left, relation.right
+    if sign in _REVERSED:
+        sign, left, right = _REVERSED[sign], right, left
+    return sign, left if right == zero(right.shape) else subtract(left, right)
+
+
+def denial(statement: Statement) -> Statement | None:
+    """The statement that holds where this one is defined and false, if it can be written."""
+    match statement:
+        case Relation(sign, left, right):
+            return Relation(_DENIED[sign], left, right)
+        case n.And(parts) | n.Or(parts):
+            denied = tuple(filter(None, map(denial, parts)))
+            dual = n.Or if isinstance(statement, n.And) else n.And
+            return dual(denied) if len(denied) == len(parts) else None
+    return None
+
+
+def guarded_branches(cases: n.Cases) -> list[tuple[Term, tuple[Statement, ...]]]:
+    """Each value, with what is known where it is the one taken."""
+    passed: list[Statement] = []
+    result = []
+    for value, condition in cases.branches:
+        result.append((value, (*passed, condition)))
+        passed.extend(filter(None, [denial(condition)]))
+    return result
+
+
+def is_infinite(term: Term) -> bool:
+    return n.INFINITY in linear(term)
+
+
+def index_range(index: Term, low: Term, high: Term) -> tuple[Statement, ...]:
+    """That `index` is an integer from `low` to `high`."""
+    lower = () if is_infinite(low) else (at_most(low, index),)
+    upper = () if is_infinite(high) else (at_most(index, high),)
+    return (integer(index), *lower, *upper)
+
+
+def names_in(trees: Iterable[Tree]) -> frozenset[str]:
+    return frozenset().union(*map(free_names, trees))
+
+
+def fresh_symbol(name: str, shape: Shape, *trees: Tree) -> n.Symbol:
+    return n.Symbol(fresh_name(name, names_in(trees)), shape)
+
+
+@lru_cache(maxsize=1 << 12)
+def parts_of(tree: Tree) -> tuple[Tree, ...]:
+    return tuple(subtrees(tree))
+
+
+def open_parts(tree: Tree) -> list[Tree]:
+    """The parts that use no bound variable of `tree`, innermost first."""
+    parts = parts_of(tree)
+    bound = {symbol.name for part in parts for symbol in bound_symbols(part)}
+    return [part for part in reversed(parts) if bound.isdisjoint(free_names(part))]
+
+
+def rewrite(tree: T, change: Callable[[Term], Term]) -> T:
+    """Apply `change` to every term, innermost first, and under binders too."""
+    done: dict[Tree, Tree] = {}
+
+    def visit(part: Tree) -> Tree:
+        if part not in done:
+            rebuilt = rebuild(part, visit)
+            done[part] = rebuilt if isinstance(rebuilt, Statement) else change(rebuilt)
+        return done[part]
+
+    return cast(T, visit(tree))
+
+
+def replace(tree: T, old: Term, new: Term) -> T:
+    """No binder in `tree` may bind a name of `old` or `new`."""
+    return rewrite(tree, lambda term: new if term == old else term)
+
+
+def combination(*scaled: tuple[int | Fraction, Form]) -> Form:
+    total: dict[Term, Fraction] = {}
+    for factor, form in scaled:
+        for part, coefficient in form.items():
+            total[part] = total.get(part, 0) + factor * coefficient
+    return {part: coefficient for part, coefficient in total.items() if coefficient}
+
+
+def constant_value(term: Term) -> Fraction | None:
+    form = linear(term)
+    return form.get(UNITY, Fraction(0)) if form.keys() <= {UNITY} else None
+
+
+@lru_cache(maxsize=1 << 14)
+def linear(term: Term) -> Form:
+    """A scalar term with its sums opened and its rational factors taken out."""
+    match term:
+        case n.Number(value):
+            return {UNITY: value} if value else {}
+        case n.Add(terms):
+            return combination(*((1, linear(part)) for part in terms))
+        case n.Negate(operand):
+            return combination((-1, linear(operand)))
+        case n.Transpose(operand):
+            return linear(operand)
+        case n.Divide(numerator, denominator) if divisor := constant_value(denominator):
+            return combination((1 / divisor, linear(numerator)))
+        case n.Multiply(factors):
+            scale, rest = Fraction(1), []
+            for factor in factors:
+                if factor.shape.is_scalar and (known := constant_value(factor)) is not None:
+                    scale *= known
+                else:
+                    rest.append(factor)
+            if len(rest) < len(factors) or len(rest) == 1:
+                return combination((scale, linear(times(*rest))))
+    return {term: Fraction(1)}
+
+
+def from_form(form: Form) -> Term:
+    return plus(
+        *(
+            number(scale) if part == UNITY else part if scale == 1 else times(number(scale), part)
+            for part, scale in sorted(form.items(), key=lambda item: item[0] == UNITY)
+        )
+    )

@@ -1,0 +1,157 @@
+"""What a context says beyond its letter: parts, instances, consequences and unspoken facts."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from derivations.proofs.domains import requirements
+from derivations.proofs.forms import (
+    UNITY,
+    at_most,
+    index_range,
+    integer,
+    linear,
+    names_in,
+    open_parts,
+    parts_of,
+    shifted,
+)
+from derivations.proofs.proof import Prover, prove_all
+from derivations.terms import nodes as n
+from derivations.terms.build import as_dim, size
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Statement, Term
+from derivations.terms.walk import Tree, dimensions, free_names, substitute
+
+Context = tuple[Statement, ...]
+Origins = Mapping[Statement, Context]
+"""Facts, each with the hypotheses that it follows from."""
+
+_MOST_INSTANCES = 24
+
+
+def conjuncts(statement: Statement) -> Iterator[Statement]:
+    match statement:
+        case n.And(parts):
+            for part in parts:
+                yield from conjuncts(part)
+        case n.Or((only,)):
+            yield from conjuncts(only)
+        case n.Every(n.And() as body, index, low, high):
+            yield from (n.Every(part, index, low, high) for part in conjuncts(body))
+        case _:
+            yield statement
+
+
+@lru_cache(maxsize=1 << 10)
+def unpacked(context: Context) -> Origins:
+    """The conjuncts of the hypotheses, and what it takes for them to be defined."""
+    origins: dict[Statement, Context] = {}
+    for hypothesis in context:
+        for part in conjuncts(hypothesis):
+            origins.setdefault(part, (hypothesis,))
+    for hypothesis in context:
+        for need in requirements(hypothesis):
+            origins.setdefault(need, (hypothesis,))
+    return origins
+
+
+def unspoken(claim: Claim) -> Context:
+    """Sizes are integers of at least 1, indices are integers, and ranges are not empty."""
+    trees = (claim.statement, *claim.context)
+    return tuple(dict.fromkeys(fact for tree in trees for fact in _unspoken(tree)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _unspoken(tree: Tree) -> Context:
+    facts: list[Statement] = []
+    for part in parts_of(tree):
+        for dim in dimensions(part):
+            facts += [integer(n.Symbol(name)) for name, _ in dim.names]
+            facts += [at_most(UNITY, size(dim))] if dim.names else []
+        counts = indices_of(part)
+        if isinstance(part, n.Sum | n.Product | n.Every):
+            counts = (part.low, part.high)
+        dims = [as_dim(count) for count in counts]
+        facts += [integer(n.Symbol(name)) for dim in dims if dim for name, _ in dim.names]
+        if isinstance(part, n.Sum | n.Product) and None not in dims:
+            facts.append(at_most(part.low, part.high))
+    free = names_in(part for part in open_parts(tree) if isinstance(part, n.Symbol))
+    return tuple(fact for fact in facts if free_names(fact) and free_names(fact) <= free)
+
+
+def indices_of(tree: Tree) -> tuple[Term, ...]:
+    match tree:
+        case n.Member(_, indices):
+            return indices
+        case n.Entry(_, row, column):
+            return (row, column)
+        case n.Unit(_, index) | n.Call(n.Function.LEGENDRE | n.Function.CHEBYSHEV, (index, _)):
+            return (index,)
+    return ()
+
+
+def connected(statement: Statement, context: Context) -> Context:
+    """The hypotheses that share a name with the statement, directly or through one another."""
+    names = free_names(statement)
+    while True:
+        linked = tuple(fact for fact in context if not names.isdisjoint(free_names(fact)))
+        reached = names | names_in(linked)
+        if reached == names:
+            return linked
+        names = reached
+
+
+def random_names(context: Context) -> frozenset[str]:
+    return frozenset(fact.variable.name for fact in context if isinstance(fact, n.Random))
+
+
+def consequences(claim: Claim, prover: Prover) -> Origins:
+    """Instances of `Every` at the claim's indices, and conclusions whose premises hold."""
+    found: dict[Statement, Context] = {}
+    rules = [fact for fact in claim.context if isinstance(fact, n.Every | n.Implies)]
+    plain = tuple(fact for fact in claim.context if fact not in rules)
+    pending: list[tuple[Statement, Context]] = [(rule, (rule,)) for rule in rules]
+    while pending and len(found) < _MOST_INSTANCES:
+        rule, origin = pending.pop(0)
+        for premises, conclusion in _applications(rule, claim.statement):
+            if conclusion in claim.context:
+                continue
+            if proof := prove_all("premises", premises, (*plain, *found), prover):
+                used = tuple(source for fact in proof.facts for source in found.get(fact, (fact,)))
+                for part in (*conjuncts(conclusion), *requirements(conclusion)):
+                    if part not in claim.context and part not in found:
+                        found[part] = origin + used
+                        pending.append((part, found[part]))
+    return found
+
+
+def _applications(rule: Statement, goal: Statement) -> Iterator[tuple[Context, Statement]]:
+    match rule:
+        case n.Implies(premise, conclusion):
+            yield (premise,), conclusion
+        case n.Every(body, index, low, high):
+            for value in _matching_indices(body, index, goal):
+                yield index_range(value, low, high), substitute(body, {index.name: value})
+
+
+def _matching_indices(body: Statement, index: n.Symbol, goal: Statement) -> list[Term]:
+    """The values of `index` at which some indexed part of `body` may be a part of `goal`."""
+    values: dict[Term, None] = {}
+    wanted = [slot for part in open_parts(goal) for slot in _slots(part)]
+    for pattern in parts_of(body):
+        for family, place, written in _slots(pattern):
+            form = linear(written)
+            if form.get(index) == 1 and form.keys() <= {index, UNITY}:
+                for other, other_place, value in wanted:
+                    if place == other_place and family == other:
+                        values[shifted(value, -form.get(UNITY, 0))] = None
+    return list(values)
+
+
+def _slots(tree: Tree) -> list[tuple[str, int, Term]]:
+    """Each index or argument with its family's name and its place. Arrays count as one family."""
+    if isinstance(tree, n.Apply):
+        return [(tree.name, at, x) for at, x in enumerate(tree.arguments) if x.shape.is_scalar]
+    if isinstance(tree, n.Member):
+        return [(tree.name, at, index) for at, index in enumerate(tree.indices)]
+    return [("", 0, index) for index in indices_of(tree)]

@@ -1,0 +1,22 @@
+"""The entry to the provers."""
+
+from derivations.proofs.definedness import conditions
+from derivations.proofs.hypotheses import connected, unspoken
+from derivations.proofs.proof import Proof
+from derivations.proofs.search import Effort, Search
+from derivations.proofs.tactics import TACTICS
+from derivations.terms.claim import Claim
+
+
+def prove(claim: Claim) -> Proof | None:
+    """A proof that the claim holds for all sizes and values, wherever it is defined.
+
+    `None` says nothing about its truth.
+    """
+    context = connected(claim.statement, (*claim.context, *unspoken(claim)))
+    goal = Claim(claim.statement, context, claim.declared)
+    proof = Search(TACTICS).where_defined(Effort.STRATEGY, goal)
+    if proof is None:
+        return None
+    facts = tuple(fact for fact in dict.fromkeys(claim.context) if fact in proof.facts)
+    return Proof(proof.method, facts, conditions(claim))

@@ -1,0 +1,101 @@
+"""The search for one proof: it takes connectives apart, tries the methods, and keeps the budget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import partial
+
+from derivations.proofs.domains import requirements
+from derivations.proofs.hypotheses import Context, Origins, consequences, unpacked
+from derivations.proofs.logic import prove_connective
+from derivations.proofs.proof import Method, Proof, combine, first
+from derivations.terms import nodes as n
+from derivations.terms.claim import Claim
+
+_MOST_DEPTH = 14
+
+
+class Effort(IntEnum):
+    """How far a question is pursued."""
+
+    RULES = 0
+    """Signs and traits, read off the term."""
+    DECISION = 1
+    """Also normal forms and the solver: what a side question deserves."""
+    STRATEGY = 2
+    """Also the methods that reduce a claim to other claims."""
+
+
+_MOST_GOALS = {Effort.RULES: 1500, Effort.DECISION: 200, Effort.STRATEGY: 60}
+
+
+@dataclass(frozen=True)
+class Tactic:
+    method: Method
+    takes: Effort
+    asks: Effort
+    """The most effort that its subgoals get."""
+
+
+class Search:
+    """Goals are counted and not timed, so the outcome is the same on every machine."""
+
+    def __init__(self, tactics: Sequence[Tactic]) -> None:
+        self._tactics = tactics
+        self._goals_left = dict(_MOST_GOALS)
+        self._depth = 0
+        self._known: dict[tuple[Claim, Effort], Proof | None] = {}
+
+    def defined_and_true(self, effort: Effort, claim: Claim) -> Proof | None:
+        side = min(effort, Effort.DECISION)
+        needs = (need for need in requirements(claim.statement) if need not in claim.context)
+        defined = combine("", (self.where_defined(side, Claim(x, claim.context)) for x in needs))
+        proof = defined and self.where_defined(effort, claim)
+        return proof and combine(proof.method, (proof, defined))
+
+    def where_defined(self, effort: Effort, claim: Claim) -> Proof | None:
+        key = (claim, effort)
+        if key not in self._known:
+            if self._depth >= _MOST_DEPTH or self._goals_left[effort] <= 0:
+                return None
+            self._goals_left[effort] -= 1
+            self._known[key] = None  # A goal that comes up within its own proof fails there.
+            self._depth += 1
+            self._known[key] = self._attempt(effort, claim)
+            self._depth -= 1
+        return self._known[key]
+
+    def _attempt(self, effort: Effort, claim: Claim) -> Proof | None:
+        statement = claim.statement
+        if statement in claim.context:
+            return Proof("a hypothesis", (statement,))
+        origins = dict(unpacked(claim.context))
+        if isinstance(statement, n.And | n.Implies | n.Every):
+            whole = Claim(statement, tuple(origins), claim.declared)
+            proof = prove_connective(whole, partial(self.where_defined, effort))
+            if proof is None and isinstance(statement, n.Every):
+                proof = self._by_tactics(effort, whole)
+            return _traced(proof, origins)
+        for need in requirements(statement):
+            origins.setdefault(need, ())
+        rules = partial(self.defined_and_true, Effort.RULES)
+        for fact, sources in consequences(Claim(statement, tuple(origins)), rules).items():
+            origins[fact] = _sources(sources, origins)
+        proof = self._by_tactics(effort, Claim(statement, tuple(origins), claim.declared))
+        return _traced(proof, origins)
+
+    def _by_tactics(self, effort: Effort, claim: Claim) -> Proof | None:
+        return first(
+            tactic.method(claim, partial(self.defined_and_true, min(effort, tactic.asks)))
+            for tactic in self._tactics
+            if tactic.takes <= effort
+        )
+
+
+def _sources(facts: Context, origins: Origins) -> Context:
+    return tuple(dict.fromkeys(source for fact in facts for source in origins.get(fact, ())))
+
+
+def _traced(proof: Proof | None, origins: Origins) -> Proof | None:
+    """The proof with its facts traced to the claim's hypotheses. Local assumptions drop out."""
+    return proof and Proof(proof.method, _sources(proof.facts, origins))

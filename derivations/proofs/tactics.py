@@ -1,0 +1,12 @@
+"""The methods of proof, in the order in which they are tried: the cheapest first."""
+
+from derivations.proofs.logic import prove_by_cases, prove_one_alternative, prove_restated
+from derivations.proofs.search import Effort, Tactic
+
+RULES, DECISION, STRATEGY = Effort
+
+TACTICS = (
+    Tactic(prove_restated, takes=RULES, asks=RULES),
+    Tactic(prove_one_alternative, takes=RULES, asks=DECISION),
+    Tactic(prove_by_cases, takes=STRATEGY, asks=STRATEGY),
+)
