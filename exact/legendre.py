@@ -1,0 +1,98 @@
+"""Legendre polynomials on [−1, 1]. A polynomial is its coefficients, the constant first."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from fractions import Fraction
+from itertools import count, islice
+from typing import TypeVar
+
+from flint import fmpq, fmpq_poly
+
+from exact.rationals import DataError, Vector, column, fraction
+
+Coefficients = tuple[Fraction, ...]
+_Ring = TypeVar("_Ring", fmpq, fmpq_poly)
+_X = fmpq_poly([0, 1])
+
+
+class Basis(StrEnum):
+    MONOMIAL = "monomial"
+    LEGENDRE = "legendre"
+
+
+def polynomial(q: int) -> Coefficients:
+    """L_q, by Bonnet's recurrence (q + 1)·L_{q+1} = (2q + 1)·x·L_q − q·L_{q−1}."""
+    return _coefficients(_up_to(q, _X)[-1])
+
+
+def gram_schmidt(degree: int) -> tuple[Coefficients, ...]:
+    """L_0…L_degree by another route: orthogonalise 1, x, x², …, and scale each to 1 at x = 1."""
+    found: list[fmpq_poly] = []
+    for q in range(_checked(degree) + 1):
+        rest = _X**q
+        for earlier in found:
+            rest -= earlier * (_inner(rest, earlier) / _inner(earlier, earlier))
+        found.append(rest / rest(1))
+    return tuple(map(_coefficients, found))
+
+
+def inner(f: Vector, g: Vector) -> Fraction:
+    """⟨f, g⟩ = ∫ f(x)·g(x) dx over [−1, 1]."""
+    return fraction(_inner(_polynomial(f), _polynomial(g)))
+
+
+def from_monomials(coefficients: Vector) -> Coefficients:
+    """The w with Σ w_q·L_q = Σ a_q·x^q, by projection: w_q = ⟨f, L_q⟩/⟨L_q, L_q⟩."""
+    entries = column(coefficients, "coefficients").entries()
+    f = fmpq_poly(entries)
+    return tuple(fraction(_inner(f, L) / _inner(L, L)) for L in _up_to(len(entries) - 1, _X))
+
+
+def to_monomials(weights: Vector) -> Coefficients:
+    """The a with Σ a_q·x^q = Σ w_q·L_q."""
+    entries = column(weights, "weights").entries()
+    terms = zip(_up_to(len(entries) - 1, _X), entries, strict=True)
+    total = sum((L * w for L, w in terms), fmpq_poly())
+    return tuple(fraction(total[q]) for q in range(len(entries)))
+
+
+def features(
+    x: Vector, degree: int, basis: Basis | str = Basis.LEGENDRE
+) -> tuple[tuple[Fraction, ...], ...]:
+    """The matrix Z with rows (1, L_1(xₙ), …, L_degree(xₙ)), or (1, xₙ, …, xₙ^degree)."""
+    points = column(x, "x").entries()
+    if Basis(basis) is Basis.LEGENDRE:
+        rows = [_up_to(degree, point) for point in points]
+    else:
+        rows = [[point**q for q in range(_checked(degree) + 1)] for point in points]
+    return tuple(tuple(map(fraction, row)) for row in rows)
+
+
+def _recurrence(x: _Ring) -> Iterator[_Ring]:
+    before, current = x * 0, x**0
+    for q in count():
+        yield current
+        before, current = current, (x * current * (2 * q + 1) - before * q) / (q + 1)
+
+
+def _up_to(degree: int, x: _Ring) -> list[_Ring]:
+    return list(islice(_recurrence(x), _checked(degree) + 1))
+
+
+def _checked(degree: int) -> int:
+    if degree < 0:
+        raise DataError("the degree must not be negative")
+    return degree
+
+
+def _inner(f: fmpq_poly, g: fmpq_poly) -> fmpq:
+    antiderivative = (f * g).integral()
+    return antiderivative(1) - antiderivative(-1)
+
+
+def _polynomial(coefficients: Vector) -> fmpq_poly:
+    return fmpq_poly(column(coefficients, "coefficients").entries())
+
+
+def _coefficients(f: fmpq_poly) -> Coefficients:
+    return tuple(map(fraction, f.coeffs()))
