@@ -1,0 +1,1 @@
+"""What keeps every check finite: stated size budgets, and a worker process that can be killed."""
