@@ -12,6 +12,7 @@ ones keeps its correlation in proportion to λ and never enters, so each system 
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple, cast
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
@@ -37,8 +38,10 @@ class Segment:
     denominator: fmpz
 
     def weights(self, lam: fmpq) -> fmpq_mat:
-        point = fmpz_mat([[2 * lam.q], [-lam.p]])
-        return fmpq_mat(self.line * point) / (2 * lam.q * self.denominator)
+        integers = self.line * fmpz_mat([[2 * lam.q], [-lam.p]])
+        scale = 2 * lam.q * self.denominator
+        common = reduce(fmpz.gcd, integers.entries(), scale)  # At a knot, half of the digits.
+        return fmpq_mat(integers / common) / (scale // common)
 
 
 def segments(gram: fmpq_mat, moment: fmpq_mat, factors: Sequence[fmpq]) -> Iterator[Segment]:

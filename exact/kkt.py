@@ -20,7 +20,7 @@ def tight_variables(
     tight = {}
     for j, (c, weight) in enumerate(zip(correlations.entries(), integers.entries(), strict=True)):
         size, bound = abs(c) * unit.q, factors[j] * unit.p
-        if size > bound or (weight and (size < bound or c * weight < 0)):
+        if size > bound or (weight and c * unit.q != (bound if weight > 0 else -bound)):
             raise ArithmeticError(f"weight {j} fails its KKT condition")
         if size == bound:
             tight[j] = (c > 0) - (c < 0)

@@ -49,7 +49,8 @@ class LassoObjective:
         return self.strictly_convex or is_unique(self.gram, w, tight)
 
     def fit(self, w: fmpq_mat, lam: fmpq) -> Fit:
-        return self.problem.fit(w, lam, self.norm(w), unique=self.certify(w, lam))
+        omega = self.norm(w)
+        return self.problem.fit(w, lam, omega, slope=omega, unique=self.certify(w, lam))
 
 
 @dataclass(frozen=True)
@@ -126,19 +127,21 @@ def elastic_net(
     lam: Number,
     l1_ratio: Number,
     *,
-    penalty: Vector | None = None,
+    l1_penalty: Vector | None = None,
+    l2_penalty: Vector | None = None,
     free_bias: bool = False,
 ) -> Fit:
-    """A minimiser of ‖Zw − y‖² + λ·Σ pⱼ(r·|wⱼ| + (1 − r)·wⱼ²), where r is `l1_ratio`."""
+    """A minimiser of ‖Zw − y‖² + λ·(r·Σ pⱼ|wⱼ| + (1 − r)·Σ qⱼwⱼ²).
+
+    r is `l1_ratio`; p is `l1_penalty` and q is `l2_penalty`, or all ones.
+    """
     problem, value = Problem.of(Z, y), strength(lam)
     ratio = to_flint(nonnegative(l1_ratio, "l1_ratio"))
     if ratio > 1:
         raise DataError("l1_ratio must not exceed 1")
-    factors = penalty_factors(problem.width, penalty, free_bias)
-    squares = diagonal(factors) * (1 - ratio)
-    objective = LassoObjective(
-        problem, problem.gram + squares * value, [ratio * factor for factor in factors]
-    )
+    factors = [ratio * p for p in penalty_factors(problem.width, l1_penalty, free_bias)]
+    squares = diagonal(penalty_factors(problem.width, l2_penalty, free_bias)) * (1 - ratio)
+    objective = LassoObjective(problem, problem.gram + squares * value, factors)
     w = objective.minimiser(value)
-    omega = objective.norm(w) + dot(w, squares * w)
-    return problem.fit(w, value, omega, unique=objective.certify(w, value))
+    l1, l2 = objective.norm(w), dot(w, squares * w)
+    return problem.fit(w, value, l1 + l2, slope=l1 + 2 * l2, unique=objective.certify(w, value))

@@ -54,7 +54,8 @@ class NormalEquations:
 
     def fit(self, lam: fmpq) -> Fit:
         w, unique = self.solve(lam, self.problem.moment)
-        return self.problem.fit(w, lam, dot(w, self.penalty * w), unique=unique)
+        omega = dot(w, self.penalty * w)
+        return self.problem.fit(w, lam, omega, slope=2 * omega, unique=unique)
 
 
 def least_squares(Z: Matrix, y: Vector) -> Fit:
@@ -88,10 +89,8 @@ def degrees_of_freedom(
     free_bias: bool = False,
 ) -> Fraction:
     """The effective degrees of freedom of ridge, tr Z(ZᵀZ + λP)⁻¹Zᵀ: the rank of Z at λ = 0."""
-    problem = Problem.without_targets(Z)
-    equations = NormalEquations(
-        problem, penalty_matrix(problem.width, penalty, tikhonov, free_bias)
-    )
-    if not strength(lam):
+    problem, value = Problem.without_targets(Z), strength(lam)
+    matrix = penalty_matrix(problem.width, penalty, tikhonov, free_bias)
+    if not value:
         return Fraction(rank(problem.gram))
-    return fraction(trace(equations.solve(strength(lam), problem.gram)[0]))
+    return fraction(trace(NormalEquations(problem, matrix).solve(value, problem.gram)[0]))

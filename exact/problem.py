@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from exact.matrices import dot
 from exact.rationals import (
@@ -22,8 +22,10 @@ from exact.rationals import (
     fractions,
     matrix,
     nonnegative,
+    scaled_matrix,
     to_flint,
 )
+from exact.rounding import brief
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,13 @@ class Fit:
     e_aug: Fraction
     unique: bool
 
+    def __repr__(self) -> str:
+        weights = ", ".join(map(brief, self.weights))
+        return (
+            f"Fit(weights=({weights}), lam={brief(self.lam)}, e_in={brief(self.e_in)}, "
+            f"omega={brief(self.omega)}, e_aug={brief(self.e_aug)}, unique={self.unique})"
+        )
+
     def predict(self, Z: Matrix) -> tuple[Fraction, ...]:
         rows = matrix(Z, "Z")
         return fractions(rows * per_weight(self.weights, rows.ncols(), "weights"))
@@ -51,50 +60,64 @@ class Fit:
 class Problem:
     """The data, and the moments ZᵀZ, Zᵀy and yᵀy through which E_in depends on them."""
 
-    Z: fmpq_mat
+    integers: fmpz_mat
+    scale: fmpz
+    """Z = integers/scale."""
     y: fmpq_mat
 
     @classmethod
     def of(cls, Z: Matrix, y: Vector) -> Self:
-        rows, targets = matrix(Z, "Z"), column(y, "y")
+        rows, scale = scaled_matrix(Z, "Z")
+        targets = column(y, "y")
         if rows.nrows() != targets.nrows():
             raise DataError(f"Z has {rows.nrows()} rows, but y has {targets.nrows()} entries")
-        return cls(rows, targets)
+        return cls(rows, scale, targets)
 
     @classmethod
     def without_targets(cls, Z: Matrix) -> Self:
-        rows = matrix(Z, "Z")
-        return cls(rows, fmpq_mat(rows.nrows(), 1))
+        rows, scale = scaled_matrix(Z, "Z")
+        return cls(rows, scale, fmpq_mat(rows.nrows(), 1))
 
     @property
     def count(self) -> int:
-        return self.Z.nrows()
+        return self.integers.nrows()
 
     @property
     def width(self) -> int:
-        return self.Z.ncols()
+        return self.integers.ncols()
+
+    @cached_property
+    def Z(self) -> fmpq_mat:
+        return fmpq_mat(self.integers) / self.scale
 
     @cached_property
     def gram(self) -> fmpq_mat:
-        integers, scale = self.Z.numer_denom()
-        return fmpq_mat(integers.transpose() * integers) / scale**2
+        return fmpq_mat(self.integers.transpose() * self.integers) / self.scale**2
 
     @cached_property
     def moment(self) -> fmpq_mat:
-        return (self.y.transpose() * self.Z).transpose()
+        targets, scale = self.y.numer_denom()
+        return fmpq_mat(targets.transpose() * self.integers).transpose() / (scale * self.scale)
 
     @cached_property
     def energy(self) -> fmpq:
         return dot(self.y, self.y)
 
+    def without_row(self, n: int) -> "Problem":
+        rows, targets = self.integers.tolist(), self.y.tolist()
+        del rows[n], targets[n]
+        return Problem(fmpz_mat(rows), self.scale, fmpq_mat(targets))
+
     def squared_error(self, w: fmpq_mat) -> fmpq:
         """‖Zw − y‖² = wᵀZᵀZw − 2wᵀZᵀy + yᵀy."""
-        integers, scale = w.numer_denom()  # One common denominator spares a gcd for each entry.
-        scaled = fmpq_mat(integers)
-        return dot(scaled, self.gram * scaled - self.moment * (2 * scale)) / scale**2 + self.energy
+        return dot(w, self.gram * w - 2 * self.moment) + self.energy
 
-    def fit(self, w: fmpq_mat, lam: fmpq, omega: fmpq, *, unique: bool) -> Fit:
-        error = self.squared_error(w)
+    def fit(self, w: fmpq_mat, lam: fmpq, omega: fmpq, *, slope: fmpq, unique: bool) -> Fit:
+        """Describe a minimiser w, at which `slope` is the derivative of Ω(t·w) at t = 1.
+
+        E_aug is stationary along w, so ‖Zw − y‖² = yᵀy − wᵀZᵀy − λ·slope/2.
+        """
+        error = self.energy - dot(self.moment, w) - lam * slope / 2
         return Fit(
             weights=fractions(w),
             lam=fraction(lam),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational
-from typing import Any, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat, cast
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -19,10 +19,19 @@ Matrix = Iterable[Any]
 
 MAX_EXPONENT = 1000
 _DOUBLE_DIGITS = 15
+_RATIONALS = (fmpq, fmpz, Rational)
 
 
 class DataError(ValueError):
     """The data or a setting poses no problem that can be solved; the message says where and why."""
+
+
+@Rational.register
+class _LowestTerms(NamedTuple):
+    """`Fraction` copies a `Rational` as it is, and so does not repeat FLINT's long gcd."""
+
+    numerator: int
+    denominator: int
 
 
 def rational(value: Number) -> Fraction:
@@ -55,10 +64,16 @@ def column(values: Vector, name: str) -> fmpq_mat:
 
 
 def matrix(rows: Matrix, name: str) -> fmpq_mat:
-    if (integers := _scaled_doubles(rows)) is not None and getattr(rows, "ndim", None) == 2:
+    integers, scale = scaled_matrix(rows, name)
+    return fmpq_mat(integers) / scale
+
+
+def scaled_matrix(rows: Matrix, name: str) -> tuple[fmpz_mat, fmpz]:
+    """A matrix as integers over one denominator, on which products need no gcds."""
+    if getattr(rows, "ndim", None) == 2 and (integers := _scaled_doubles(rows)) is not None:
         entries, scale = integers
-        return fmpq_mat(fmpz_mat(entries)) / scale
-    return _parsed(_rows(rows, name), name)
+        return fmpz_mat(entries), fmpz(scale)
+    return _parsed(_rows(rows, name), name).numer_denom()
 
 
 def to_flint(value: Fraction) -> fmpq:
@@ -66,17 +81,23 @@ def to_flint(value: Fraction) -> fmpq:
 
 
 def fraction(value: fmpq | fmpz) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))
+    return Fraction(cast(Rational, _LowestTerms(int(value.numerator), int(value.denominator))))
 
 
 def fractions(values: fmpq_mat) -> tuple[Fraction, ...]:
     return tuple(map(fraction, values.entries()))
 
 
+def rows_of(values: fmpq_mat) -> tuple[tuple[Fraction, ...], ...]:
+    return tuple(tuple(map(fraction, row)) for row in values.tolist())
+
+
 def _ratio(value: object) -> tuple[int, int]:
     if isinstance(value, str):
         return _ratio_of_text(value)
-    if isinstance(value, Rational | fmpq | fmpz):
+    if isinstance(value, Fraction):
+        return value.as_integer_ratio()
+    if isinstance(value, _RATIONALS):
         return int(value.numerator), int(value.denominator)
     return _ratio_of_text(str(value))
 
