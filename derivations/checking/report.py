@@ -65,6 +65,8 @@ class CheckedClaim:
     """One further hypothesis under which the claim holds as written."""
     edit: Edit | None = None
     """The fix as a change to the source, when it is the only one found and is safe to apply."""
+    latex: str = ""
+    """The whole link `a R b`, with macros expanded, for typesetting."""
     read_as: str = ""
     method: str = ""
     facts: tuple[str, ...] = ()

@@ -158,6 +158,8 @@ class Document:
     notes: tuple[Note, ...] = ()
     context: tuple[Block, ...] = ()
     """Read before `blocks` and not reported: the caller's context, course-wide declarations."""
+    files: tuple[Path, ...] = ()
+    """Every file that went into it: itself, its includes, and files of macros or settings."""
 
 
 class InputError(Exception):

@@ -1,0 +1,186 @@
+"""Expanding macros, within a budget."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from derivations.documents.cursor import Cursor, Tape
+from derivations.documents.definitions import DEFINERS, Form, Macro, read_definition
+from derivations.documents.located import cut, join, standing_for
+from derivations.documents.model import Located, Note, Span
+
+CALL_BUDGET = 100_000
+"""How many characters one call may produce, the calls within it included."""
+TEXT_BUDGET = 5_000_000
+"""The same for all the calls of a document."""
+_CALL_COST = 50  # A call that produces nothing is still work.
+
+_COMMAND = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\ifdefined\s*\\[a-zA-Z]+|\\[a-zA-Z]+|\\.")
+_PARAMETER = re.compile("(#[1-9#])")
+_ENDS_IN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[a-zA-Z]+\Z")
+_AWAITS_ARGUMENT = re.compile(
+    r"\\(?:(?:[dt]?frac|binom)\s*(?:\{[^{}]*\}|[0-9])?"
+    r"|sqrt|(?:wide)?(?:hat|tilde)|bar|overline|dot|vec|mathbf|boldsymbol|bm)\s*\Z"
+)
+_LOOK_BACK = 40
+
+STRUCTURE = frozenset(
+    f"\\{name}"
+    for name in (
+        *("begin", "end", "item", "input", "include", "label", "tag", "ref", "eqref"),
+        *("chapter", "section", "subsection", "subsubsection", "paragraph", "frametitle"),
+        *("left", "right", "frac", "sqrt", "[", "]", "(", ")", "\\"),
+        *("begin{document}", "end{document}", "begin{itemize}", "end{itemize}"),
+        *("begin{enumerate}", "end{enumerate}", "begin{equation}", "end{equation}"),
+    )
+)
+"""Authors redefine these to change how they look, never what they mean."""
+
+
+@dataclass(frozen=True)
+class _Call:
+    """A macro call in the author's own text, and the output that came before it."""
+
+    name: str
+    start: int
+    after: Cursor
+    written: int
+    spent: int
+
+
+class Expander:
+    """The macros defined so far. Text that passes through may define more."""
+
+    def __init__(self, macros: dict[str, Macro], notes: list[Note]) -> None:
+        self.macros = macros
+        self._notes = notes
+        self._spent = 0
+
+    def expand(self, text: Located) -> Located:
+        """`text` with its definitions taken out and its calls replaced."""
+        names = _COMMAND.findall(text.text)
+        if not any(name in self.macros or name in DEFINERS for name in names):
+            return text
+        return next(self.expand_between(text, frozenset()))[0]
+
+    def expand_between(
+        self, text: Located, stops: frozenset[str]
+    ) -> Iterator[tuple[Located, tuple[Located, Cursor] | None]]:
+        """Each expanded stretch, with the command in `stops` that ends it and the cursor after it.
+
+        The caller may define macros before asking for the next stretch, which begins at that
+        cursor. The last stretch has no command.
+        """
+        output: list[Located] = []
+        cursor = Cursor(Tape(text))
+        call = None
+        while True:
+            tape = cursor.tape
+            found = self._next_command(cursor, stops)
+            output.append(cut(tape.located, cursor.at, found.start() if found else None))
+            if found is None:
+                if cursor.then is None:
+                    yield _glued(text, output), None
+                    return
+                cursor = cursor.then
+                continue
+            name, written = found[0], cut(tape.located, *found.span())
+            cursor = cursor.moved(found.end())
+            if name in stops:
+                yield _glued(text, output), (written, cursor)
+                output, call = [], None
+            elif name in DEFINERS:
+                cursor = self._define(written, cursor, output)
+            else:
+                if cursor.then is None or call is None:
+                    call = _Call(name, found.start(), cursor, len(output), self._spent)
+                cursor = self._call(written, cursor, output)
+                if self._spent - call.spent > CALL_BUDGET or self._spent > TEXT_BUDGET:
+                    cursor = self._give_up(call, output)
+
+    def _next_command(self, cursor: Cursor, stops: frozenset[str]) -> re.Match[str] | None:
+        for found in _COMMAND.finditer(cursor.tape.text, cursor.at):
+            name = found[0]
+            if name in stops or name in DEFINERS or name in self.macros:
+                return found
+        return None
+
+    def _define(self, definer: Located, cursor: Cursor, output: list[Located]) -> Cursor:
+        definition = read_definition(definer.text, cursor, self.macros)
+        if definition is None:
+            output.append(definer)
+            return cursor
+        macros, cursor = definition
+        self.macros.update({name: macros[name] for name in macros if name not in STRUCTURE})
+        return cursor
+
+    def _call(self, name: Located, cursor: Cursor, output: list[Located]) -> Cursor:
+        for form in self.macros[name.text]:
+            if fitted := _arguments(form, cursor):
+                break
+        else:
+            output.append(name)
+            return cursor
+        arguments, after = fitted
+        whole = _whole_call(name, after)
+        body = form.body
+        if not form.parameters and _AWAITS_ARGUMENT.search(output[-1].text[-_LOOK_BACK:]):
+            body = f"{{{body}}}"  # TeX takes the unexpanded name as the whole argument.
+        parts = _substitute(body, arguments, whole)
+        size = sum(len(part.text) for part in parts)
+        self._spent += size + _CALL_COST
+        if size > CALL_BUDGET:
+            return after
+        if form.final:
+            output += parts
+            return after
+        return Cursor(Tape(_glued(name, parts)), 0, after)
+
+    def _give_up(self, call: _Call, output: list[Located]) -> Cursor:
+        """Leave the call as written, and forget the macro so that it costs nothing again."""
+        name = cut(call.after.tape.located, call.start, call.after.at)
+        output[call.written :] = [name]
+        self.macros.pop(call.name, None)
+        message = f"{call.name} is left unexpanded: its expansion is too long or never ends"
+        self._notes.append(Note(name.span(), message))
+        return call.after
+
+
+def _arguments(form: Form, cursor: Cursor) -> tuple[list[Located], Cursor] | None:
+    if form.prefix:
+        if not (prefix := cursor.literal(form.prefix)):
+            return None
+        cursor = prefix[1]
+    arguments = []
+    for parameter in form.parameters:
+        if not (read := parameter(cursor)):
+            return None
+        argument, cursor = read
+        arguments.append(argument)
+    return arguments, cursor
+
+
+def _whole_call(name: Located, after: Cursor) -> Span:
+    first = name.span()
+    return Span(first.source, first.start, max(first.end, after.tape.located.ends[after.at - 1]))
+
+
+def _substitute(body: str, arguments: list[Located], call: Span) -> list[Located]:
+    by_parameter = {f"#{number}": argument for number, argument in enumerate(arguments, 1)}
+    return [
+        by_parameter.get(part)
+        or standing_for("#" if part == "##" else part, call.source, call.start, call.end)
+        for part in _PARAMETER.split(body)
+    ]
+
+
+def _glued(origin: Located, parts: list[Located]) -> Located:
+    """Join parts, keeping a command at the end of one from running into a letter of the next."""
+    kept: list[Located] = []
+    for part in parts:
+        if not part.text:
+            continue
+        if kept and part.text[0].isalpha() and _ENDS_IN_COMMAND.search(kept[-1].text[-_LOOK_BACK:]):
+            kept.append(standing_for(" ", part.source, part.starts[0], part.ends[0]))
+        kept.append(part)
+    return join(origin.source, kept)

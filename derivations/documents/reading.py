@@ -1,0 +1,133 @@
+"""What the readers of one document share: its macros, its notes and the files it has open."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from derivations.documents.located import cut, normalised, strip
+from derivations.documents.macros import Expander
+from derivations.documents.model import (
+    Directive,
+    Formula,
+    InputError,
+    Instruction,
+    Located,
+    Note,
+    Piece,
+    Source,
+    Span,
+)
+from derivations.documents.standard_macros import STANDARD_MACROS
+
+MAX_BYTES = 20_000_000
+MAX_INCLUDES = 1000
+MAX_INCLUDE_DEPTH = 30
+
+_DIRECTIVE = re.compile(r"\s*derivations:\s*(\w*):?")
+_NOTHING_TYPESET = re.compile(r"\\ifdefined\s*\\[a-zA-Z]+|\\(?:else|fi)\b|\\require\{\w+\}|\\\\|\s")
+
+
+def decode(data: bytes, name: object) -> str:
+    """UTF-8 text, with its line ends and any BOM as they are."""
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name}: larger than {MAX_BYTES // 1_000_000} MB")
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}:{line}: not UTF-8 text; save it as UTF-8") from None
+    if "\0" in text:
+        raise InputError(f"{name}: a binary file, not UTF-8 text")
+    return text
+
+
+def load(path: Path) -> Source:
+    try:
+        with path.open("rb") as file:
+            return Source(decode(file.read(MAX_BYTES + 1), path), path)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def where(span: Span) -> str:
+    line, column = span.source.position(span.start)
+    return f"{span.source.path}:{line}:{column}"
+
+
+class Reading:
+    def __init__(self, path: Path | None = None) -> None:
+        self.notes: list[Note] = []
+        self.authors_macros = Expander({}, self.notes)
+        self.item_numbers = count(1)
+        self.files: list[Path] = [path] if path else []
+        """Every file that was read, in order."""
+        self._standard_macros = Expander(dict(STANDARD_MACROS), self.notes)
+        self._open = [file.resolve() for file in self.files]
+
+    def note(self, place: Located, message: str) -> None:
+        self.notes.append(Note(place.span(), message))
+
+    def unclosed(self, text: Located, opener: re.Match[str]) -> None:
+        place = strip(cut(text, *opener.span()))
+        self.note(place, f"{place.text} is never closed, so what it opens is not checked")
+
+    def formula(self, text: Located, display: bool, labels: Sequence[str] = ()) -> list[Formula]:
+        """The formula, if `text` typesets anything. The author's macros are already expanded."""
+        text = strip(self._standard_macros.expand(text))
+        if not _NOTHING_TYPESET.sub("", text.text):
+            return []
+        return [Formula(text.text, text.source, text.starts, text.ends, display, tuple(labels))]
+
+    def directive(
+        self, comment: Located, read: Callable[[Located], tuple[Piece, ...]]
+    ) -> list[Directive]:
+        """The instruction in a comment, if it is addressed to us."""
+        found = _DIRECTIVE.match(comment.text)
+        if not found:
+            return []
+        if found[1].lower() not in list(Instruction):
+            self.note(strip(comment), f"after 'derivations:' write one of {', '.join(Instruction)}")
+            return []
+        return [Directive(Instruction(found[1].lower()), read(cut(comment, found.end())))]
+
+    @contextmanager
+    def included(self, name: Located, candidates: Sequence[Path]) -> Iterator[Located | None]:
+        """The text of the first candidate that exists, or None and a note if there is none."""
+        path = first_file(candidates)
+        if path is None:
+            cause = "no such file" if name.source.path else "only a file can include files"
+            self.note(name, f"{name.text} is not read: {cause}")
+            yield None
+            return
+        if path.resolve() in self._open:
+            raise InputError(f"{where(name.span())}: {name.text} includes itself")
+        if len(self.files) > MAX_INCLUDES or len(self._open) > MAX_INCLUDE_DEPTH:
+            raise InputError(
+                f"{where(name.span())}: more than {MAX_INCLUDES} includes,"
+                f" or more than {MAX_INCLUDE_DEPTH} within one another"
+            )
+        self.files.append(path)
+        self._open.append(path.resolve())
+        try:
+            yield normalised(load(path))
+        finally:
+            self._open.pop()
+
+
+def first_file(candidates: Sequence[Path]) -> Path | None:
+    # Unlike Path.is_file, os.path.isfile answers False for a name too long or not permitted.
+    found = (path for path in candidates if os.path.isfile(path))  # noqa: PTH113
+    return next((Path(os.path.normpath(path)) for path in found), None)
+
+
+def folders_above(path: Path) -> list[Path]:
+    """The file's folder and its parents, up to the root of its repository."""
+    folders = []
+    for folder in Path(os.path.abspath(path)).parents:  # noqa: PTH100
+        folders.append(folder if path.is_absolute() else Path(os.path.relpath(folder)))
+        if os.path.exists(folder / ".git"):  # noqa: PTH110
+            break
+    return folders
