@@ -1,7 +1,7 @@
 """Expanding macros, within a budget."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container
 from dataclasses import dataclass
 
 from derivations.documents.cursor import Cursor, Tape
@@ -61,18 +61,14 @@ class Expander:
         names = _COMMAND.findall(text.text)
         if not any(name in self.macros or name in DEFINERS for name in names):
             return text
-        return next(self.expand_between(text, frozenset()))[0]
+        return self.expand_until(Cursor(Tape(text)), frozenset())[0]
 
-    def expand_between(
-        self, text: Located, stops: frozenset[str]
-    ) -> Iterator[tuple[Located, tuple[Located, Cursor] | None]]:
-        """Each expanded stretch, with the command in `stops` that ends it and the cursor after it.
+    def expand_until(self, cursor: Cursor, stops: Container[str]) -> tuple[Located, str, Cursor]:
+        """The text up to the first command in `stops`, that command, and the cursor after it.
 
-        The caller may define macros before asking for the next stretch, which begins at that
-        cursor. The last stretch has no command.
+        At the end of the text the command is empty.
         """
         output: list[Located] = []
-        cursor = Cursor(Tape(text))
         call = None
         while True:
             tape = cursor.tape
@@ -80,25 +76,23 @@ class Expander:
             output.append(cut(tape.located, cursor.at, found.start() if found else None))
             if found is None:
                 if cursor.then is None:
-                    yield _glued(text, output), None
-                    return
+                    return _glued(tape.located, output), "", cursor.moved(len(tape.text))
                 cursor = cursor.then
                 continue
             name, written = found[0], cut(tape.located, *found.span())
             cursor = cursor.moved(found.end())
             if name in stops:
-                yield _glued(text, output), (written, cursor)
-                output, call = [], None
-            elif name in DEFINERS:
+                return _glued(written, output), name, cursor
+            if name in DEFINERS:
                 cursor = self._define(written, cursor, output)
-            else:
-                if cursor.then is None or call is None:
-                    call = _Call(name, found.start(), cursor, len(output), self._spent)
-                cursor = self._call(written, cursor, output)
-                if self._spent - call.spent > CALL_BUDGET or self._spent > TEXT_BUDGET:
-                    cursor = self._give_up(call, output)
+                continue
+            if cursor.then is None or call is None:
+                call = _Call(name, found.start(), cursor, len(output), self._spent)
+            cursor = self._call(written, cursor, output)
+            if self._spent - call.spent > CALL_BUDGET or self._spent > TEXT_BUDGET:
+                cursor = self._give_up(call, output)
 
-    def _next_command(self, cursor: Cursor, stops: frozenset[str]) -> re.Match[str] | None:
+    def _next_command(self, cursor: Cursor, stops: Container[str]) -> re.Match[str] | None:
         for found in _COMMAND.finditer(cursor.tape.text, cursor.at):
             name = found[0]
             if name in stops or name in DEFINERS or name in self.macros:

@@ -158,8 +158,8 @@ class Document:
     notes: tuple[Note, ...] = ()
     context: tuple[Block, ...] = ()
     """Read before `blocks` and not reported: the caller's context, course-wide declarations."""
-    files: tuple[Path, ...] = ()
-    """Every file that went into it: itself, its includes, and files of macros or settings."""
+    includes: tuple[Path, ...] = ()
+    """The files that it includes, directly or not."""
 
 
 class InputError(Exception):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from derivations.documents.definitions import Macro, command
 from derivations.documents.located import normalised, rewrite
-from derivations.documents.model import InputError, Located, Source
-from derivations.documents.reading import Reading, first_file, folders_above, load
+from derivations.documents.model import Located, Source
+from derivations.documents.reading import Reading, folders_above, load_if_readable
 
 _YAML_FILES = ("_config.yml", "_quarto.yml", "_metadata.yml", "myst.yml", "_output.yml")
 _SCRIPT_FILES = ("conf.py", "_includes/*.html", "_layouts/*.html")
@@ -30,11 +30,10 @@ def read_site_macros(path: Path, reading: Reading) -> None:
     for folder in reversed(folders_above(path)):
         for pattern in _SCRIPT_FILES:
             for file in sorted(folder.glob(pattern)):
-                if source := _load_if_readable(file):
+                if source := load_if_readable(file):
                     reading.authors_macros.macros.update(script_macros(source.text))
         for name in _YAML_FILES:
-            if source := _load_if_readable(folder / name):
-                reading.files.append(folder / name)
+            if source := load_if_readable(folder / name):
                 read_yaml_macros(normalised(source), reading)
 
 
@@ -84,11 +83,9 @@ def _read_header(item: object, kind: str, origin: Source, reading: Reading) -> N
     if isinstance(text := header.get("text"), str):
         read_macro_file(Source(text, origin.path), reading)
     name = header.get("file")
-    if origin.path and isinstance(name, str):
-        path = origin.path.parent / name
-        if source := _load_if_readable(path):
-            reading.files.append(path)
-            read_macro_file(source, reading)
+    path = origin.path.parent / name if origin.path and isinstance(name, str) else None
+    if path and (source := load_if_readable(path)):
+        read_macro_file(source, reading)
 
 
 def _entries(node: object, seen: set[int]) -> Iterator[tuple[object, object]]:
@@ -114,11 +111,3 @@ def _table_macros(table: dict[str, object]) -> Iterator[tuple[str, Macro]]:
 
 def _macro(body: str, default: str | None) -> Macro:
     return command(body, max(map(int, re.findall("#([1-9])", body)), default=0), default)
-
-
-def _load_if_readable(path: Path) -> Source | None:
-    """Another tool's file that we cannot read is no fault of the document."""
-    try:
-        return load(path) if first_file([path]) else None
-    except InputError:
-        return None

@@ -52,6 +52,14 @@ def load(path: Path) -> Source:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
+def load_if_readable(path: Path) -> Source | None:
+    """For a file that we only look into: that it cannot be read is no fault of the document."""
+    try:
+        return load(path) if first_file([path]) else None
+    except InputError:
+        return None
+
+
 def where(span: Span) -> str:
     line, column = span.source.position(span.start)
     return f"{span.source.path}:{line}:{column}"
@@ -62,10 +70,9 @@ class Reading:
         self.notes: list[Note] = []
         self.authors_macros = Expander({}, self.notes)
         self.item_numbers = count(1)
-        self.files: list[Path] = [path] if path else []
-        """Every file that was read, in order."""
+        self.includes: list[Path] = []
         self._standard_macros = Expander(dict(STANDARD_MACROS), self.notes)
-        self._open = [file.resolve() for file in self.files]
+        self._open = [path.resolve()] if path else []
 
     def note(self, place: Located, message: str) -> None:
         self.notes.append(Note(place.span(), message))
@@ -104,12 +111,12 @@ class Reading:
             return
         if path.resolve() in self._open:
             raise InputError(f"{where(name.span())}: {name.text} includes itself")
-        if len(self.files) > MAX_INCLUDES or len(self._open) > MAX_INCLUDE_DEPTH:
+        if len(self.includes) > MAX_INCLUDES or len(self._open) > MAX_INCLUDE_DEPTH:
             raise InputError(
                 f"{where(name.span())}: more than {MAX_INCLUDES} includes,"
                 f" or more than {MAX_INCLUDE_DEPTH} within one another"
             )
-        self.files.append(path)
+        self.includes.append(path)
         self._open.append(path.resolve())
         try:
             yield normalised(load(path))

@@ -1,0 +1,111 @@
+"""Verified topics as lines of text, or as JSON."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+
+from derivations.lecture import Remark, Status, Verification, VerifiedStep, count, shown
+from derivations.terms.latex import latex
+
+VerifiedTopics = Mapping[str, Sequence[Verification]]
+
+_STATUS_WIDTH = max(map(len, Status))
+_DETAIL = " " * (_STATUS_WIDTH + 10)
+
+
+def as_text(topics: VerifiedTopics, *, every_step: bool) -> str:
+    """A line a topic, with each failing step under it, and a last line that counts everything."""
+    width = max(map(len, topics))
+    lines = []
+    for name, verifications in topics.items():
+        verdict = "ok" if all(verification.holds for verification in verifications) else "FAILED"
+        present = {status: total for status, total in count(verifications).items() if total}
+        lines.append(f"{name:{width}}  {verdict:6}  {_counted(present)}")
+        for verification in verifications:
+            if every_step or not verification.holds:
+                lines.extend(_derivation_lines(verification, every_step))
+    return "\n".join([*lines, _counted(_total(topics))])
+
+
+def as_json(topics: VerifiedTopics) -> str:
+    listed = [
+        {
+            "name": name,
+            "counts": count(verifications),
+            "derivations": [_derivation_record(verification) for verification in verifications],
+        }
+        for name, verifications in topics.items()
+    ]
+    return json.dumps({"topics": listed, "counts": _total(topics)}, indent=2)
+
+
+def _total(topics: VerifiedTopics) -> dict[Status, int]:
+    return count(verification for topic in topics.values() for verification in topic)
+
+
+def _counted(counts: Mapping[Status, int]) -> str:
+    return ", ".join(f"{total} {status}" for status, total in counts.items())
+
+
+def _derivation_lines(verification: Verification, every_step: bool) -> Iterator[str]:
+    derivation = verification.derivation
+    yield f"  {derivation.title}"
+    if every_step:
+        for line in (*derivation.definitions, *derivation.hypotheses):
+            yield f"       {Status.GIVEN:{_STATUS_WIDTH}}   {shown(line)}"
+    for number, verified in enumerate(verification.steps, start=1):
+        if every_step or verified.status.fails:
+            yield f"  {number:3}  {verified.status:{_STATUS_WIDTH}}   {_wording(verified)}"
+            yield from (_DETAIL + detail for detail in _details(verified))
+
+
+def _wording(verified: VerifiedStep) -> str:
+    step = verified.step
+    if isinstance(step, Remark):
+        return step.text
+    premises = f"   if {', '.join(map(shown, step.assuming))}" if step.assuming else ""
+    return f"{step.reason}:   {shown(step.statement)}{premises}"
+
+
+def _details(verified: VerifiedStep) -> Iterator[str]:
+    if (judgement := verified.judgement) is None:
+        return
+    if judgement.counterexample:
+        yield str(judgement.counterexample)
+    elif verified.status.fails:
+        yield judgement.message
+    if judgement.conditions:
+        yield f"provided that {', '.join(map(latex, judgement.conditions))}"
+    if verified.status.fails:
+        yield from verified.unused
+
+
+def _derivation_record(verification: Verification) -> dict[str, object]:
+    derivation = verification.derivation
+    return {
+        "title": derivation.title,
+        "definitions": list(map(shown, derivation.definitions)),
+        "hypotheses": list(map(shown, derivation.hypotheses)),
+        "steps": list(map(_step_record, verification.steps)),
+    }
+
+
+def _step_record(verified: VerifiedStep) -> dict[str, object]:
+    step, judgement = verified.step, verified.judgement
+    if isinstance(step, Remark) or judgement is None:
+        return {"status": verified.status, "text": _wording(verified)}
+    return {
+        "status": verified.status,
+        "statement": shown(step.statement),
+        "assuming": list(map(shown, step.assuming)),
+        "reason": step.reason,
+        "hint": step.hint,
+        "label": step.label,
+        "using": step.sources,
+        "verdict": judgement.verdict,
+        "method": judgement.method,
+        "message": judgement.message,
+        "conditions": list(map(latex, judgement.conditions)),
+        "counterexample": judgement.counterexample and asdict(judgement.counterexample),
+        "unused": verified.unused,
+    }
