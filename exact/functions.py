@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_poly
 
 from exact.irrationals import Algebraic, Interval, Irrational, Real, enclosure, positive_roots
 from exact.rationals import Number, fraction, rational, to_flint
-from exact.rounding import brief
+from exact.rounding import is_short
 
 _TIE_BITS = 256
 
@@ -69,7 +69,15 @@ class RationalFunction:
         falling = slope[slope.degree()] < 0
         return None if falling and (not bounded or self(best) > limit) else best
 
+    @property
+    def is_short(self) -> bool:
+        """Whether it is worth showing to a person."""
+        return all(is_short(Fraction(c)) for c in self.numerator + self.denominator)
+
     def __repr__(self) -> str:
+        if not self.is_short:
+            above_degree, below_degree = (part.degree() for part in self.polynomials)
+            return f"RationalFunction(degree {above_degree} over degree {below_degree})"
         above, below = _spelt(self.numerator), _spelt(self.denominator)
         if below == "1":
             return above
@@ -103,7 +111,7 @@ def _spelt(coefficients: tuple[int, ...]) -> str:
     text = ""
     for power, c in reversed(list(enumerate(coefficients))):
         if c:
-            size = "" if abs(c) == 1 and power else brief(Fraction(abs(c)))
+            size = "" if abs(c) == 1 and power else str(abs(c))
             variable = {0: "", 1: "λ"}.get(power, f"λ^{power}")
             sign = (" + " if c > 0 else " - ") if text else ("" if c > 0 else "-")
             text += sign + size + ("·" if size and variable else "") + variable

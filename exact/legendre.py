@@ -1,23 +1,18 @@
 """Legendre polynomials on [−1, 1]. A polynomial is its coefficients, the constant first."""
 
 from collections.abc import Iterator
-from enum import StrEnum
 from fractions import Fraction
 from itertools import count, islice
 from typing import TypeVar
 
 from flint import fmpq, fmpq_poly
 
+from exact.options import Basis
 from exact.rationals import DataError, Vector, column, fraction
 
 Coefficients = tuple[Fraction, ...]
 _Ring = TypeVar("_Ring", fmpq, fmpq_poly)
 _X = fmpq_poly([0, 1])
-
-
-class Basis(StrEnum):
-    MONOMIAL = "monomial"
-    LEGENDRE = "legendre"
 
 
 def polynomial(q: int) -> Coefficients:

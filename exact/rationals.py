@@ -14,8 +14,8 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 Number = int | Fraction | Decimal | str | SupportsFloat
 Vector = Iterable[Any]
 """Numbers in a sequence, an array, a series, or a matrix of one column."""
-Matrix = Iterable[Any]
-"""Rows of numbers, an array, a data frame or a SymPy matrix."""
+Matrix = Iterable[Any] | fmpq_mat
+"""Rows of numbers, an array, a data frame, or a SymPy or FLINT matrix."""
 
 MAX_EXPONENT = 1000
 _DOUBLE_DIGITS = 15
@@ -64,12 +64,16 @@ def column(values: Vector, name: str) -> fmpq_mat:
 
 
 def matrix(rows: Matrix, name: str) -> fmpq_mat:
+    if isinstance(rows, fmpq_mat):
+        return rows
     integers, scale = scaled_matrix(rows, name)
     return fmpq_mat(integers) / scale
 
 
 def scaled_matrix(rows: Matrix, name: str) -> tuple[fmpz_mat, fmpz]:
     """A matrix as integers over one denominator, on which products need no gcds."""
+    if isinstance(rows, fmpq_mat):
+        return rows.numer_denom()
     if getattr(rows, "ndim", None) == 2 and (integers := _scaled_doubles(rows)) is not None:
         entries, scale = integers
         return fmpz_mat(entries), fmpz(scale)
@@ -86,6 +90,12 @@ def fraction(value: fmpq | fmpz) -> Fraction:
 
 def fractions(values: fmpq_mat) -> tuple[Fraction, ...]:
     return tuple(map(fraction, values.entries()))
+
+
+def in_full(value: Fraction | int) -> str:
+    """`str(value)`, without Python's limit on the digits of an integer."""
+    numerator = str(fmpz(value.numerator))
+    return numerator if value.denominator == 1 else f"{numerator}/{fmpz(value.denominator)}"
 
 
 def rows_of(values: fmpq_mat) -> tuple[tuple[Fraction, ...], ...]:
@@ -108,7 +118,7 @@ def _ratio_of_text(text: str) -> tuple[int, int]:
         return _decimal(text, text).as_integer_ratio()
     divisor = Fraction(_decimal(below, text))
     if not divisor:
-        raise DataError(f"{_quoted(text)} divides by zero")
+        raise DataError(f"{quoted(text)} divides by zero")
     return (Fraction(_decimal(above, text)) / divisor).as_integer_ratio()
 
 
@@ -116,15 +126,16 @@ def _decimal(numeral: str, text: str) -> Decimal:
     try:
         number = Decimal(numeral)
     except InvalidOperation:
-        raise DataError(f"{_quoted(text)} is not a rational number") from None
+        raise DataError(f"{quoted(text)} is not a rational number") from None
     if not number.is_finite():
-        raise DataError(f"{_quoted(text)} is not a finite number")
+        raise DataError(f"{quoted(text)} is not a finite number")
     if abs(number.adjusted()) > MAX_EXPONENT:
-        raise DataError(f"{_quoted(text)} has an exponent beyond ±{MAX_EXPONENT}")
+        raise DataError(f"{quoted(text)} has an exponent beyond ±{MAX_EXPONENT}")
     return number
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
+    """Users' text as a message shows it."""
     return repr(text if len(text) <= 30 else text[:29] + "…")
 
 

@@ -3,7 +3,7 @@
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-SHORT = 10**12
+SHORT = 10**9
 """A fraction is worth showing to a person if its numerator and denominator are below this."""
 
 
@@ -26,12 +26,6 @@ def significant(value: Fraction, digits: int) -> str:
     """`value` rounded to `digits` significant digits; very large and small ones get an exponent."""
     context = Context(prec=digits, rounding=ROUND_HALF_UP)
     return f"{context.divide(value.numerator, value.denominator):g}"
-
-
-def in_full(value: Fraction) -> str:
-    """`str(value)`, without Python's limit on the digits of an integer."""
-    numerator = str(Decimal(value.numerator))
-    return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
 
 
 def is_short(value: Fraction) -> bool:

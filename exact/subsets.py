@@ -20,14 +20,9 @@ def best_subset(Z: Matrix, y: Vector, size: int, *, free_bias: bool = False) -> 
         raise DataError("the size of a subset must not be negative")
     fixed = [0] if free_bias else []
     candidates = range(len(fixed), problem.width)
-    size = min(size, len(candidates))
-    if comb(len(candidates), size) > MAX_SUBSETS:
-        raise DataError(
-            f"{len(candidates)} columns have more than {MAX_SUBSETS:,} subsets of {size}, "
-            "which is the limit; the lasso has none"
-        )
+    refuse_too_many(len(candidates), size)
     best, most, unique = fmpq_mat(problem.width, 1), fmpq(-1), True
-    for chosen in combinations(candidates, size):
+    for chosen in combinations(candidates, min(size, len(candidates))):
         w, independent = _solve_on(problem, [*fixed, *chosen])
         explained = dot(w, problem.moment)  # At a least-squares fit, ‖Zw − y‖² = yᵀy − wᵀZᵀy.
         if explained > most:
@@ -36,6 +31,14 @@ def best_subset(Z: Matrix, y: Vector, size: int, *, free_bias: bool = False) -> 
             unique = unique and independent and w == best
     nonzero = sum(bool(best[j, 0]) for j in candidates)
     return problem.fit(best, fmpq(0), fmpq(nonzero), slope=fmpq(0), unique=unique)
+
+
+def refuse_too_many(candidates: int, size: int) -> None:
+    if comb(candidates, size) > MAX_SUBSETS:
+        raise DataError(
+            f"{candidates} columns have more than {MAX_SUBSETS:,} subsets of {size}, "
+            "which is the limit; the lasso has none"
+        )
 
 
 def _solve_on(problem: Problem, columns: list[int]) -> tuple[fmpq_mat, bool]:

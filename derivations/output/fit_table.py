@@ -46,7 +46,7 @@ def _heading(dataset: Dataset, study: Study) -> list[str]:
         l1=f"{brief(request.l1_ratio)}·", l2=f"{brief(1 - request.l1_ratio)}·"
     )
     if request.penalty not in (Penalty.NONE, Penalty.ODD):
-        objective += f", the intercept {'left out' if request.free_bias else 'included'}"
+        objective += f"; the intercept is {'not ' * request.free_bias}in Ω"
     return [f"{dataset.name}: {dataset.sample.target_name} fitted on {rows}", objective]
 
 
