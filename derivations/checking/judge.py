@@ -1,0 +1,173 @@
+"""The one place where verdicts are made: evaluate first, prove second.
+
+A proof counts only where evaluation, which shares no code with it, found a point that meets the
+context and no point where the claim fails. A counterexample counts only if mpmath confirms it.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from derivations.checking.judgement import Judgement
+from derivations.checking.kinds import kind_of
+from derivations.checking.report import Counterexample, Verdict
+from derivations.evidence import display
+from derivations.evidence.evaluation.truth import Truth
+from derivations.evidence.goals import goals
+from derivations.evidence.numbers import matrices, reals
+from derivations.evidence.samples import replays
+from derivations.evidence.sampling.setting import flattened
+from derivations.evidence.search import Obstacle, Search, unmeetable
+from derivations.evidence.shrink import shrunk
+from derivations.limits.budget import LimitExceeded
+from derivations.proofs.definedness import conditions
+from derivations.proofs.proof import Proof
+from derivations.proofs.prove import prove
+from derivations.terms.claim import Claim
+from derivations.terms.latex import latex
+from derivations.terms.nodes import Has, Relation, Sign, Statement
+
+Entries = tuple[Fraction, ...]
+
+
+@lru_cache(maxsize=4096)
+def judge(claim: Claim) -> Judgement:
+    searches = _quick_look(claim)
+    if not _failed(searches):
+        for search in searches:
+            if not search.agreed or search.goal.keeps_domain:
+                search.look_thoroughly()
+    if not _failed(searches) and all(search.agreed for search in searches):
+        if all(map(_is_decided, searches)):
+            return _computed(claim, searches)
+        if not _rounds(searches) and (proof := _proof(claim, searches)) is not None:
+            message = f"by {proof.method}"
+            code = kind_of(claim.statement)
+            return Judgement(
+                Verdict.PROVED, code, message, proof.method, proof.facts, proof.conditions
+            )
+        for search in searches:
+            search.look_thoroughly()
+    if failed := _failed(searches):
+        return _refuted(claim, failed)
+    obstacle = next(filter(None, (search.shortfall() for search in searches)), None)
+    return _tested(claim, searches) if obstacle is None else _unchecked(obstacle)
+
+
+def disproves(claim: Claim) -> bool:
+    """A cheap screen: whether a quick look finds a failing point. No verdict may rest on it."""
+    return _failed(_quick_look(claim)) is not None
+
+
+def failing_sides(claim: Claim) -> tuple[Entries, Entries] | None:
+    """The entries of both sides, row by row, at a generic point where a relation fails.
+
+    An irrational entry is given as the middle of its ball.
+    """
+    failed = _failed(_quick_look(claim))
+    if failed is None or failed.failure is None:
+        return None
+    sides = [matrices.entries(side) for side in failed.failure.reading.sides if side is not None]
+    if len(sides) < 2 or not all(reals.is_moderate(x) for side in sides for x in side):
+        return None
+    return tuple(map(reals.fraction, sides[0])), tuple(map(reals.fraction, sides[1]))
+
+
+def _quick_look(claim: Claim) -> list[Search]:
+    searches = [Search(goal) for goal in goals(claim)]
+    for search in searches:
+        search.look()
+        if search.failure is not None:
+            break
+    return searches
+
+
+def _failed(searches: Sequence[Search]) -> Search | None:
+    return next((search for search in searches if search.failure is not None), None)
+
+
+def _rounds(searches: Sequence[Search]) -> bool:
+    return any(sample.reading.rounded for search in searches for sample in search.agreed)
+
+
+def _is_decided(search: Search) -> bool:
+    """Whether the goal has one case only, and exact arithmetic or rigorous balls settled it."""
+    sample = search.agreed[0]
+    is_certain = sample.reading.truth is Truth.TRUE and not sample.scope.run.estimated
+    return search.goal.is_determined and is_certain
+
+
+def _proof(claim: Claim, searches: Sequence[Search]) -> Proof | None:
+    """The provers get only the hypotheses that a sample met, since others may be contradictory."""
+    met = {fact for search in searches for fact in search.goal.context}
+    context = tuple(fact for fact in flattened(claim.context) if fact in met)
+    try:
+        return prove(Claim(claim.statement, context, claim.declared))
+    except LimitExceeded:
+        return None
+
+
+def _computed(claim: Claim, searches: Sequence[Search]) -> Judgement:
+    used = {fact for search in searches for fact in search.goal.context}
+    facts = tuple(fact for fact in flattened(claim.context) if fact in used)
+    sides = [side for search in searches for side in search.agreed[0].reading.sides]
+    method = "ball arithmetic" if any(map(display.is_irrational, sides)) else "exact arithmetic"
+    if _rounds(searches):
+        return Judgement(Verdict.PROVED, "rounded", "correctly rounded", method, facts)
+    return Judgement(Verdict.PROVED, kind_of(claim.statement), f"by {method}", method, facts)
+
+
+def _tested(claim: Claim, searches: Sequence[Search]) -> Judgement:
+    samples = [sample for search in searches for sample in search.agreed]
+    message = "agreed" if len(samples) == 1 else f"agreed at {len(samples)} samples"
+    if sizes := display.sizes_text(searches[0].goal, samples):
+        message += f" ({sizes})"
+    digits = display.digits_agreed(samples)
+    if _rounds(searches):
+        code, message = "rounded", message + ", correctly rounded"
+    else:
+        code = kind_of(claim.statement)
+        message += "" if digits is None else f" to {digits} digits"
+    return Judgement(Verdict.TESTED, code, message, "sampling", conditions=conditions(claim))
+
+
+def _unchecked(obstacle: Obstacle) -> Judgement:
+    message = obstacle.reason
+    if obstacle.hypothesis is not None:
+        message = (
+            f"found no values that meet ${latex(obstacle.hypothesis)}$ with the other hypotheses"
+        )
+    return Judgement(Verdict.UNCHECKED, obstacle.code, message)
+
+
+def _refuted(claim: Claim, search: Search) -> Judgement:
+    goal, found = search.goal, search.failure
+    assert found is not None
+    if (obstacle := unmeetable(goal.unrelated)) is not None:
+        return _unchecked(obstacle)
+    sample = shrunk(goal, found)
+    with reals.precision(reals.BITS):
+        if not replays(goal, sample):
+            reason = "FLINT found a counterexample and mpmath did not: this is our bug"
+            return _unchecked(Obstacle("paths-disagree", reason))
+        reading = sample.reading
+        has_sides = isinstance(goal.statement, Relation)
+        sides = display.sides_text(*reading.sides) if has_sides else ("", "")
+        example = Counterexample(tuple(display.point_text(goal, sample)), *sides)
+        message = reading.remark or _fault(goal.statement)
+        if reading.better is not None:
+            message = f"the point {display.value_text(reading.better)} does better"
+    return Judgement(Verdict.REFUTED, kind_of(claim.statement), message, counterexample=example)
+
+
+def _fault(statement: Statement) -> str:
+    match statement:
+        case Relation(Sign.EQUAL):
+            return "the two sides differ"
+        case Relation(Sign.UNEQUAL):
+            return "the two sides can be equal"
+        case Relation():
+            return "the inequality fails"
+        case Has(_, trait):
+            return f"it need not be {trait}"
+    return "it does not hold"

@@ -1,0 +1,273 @@
+"""Random variables, as polynomials in independent sources whose moments are known.
+
+So the expectation of a polynomial is exact. Any other is a sum or an integral over the sources.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import comb, factorial, prod
+from typing import NamedTuple, assert_never
+
+from flint import arb, fmpq
+
+from derivations.evidence.evaluation import calculus
+from derivations.evidence.evaluation.functions import call
+from derivations.evidence.numbers import matrices, reals
+from derivations.evidence.numbers.failures import Undecided, Undefined
+from derivations.evidence.numbers.matrices import Value, entries, entrywise
+from derivations.evidence.numbers.polynomials import NotPolynomial, Polynomial, coefficients
+from derivations.evidence.numbers.reals import HALF, ONE, ZERO, Real, integer_power
+from derivations.limits.budget import TERMS, Budget
+from derivations.terms.nodes import Function, Law, Random
+
+OUTCOMES = 3
+"""A variable of no stated law is a table of this many values."""
+
+WEIGHTS = tuple(
+    tuple(fmpq(k, sum(row)) for k in row) for row in ((1, 1, 1), (2, 1, 1), (1, 3, 6), (1, 1, 18))
+)
+_SPIKES = (fmpq(1), fmpq(2), fmpq(-1, 2), fmpq(5))
+_MIXES = tuple(
+    (fmpq(a, c), fmpq(b, c)) for a, b, c in ((3, 4, 5), (1, 0, 1), (-4, 3, 5), (12, 5, 13))
+)
+
+
+@dataclass(frozen=True)
+class Chance:
+    """The random variables at a point. Names of different groups are independent."""
+
+    laws: Mapping[str, Random] = field(default_factory=dict)
+    groups: Mapping[str, int] = field(default_factory=dict)
+    variant: int = 0
+    """Chooses among the distributions that the stated laws allow."""
+
+    @property
+    def weights(self) -> tuple[fmpq, ...]:
+        return WEIGHTS[self.variant % len(WEIGHTS)]
+
+    @property
+    def spike(self) -> fmpq:
+        """Where only a mean and a variance are stated, the standardised values are a and -1/a."""
+        return _SPIKES[self.variant % len(_SPIKES)]
+
+
+class Source(NamedTuple):
+    key: tuple[object, ...]
+    law: Law
+    parameters: tuple[Real, ...] = ()
+
+
+Look = Callable[[Source], Real]
+"""The value of a source: a number in one outcome, or an unknown in all of them."""
+
+
+def from_tables(
+    chance: Chance, name: str, indices: tuple[int, ...], tables: Sequence[Value], look: Look
+) -> Value:
+    """A variable of no stated law: the parabola through its values at the outcomes 0, 1 and 2."""
+
+    def parabola(entry: int, a: Real, b: Real, c: Real) -> Real:
+        outcome = look(Source(_shared_key(chance, name, indices, entry), Law.ANY))
+        return a + outcome * (b - a) + outcome * (outcome - 1) * ((c - b - b + a) * HALF)
+
+    return entrywise(parabola, matrices.like(tables[0], range(len(entries(tables[0])))), *tables)
+
+
+def realise(
+    chance: Chance, name: str, indices: tuple[int, ...], parameters: Sequence[Value], look: Look
+) -> Callable[[int, int], Value]:
+    """A variable of a stated law, as a function of its height and width."""
+    stated = chance.laws[name]
+    whole_family = bool(indices) or not stated.independent_parts
+
+    def source(entry: int, law: Law, *values: Real) -> Real:
+        return look(Source((*_shared_key(chance, name, indices, entry), law, entry), law, values))
+
+    def standard(entry: int) -> Real:
+        """Mean 0 and variance 1, and correlated with all that it is not independent of."""
+        if stated.independent_parts:
+            return source(entry, stated.law)
+        place = list(chance.laws).index(name) + sum(indices) + entry + chance.variant
+        shared, own = _MIXES[place % len(_MIXES)]
+        if not indices and Counter(chance.groups.values())[chance.groups[name]] == 1:
+            shared, own = ZERO, ONE
+        common = source(entry, stated.law) * shared if shared else ZERO
+        return common + look(Source((name, indices, entry), stated.law)) * own if own else common
+
+    def scalar(entry: int, *given: Real) -> Real:
+        match stated.law:
+            case Law.MOMENTS | Law.NORMAL:
+                return given[0] + standard(entry) * reals.square_root(given[1])
+            case Law.UNIFORM:
+                return given[0] + source(entry, stated.law) * _positive(given[1] - given[0])
+            case Law.EXPONENTIAL:
+                return reals.divide(source(entry, stated.law), _positive(given[0]))
+            case Law.LAPLACE:
+                return given[0] + source(entry, stated.law) * _positive(given[1])
+        rate = reals.centre(given[-1])
+        if rate < 0 or (rate > 1 and stated.law is not Law.POISSON):
+            raise Undefined("a probability or a rate is out of range")
+        return look(Source((name, indices, entry), stated.law, given))
+
+    def value(height: int, width: int) -> Value:
+        count = height * width
+        is_covariance = len(parameters) == 2 and matrices.size_of(parameters[1]) == (count, count)
+        if count > 1 and whole_family and is_covariance:
+            noise = matrices.shaped(count, 1, [standard(entry) for entry in range(count)])
+            spread = matrices.multiply(matrices.cholesky(parameters[1]), noise)
+            return entrywise(lambda a, b: a + b, spread, parameters[0])
+        numbers = matrices.shaped(height, width, list(range(count)))
+        return entrywise(scalar, numbers, *parameters)
+
+    return value
+
+
+def _shared_key(
+    chance: Chance, name: str, indices: tuple[int, ...], entry: int
+) -> tuple[object, ...]:
+    """What a part has in common with the others of its group: all, unless parts are independent."""
+    if not chance.laws[name].independent_parts:
+        return (chance.groups[name], (0,))
+    return (chance.groups[name], tuple(index - 1 for index in indices) or (entry,))
+
+
+def _positive(x: Real) -> Real:
+    if not reals.centre(x) > 0:
+        raise Undefined("a width, a rate or a scale is not positive")
+    return x
+
+
+def _masses(source: Source, chance: Chance) -> list[tuple[Real, Real]] | None:
+    """The values of a finite source, each with its probability."""
+    match source.law:
+        case Law.ANY:
+            return [(fmpq(k), weight) for k, weight in enumerate(chance.weights)]
+        case Law.MOMENTS:
+            a = chance.spike
+            return [(a, 1 / (1 + a * a)), (-1 / a, a * a / (1 + a * a))]
+        case Law.BERNOULLI | Law.BINOMIAL:
+            p = source.parameters[-1]
+            n = reals.whole(source.parameters[0]) if source.law is Law.BINOMIAL else 1
+            if n < 0:
+                raise Undefined("a number of trials is negative")
+            TERMS.check(n * 20)
+            return [
+                (fmpq(k), integer_power(p, k) * integer_power(1 - p, n - k) * comb(n, k))
+                for k in range(n + 1)
+            ]
+    return None
+
+
+def _moment(source: Source, order: int, chance: Chance) -> Real:
+    match source.law:
+        case Law.ANY | Law.MOMENTS | Law.BERNOULLI | Law.BINOMIAL:
+            return reals.total(x**order * mass for x, mass in _masses(source, chance) or ())
+        case Law.NORMAL:
+            return ZERO if order % 2 else fmpq(prod(range(1, order, 2)))
+        case Law.UNIFORM:
+            return fmpq(1, order + 1)
+        case Law.EXPONENTIAL:
+            return fmpq(factorial(order))
+        case Law.LAPLACE:
+            return ZERO if order % 2 else fmpq(factorial(order))
+        case Law.POISSON:
+            moments = [ONE]
+            for k in range(order):
+                binomials = [comb(k, j) for j in range(k + 1)]
+                moments.append(source.parameters[0] * matrices.dot(moments, binomials))
+            return moments[-1]
+    assert_never(source.law)
+
+
+def _exp(x: Real) -> Real:
+    return reals.smooth(Function.EXP, x)
+
+
+_DENSITIES: dict[Law, tuple[Real, Real, calculus.Curve]] = {
+    Law.NORMAL: (
+        arb.neg_inf(),
+        arb.pos_inf(),
+        lambda x: reals.divide(_exp(-x * x * HALF), reals.square_root(2 * reals.pi())),
+    ),
+    Law.UNIFORM: (ZERO, ONE, lambda x: ONE),
+    Law.EXPONENTIAL: (ZERO, arb.pos_inf(), lambda x: _exp(-x)),
+    Law.LAPLACE: (arb.neg_inf(), arb.pos_inf(), lambda x: _exp(-reals.absolute(x)) * HALF),
+}
+
+
+def typical(source: Source, chance: Chance, outcome: int) -> Real:
+    """A value that the source can take, for a random variable outside every expectation."""
+    if (masses := _masses(source, chance)) is not None:
+        possible = [x for x, mass in masses if not reals.vanishes(mass)]
+        return possible[(outcome + len(str(source.key))) % len(possible)]
+    spot = fmpq(1 + (outcome + sum(map(ord, str(source.key)))) % 7, 8)
+    if source.law is Law.POISSON:
+        return spot * 8 - 1
+    return {Law.UNIFORM: spot, Law.EXPONENTIAL: spot * 4}.get(source.law, spot * 8 - 4)
+
+
+class Averager:
+    """Takes the expectation of `outcome(look)`."""
+
+    def __init__(self, outcome: Callable[[Look], Value], chance: Chance, budget: Budget) -> None:
+        self.outcome, self.chance, self.budget = outcome, chance, budget
+        self.estimated = False
+
+    def given(self, fixed: Mapping[object, Real]) -> Value:
+        """The expectation, given the values of the sources with these keys."""
+        level, sources, numbers = reals.new_level(), list[Source](), dict[object, int]()
+
+        def look(source: Source) -> Real:
+            if source.key in fixed:
+                return fixed[source.key]
+            if numbers.setdefault(source.key, len(sources)) == len(sources):
+                sources.append(source)
+            return Polynomial.unknown(level, self.budget, numbers[source.key])
+
+        def mean(x: Real) -> Real:
+            return reals.total(
+                value * prod(moments(monomial), start=ONE)
+                for monomial, value in coefficients(x, level).items()
+            )
+
+        def moments(monomial: Sequence[int]) -> Iterator[Real]:
+            for number, order in Counter(monomial).items():
+                yield _moment(sources[number], order, self.chance)
+
+        try:
+            return entrywise(mean, self.outcome(look))
+        except NotPolynomial as failure:
+            if failure.level != level:
+                raise
+            source = sources[failure.unknown]
+        return self._over(source, lambda x: self.given({**fixed, source.key: x}))
+
+    def _over(self, source: Source, given: Callable[[Real], Value]) -> Value:
+        if (masses := _masses(source, self.chance)) is not None:
+            parts = [matrices.multiply(p, given(x)) for x, p in masses if not reals.is_zero(p)]
+            return entrywise(lambda *cells: reals.total(cells), *parts)
+        self.estimated = True
+        sample = given(fmpq(1) if source.law is Law.POISSON else fmpq(3, 7))
+        results = [
+            _integrate_out(source, lambda x, place=place: entries(given(x))[place])  # type: ignore[misc]
+            for place in range(len(entries(sample)))
+        ]
+        if any(map(reals.is_infinite, results)):
+            raise Undecided("an expectation is not finite")
+        return matrices.like(sample, results)
+
+
+def _integrate_out(source: Source, curve: calculus.Curve) -> Real:
+    if source.law is Law.POISSON:
+        rate = source.parameters[0]
+
+        def weighted(k: Real) -> Real:
+            mass = reals.divide(
+                integer_power(rate * arb(1), reals.whole(k)), call(Function.FACTORIAL, [k])
+            )
+            return curve(k) * mass * _exp(-rate)
+
+        return calculus.series(weighted, 0)
+    low, high, density = _DENSITIES[source.law]
+    return calculus.integral(lambda x: curve(x) * density(x), low, high)

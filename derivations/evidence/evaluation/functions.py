@@ -1,0 +1,113 @@
+"""The named functions of `Call`, and the polynomials that stand in for unknown ones."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial, reduce
+from itertools import combinations_with_replacement
+from math import prod
+
+from flint import arb, fmpq, fmpz
+
+from derivations.evidence.numbers import matrices, reals
+from derivations.evidence.numbers.failures import Undefined
+from derivations.evidence.numbers.matrices import Value, entries
+from derivations.evidence.numbers.reals import ONE, ZERO, Real
+from derivations.limits.budget import DEGREE, DIGITS, TERMS
+from derivations.terms.nodes import ENTRYWISE, Function
+
+
+def _factorial(x: Real) -> Real:
+    count = reals.integer(x)
+    if count is None or isinstance(x, arb):
+        return reals.smooth(Function.GAMMA, x + 1)
+    if count < 0:
+        raise Undefined("a negative integer has no factorial")
+    DIGITS.check(count * (count.bit_length() - 2) * 3 // 10)
+    return fmpq(fmpz.fac_ui(count))
+
+
+def _binomial(top: Real, bottom: Real) -> Real:
+    n, k = reals.integer(top), reals.integer(bottom)
+    if k is not None and (k < 0 or (n is not None and 0 <= n < k)):
+        return ZERO
+    if k is None or (isinstance(bottom, arb) and n is not None and n > 0):
+        return reals.divide(_factorial(top), _factorial(bottom) * _factorial(top - bottom))
+    if n is not None and n >= 0:
+        k = min(k, n - k)
+    TERMS.check(k)
+    result = ONE
+    for j in range(k):
+        result = reals.bounded(result * (top - j) * fmpq(1, j + 1))
+    return result
+
+
+def _recurrence(weights: Callable[[int], tuple[fmpq, fmpq]], degree: Real, x: Real) -> Real:
+    """`p₀ = 1`, `p₁ = x`, and `pₖ₊₁ = a·x·pₖ - b·pₖ₋₁` with the weights `(a, b)` of k."""
+    if (count := reals.whole(degree)) < 0:
+        raise Undefined("a degree is negative")
+    DEGREE.check(count)
+    previous, current = ONE, x
+    for k in range(1, count):
+        a, b = weights(k)
+        previous, current = current, reals.bounded(x * current * a - previous * b)
+    return current if count else previous
+
+
+def squared_norm(value: Value) -> Real:
+    return matrices.dot(entries(value), entries(value))
+
+
+_FUNCTIONS: dict[Function, Callable[..., Real]] = {
+    **{function: partial(reals.smooth, function) for function in reals.SMOOTH},
+    Function.ABS: reals.absolute,
+    Function.SIGN: lambda x: fmpq(reals.sign(x)),
+    Function.FLOOR: reals.floor,
+    Function.CEILING: lambda x: -reals.floor(-x),
+    Function.HADAMARD: lambda *xs: prod(xs),
+    Function.MAX: lambda *xs: reduce(reals.larger, xs),
+    Function.MIN: lambda *xs: -reduce(reals.larger, (-x for x in xs)),
+    Function.FACTORIAL: _factorial,
+    Function.BINOMIAL: _binomial,
+    Function.LEGENDRE: partial(_recurrence, lambda k: (fmpq(2 * k + 1, k + 1), fmpq(k, k + 1))),
+    Function.CHEBYSHEV: partial(_recurrence, lambda k: (fmpq(2), ONE)),
+    Function.TRACE: lambda a: reals.total(matrices.main_diagonal(a)),
+    Function.DET: matrices.determinant,
+    Function.RANK: lambda a: fmpq(matrices.rank(a)),
+    Function.NORM_1: lambda a: reals.total(map(reals.absolute, entries(a))),
+    Function.NORM_2: lambda a: reals.square_root(squared_norm(a)),
+    Function.NORM_MAX: lambda a: reduce(reals.larger, map(reals.absolute, entries(a))),
+    Function.DIAG: lambda a: (
+        matrices.diagonal(entries(a))
+        if 1 in matrices.size_of(a)
+        else matrices.from_rows([[x] for x in matrices.main_diagonal(a)])
+    ),
+}
+
+
+def call(function: Function, arguments: Sequence[Value]) -> Value:
+    if function in ENTRYWISE:
+        return matrices.entrywise(_FUNCTIONS[function], *arguments)
+    return _FUNCTIONS[function](*arguments)
+
+
+@cache
+def monomials(inputs: int) -> tuple[tuple[int, ...], ...]:
+    """The terms of the polynomial that stands for an unknown function of this many numbers.
+
+    It has all terms up to a degree that falls as the inputs grow, and powers of each up to 5.
+    """
+    full_degree = 5 if inputs == 1 else 4 if inputs == 2 else 3 if inputs <= 4 else 2
+    TERMS.check(inputs**2)
+    return (
+        *(
+            m
+            for k in range(full_degree + 1)
+            for m in combinations_with_replacement(range(inputs), k)
+        ),
+        *((i,) * k for k in range(full_degree + 1, 6) for i in range(inputs)),
+    )
+
+
+def unknown_function(coefficients: Value, inputs: Sequence[Real]) -> list[Real]:
+    """One output for each row of coefficients."""
+    powers = [prod((inputs[i] for i in term), start=ONE) for term in monomials(len(inputs))]
+    return [matrices.dot(row, powers) for row in matrices.rows_of(coefficients)]

@@ -1,0 +1,32 @@
+"""A point: a value for each symbol, each member of a family and each unknown function."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from derivations.evidence.evaluation.chance import Chance
+from derivations.evidence.numbers.matrices import Value
+
+
+class Slot(NamedTuple):
+    name: str
+    indices: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Point:
+    """Families have no end, so a value is drawn when it is first needed."""
+
+    draw: Callable[[Slot, int, int], Value]
+    """Gives the same value each time for one slot, of this height and width."""
+    chosen: Mapping[Slot, Value] = field(default_factory=dict)
+    chance: Chance = field(default_factory=Chance)
+    reach: int = 6
+    """How far an index with no bound is followed."""
+
+    def value(self, slot: Slot, height: int, width: int) -> Value:
+        found = self.chosen.get(slot)
+        return self.draw(slot, height, width) if found is None else found
+
+    def changed(self, values: Mapping[Slot, Value]) -> "Point":
+        return replace(self, chosen={**self.chosen, **values})

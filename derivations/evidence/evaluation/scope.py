@@ -1,0 +1,355 @@
+"""The evaluator. A scope is a point together with the values of the variables bound so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import assert_never
+
+from flint import arb, fmpq
+
+from derivations.evidence.evaluation import calculus, chance, functions, optima
+from derivations.evidence.evaluation.point import Point, Slot
+from derivations.evidence.evaluation.truth import Truth, compare, every, has, some
+from derivations.evidence.numbers import matrices, reals
+from derivations.evidence.numbers.duals import linearise
+from derivations.evidence.numbers.failures import Undecided, Undefined
+from derivations.evidence.numbers.floats import Float, mpmath_at, to_mpmath
+from derivations.evidence.numbers.matrices import Grid, Value, entries
+from derivations.evidence.numbers.reals import ONE, ZERO, Real
+from derivations.limits.budget import DIMENSION, TERMS, Budget
+from derivations.terms import nodes as n
+from derivations.terms.nodes import Function, Statement, Term
+from derivations.terms.shapes import Dim, Shape
+from derivations.terms.walk import bound_symbols, free_names
+
+
+@dataclass
+class Run:
+    """What all the scopes at one point share."""
+
+    point: Point
+    budget: Budget = field(default_factory=Budget)
+    mpmath_digits: int | None = None
+    """Set for a replay, in which every number is one of mpmath's floats."""
+    read: dict[Slot, Value] = field(default_factory=dict)
+    estimated: bool = False
+    """Whether a value came from a numerical method, whose error is not bounded rigorously."""
+
+    def lift(self, x: Real) -> Real:
+        if self.mpmath_digits is None or isinstance(x, reals.Extension):
+            return x
+        return Float(to_mpmath(x, mpmath_at(self.mpmath_digits)))
+
+
+class Scope:
+    def __init__(
+        self,
+        run: Run,
+        parent: Scope | None = None,
+        bound: Mapping[Slot, Value] | None = None,
+        names: frozenset[str] = frozenset(),
+    ) -> None:
+        self.run, self.parent, self.names = run, parent, names
+        self.bound: Mapping[Slot, Value] = bound or {}
+        self.look: chance.Look | None = parent.look if parent else None
+        self.known: dict[Term, Value] = {}
+
+    def bind(self, slot: Slot, value: Value) -> Scope:
+        """The random variables whose laws mention the name change with it."""
+        names = {slot.name}
+        for name, law in self.run.point.chance.laws.items():
+            if slot.name in free_names(law):
+                names.add(name)
+        return Scope(self.run, self, {**self.bound, slot: value}, frozenset(names))
+
+    def at_outcome(self, look: chance.Look) -> Scope:
+        scope = Scope(self.run, self, self.bound, frozenset(self.run.point.chance.laws))
+        scope.look = look
+        return scope
+
+    def value(self, term: Term) -> Value:
+        """Each term is computed once, in the outermost scope on which it depends."""
+        found = self.known.get(term)
+        if found is None:
+            if self.parent is not None and self.names.isdisjoint(free_names(term)):
+                found = self.parent.value(term)
+            else:
+                found = self._compute(term)
+                self.run.budget.spend(1 + len(found.cells) // 2 if type(found) is Grid else 1)
+            self.known[term] = found
+        return found
+
+    def size(self, dim: Dim) -> int:
+        size = dim.constant
+        for name, times in dim.names:
+            size += times * reals.whole(self._look_up(Slot(name), 1, 1))
+        if size < 1:
+            raise Undefined("a size is less than 1")
+        DIMENSION.check(size)
+        return size
+
+    def _extent(self, shape: Shape) -> tuple[int, int]:
+        return self.size(shape.rows), self.size(shape.columns)
+
+    def _look_up(self, slot: Slot, height: int, width: int) -> Value:
+        found = self.bound.get(slot)
+        if found is None:
+            found = self.run.read[slot] = self.run.point.value(slot, height, width)
+        return found if self.run.mpmath_digits is None else matrices.entrywise(self.run.lift, found)
+
+    def _slot(self, variable: n.Symbol | n.Member) -> Slot:
+        indices = variable.indices if isinstance(variable, n.Member) else ()
+        return Slot(variable.name, tuple(reals.whole(self.value(index)) for index in indices))
+
+    def _compute(self, term: Term) -> Value:
+        match term:
+            case n.Symbol() | n.Member():
+                slot = self._slot(term)
+                if term.name in self.run.point.chance.laws and slot not in self.bound:
+                    return self._random(slot, *self._extent(term.shape))
+                return self._look_up(slot, *self._extent(term.shape))
+            case n.Multiply(factors):
+                return reals.bounded(reduce(matrices.multiply, map(self.value, factors)))
+            case n.Number(value):
+                return self.run.lift(reals.rational(value))
+            case n.Add(terms):
+                return reduce(matrices.add, map(self.value, terms))
+            case n.Negate(operand):
+                return matrices.negate(self.value(operand))
+            case n.Transpose(operand):
+                return matrices.transpose(self.value(operand))
+            case n.Divide(numerator, denominator):
+                scale = reals.reciprocal(self.value(denominator))
+                return reals.bounded(matrices.multiply(scale, self.value(numerator)))
+            case n.Power():
+                return self._power(term)
+            case n.Call(function, arguments):
+                return functions.call(function, [self.value(part) for part in arguments])
+            case n.Identity(size):
+                return matrices.identity(self.size(size))
+            case n.Filled(value, shape):
+                return matrices.tabulate(*self._extent(shape), lambda i, j: self.value(value))
+            case n.Unit(size, index):
+                at = self._index(index, length := self.size(size))
+                return matrices.tabulate(length, 1, lambda i, j: ONE if i == at else ZERO)
+            case n.Entry(matrix, row, column):
+                height, width = matrices.size_of(grid := self.value(matrix))
+                return entries(grid)[self._index(row, height) * width + self._index(column, width)]
+            case n.Matrix(rows):
+                return matrices.from_blocks([[self.value(block) for block in row] for row in rows])
+            case n.Constant(name):
+                return self._constant(name)
+            case n.Cases(branches):
+                return self._case(branches)
+            case n.Sum() | n.Product():
+                return self._fold(term)
+            case n.Derivative():
+                return self._derivative(term)
+            case n.Apply():
+                return self._apply(term)
+            case n.Integral():
+                return self._integral(term)
+            case n.Limit():
+                return self._limit(term)
+            case n.Optimum():
+                solution = optima.solve(self.problem(term))
+                self.run.estimated |= not solution.certain
+                return solution.answer(term.kind)
+            case n.Expectation(operand):
+                averager = chance.Averager(
+                    lambda look: self.at_outcome(look).value(operand),
+                    self.run.point.chance,
+                    self.run.budget,
+                )
+                result = averager.given({})
+                self.run.estimated |= averager.estimated
+                return result
+        assert_never(term)
+
+    def _constant(self, name: n.Named) -> Real:
+        match name:
+            case n.Named.PI:
+                return 4 * reals.smooth(Function.ARCTAN, self.run.lift(ONE))
+            case n.Named.E:
+                return reals.smooth(Function.EXP, self.run.lift(ONE))
+            case n.Named.INFINITY:
+                return arb.pos_inf()
+        assert_never(name)
+
+    def _index(self, index: Term, length: int) -> int:
+        if not 1 <= (place := reals.whole(self.value(index))) <= length:
+            raise Undefined("an index is outside its vector or matrix")
+        return place - 1
+
+    def _power(self, term: n.Power) -> Value:
+        exponent = self.value(term.exponent)
+        count = reals.integer(exponent)
+        match term.base:
+            case n.Constant(n.Named.E):
+                return reals.smooth(Function.EXP, exponent)
+            case n.Call(Function.NORM_2 | Function.ABS, (inside,)) if (
+                term.shape.is_scalar and count is not None and count % 2 == 0
+            ):
+                # No root is taken, so the value stays rational and has a derivative at zero.
+                return reals.integer_power(functions.squared_norm(self.value(inside)), count // 2)
+        base = self.value(term.base)
+        if term.shape.is_scalar:
+            if isinstance(exponent, arb) and count is not None:
+                base = base * arb(1)  # A far term of a series has too many digits to be exact.
+            return reals.power(base, exponent, odd_roots=not free_names(term.exponent))
+        if count is None:
+            raise Undecided("a fractional power of a matrix is not computed")
+        return matrices.matrix_power(base, count)
+
+    def _case(self, branches: tuple[tuple[Term, Statement], ...]) -> Value:
+        for value, condition in branches:
+            if (truth := self.truth(condition)) is Truth.TRUE:
+                return self.value(value)
+            if truth is not Truth.FALSE:
+                raise Undecided("a value is too close to a threshold to tell its case")
+        raise Undefined("none of its cases applies")
+
+    def curve(self, body: Term, variable: n.Symbol) -> Callable[[Value], Value]:
+        return lambda x: self.bind(Slot(variable.name), x).value(body)
+
+    def _each(self, variable: n.Symbol, low: int, high: int) -> Iterator[Scope]:
+        TERMS.check(high - low + 1)
+        self.run.budget.spend(max(0, high - low))
+        return (self.bind(Slot(variable.name), fmpq(index)) for index in range(low, high + 1))
+
+    def _fold(self, term: n.Sum | n.Product) -> Value:
+        low, high = self.value(term.low), self.value(term.high)
+        if reals.is_infinite(low) or reals.is_infinite(high):
+            return self._series(term, low, high)
+        scopes = self._each(term.variable, reals.whole(low), reals.whole(high))
+        if isinstance(term, n.Product):
+            return reduce(lambda x, scope: reals.bounded(x * scope.value(term.body)), scopes, ONE)
+        nothing = matrices.tabulate(*self._extent(term.shape), lambda i, j: ZERO)
+        parts = (scope.value(term.body) for scope in scopes)
+        return reduce(lambda x, part: reals.bounded(matrices.add(x, part)), parts, nothing)
+
+    def _series(self, term: n.Sum | n.Product, low: Real, high: Real) -> Value:
+        if isinstance(term, n.Product) or not term.shape.is_scalar or not reals.is_infinite(high):
+            raise Undecided("of infinite sums and products, only sums of numbers are computed")
+        self.run.estimated = True
+        curve = self.curve(term.body, term.variable)
+        if reals.is_infinite(low):
+            return calculus.series(curve, 0) + calculus.series(lambda k: curve(-k), 1)
+        return calculus.series(curve, reals.whole(low))
+
+    def _integral(self, term: n.Integral) -> Real:
+        curve = self.curve(term.body, term.variable)
+        low, high = self.value(term.low), self.value(term.high)
+        exact = calculus.polynomial_integral(curve, low, high, self.run.budget)
+        self.run.estimated |= exact is None
+        return calculus.integral(curve, low, high) if exact is None else exact
+
+    def _limit(self, term: n.Limit) -> Real:
+        """Close to a limit many digits cancel, so all is computed afresh at a high precision."""
+        self.run.estimated = True
+        digits = self.run.mpmath_digits and reals.MOST_BITS // 3
+        bound = {slot: matrices.entrywise(_unlifted, x) for slot, x in self.bound.items()}
+        afresh = Scope(replace(self.run, mpmath_digits=digits), bound=bound)
+        afresh.look = self.look
+        with reals.precision(reals.MOST_BITS):
+            curve = afresh.curve(term.body, term.variable)
+            return calculus.limit(curve, afresh.value(term.at), term.side)
+
+    def _derivative(self, term: n.Derivative) -> Value:
+        slot, at = self._slot(term.variable), self.value(term.at)
+        _, rows = linearise(
+            lambda x: entries(self.bind(slot, matrices.like(at, x)).value(term.body)), entries(at)
+        )
+        self.run.budget.spend(len(rows) * len(rows[0]) ** 2)
+        return matrices.shaped(*self._extent(term.shape), [slope for row in rows for slope in row])
+
+    def _apply(self, term: n.Apply) -> Value:
+        inputs = [x for argument in term.arguments for x in entries(self.value(argument))]
+        height, width = self._extent(term.shape)
+        count = len(functions.monomials(len(inputs)))
+        coefficients = self._look_up(Slot(term.name, (len(inputs),)), height * width, count)
+        self.run.budget.spend(count * height * width)
+        return matrices.shaped(height, width, functions.unknown_function(coefficients, inputs))
+
+    def _random(self, slot: Slot, height: int, width: int) -> Value:
+        here = self.run.point.chance
+        law = here.laws[slot.name]
+        look = self.look or (lambda source: chance.typical(source, here, here.variant))
+        if law.law is n.Law.ANY:
+            outcomes = (Slot(slot.name, (*slot.indices, k)) for k in range(chance.OUTCOMES))
+            tables = [self._look_up(outcome, height, width) for outcome in outcomes]
+            return chance.from_tables(here, slot.name, slot.indices, tables, look)
+        scope = self
+        if isinstance(law.variable, n.Member):
+            for index, place in zip(law.variable.indices, slot.indices, strict=False):
+                if index in bound_symbols(law):
+                    assert isinstance(index, n.Symbol)
+                    scope = scope.bind(Slot(index.name), fmpq(place))
+        parameters = [scope.value(parameter) for parameter in law.parameters]
+        return chance.realise(here, slot.name, slot.indices, parameters, look)(height, width)
+
+    def problem(self, term: n.Optimum) -> optima.Problem:
+        """The optimum as a minimum over a list of numbers."""
+        height, width = self._extent(term.variable.shape)
+        flip = -1 if term.kind in (n.Extreme.MAX, n.Extreme.ARGMAX) else 1
+
+        def at(x: list[Real]) -> Scope:
+            return self.bind(Slot(term.variable.name), matrices.shaped(height, width, x))
+
+        return optima.Problem(
+            height,
+            width,
+            lambda x: at(x).value(term.body) * flip,
+            lambda x: at(x).truth(n.And(term.constraints)).accepted,
+            lambda x: list(at(x).gaps(n.And(term.constraints))),
+            self.run.budget,
+        )
+
+    def gaps(self, statement: Statement) -> Iterator[tuple[n.Sign, Real]]:
+        """`left - right` for each entry of each relation in the statement, with its sign."""
+        match statement:
+            case n.Relation(sign, left, right):
+                difference = matrices.subtract(self.value(left), self.value(right))
+                yield from ((sign, x) for x in entries(difference))
+            case n.And(parts) | n.Or(parts):
+                for part in parts:
+                    yield from self.gaps(part)
+            case n.Implies(premise, conclusion):
+                yield from self.gaps(n.And((premise, conclusion)))
+            case n.Every(body):
+                for scope in self.instances(statement):
+                    yield from scope.gaps(body)
+
+    def instances(self, statement: n.Every) -> Iterator[Scope]:
+        """A range with no end is followed only as far as the point's reach."""
+        low, high = self.value(statement.low), self.value(statement.high)
+        self.run.estimated |= reals.is_infinite(low) or reals.is_infinite(high)
+        reach = self.run.point.reach
+        first = -reach if reals.is_infinite(low) else reals.whole(low)
+        last = max(reach, first + 3) if reals.is_infinite(high) else reals.whole(high)
+        return self._each(statement.variable, first, last)
+
+    def truth(self, statement: Statement) -> Truth:
+        match statement:
+            case n.Relation(sign, left, right):
+                return compare(sign, self.value(left), self.value(right))
+            case n.Has(term, trait):
+                return has(self.value(term), trait)
+            case n.And(parts):
+                return every(map(self.truth, parts))
+            case n.Or(parts):
+                return some(map(self.truth, parts))
+            case n.Implies(premise, conclusion):
+                unmet = self.truth(premise).negated
+                return unmet if unmet is Truth.TRUE else max(unmet, self.truth(conclusion))
+            case n.Every(body):
+                return every(scope.truth(body) for scope in self.instances(statement))
+            case n.Random() | n.Independent():
+                raise Undecided("a law or an independence can be assumed, but not checked")
+        assert_never(statement)
+
+
+def _unlifted(x: Real) -> Real:
+    return x.centre() if isinstance(x, Float) else x

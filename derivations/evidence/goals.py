@@ -1,0 +1,190 @@
+"""A claim as goals: single statements, each with the hypotheses that bear on it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from derivations.evidence.evaluation import optima
+from derivations.evidence.evaluation.scope import Scope
+from derivations.evidence.evaluation.truth import Truth, compare, every, some
+from derivations.evidence.numbers import reals
+from derivations.evidence.numbers.failures import Nonexistent, NoValue, OutsideDomain
+from derivations.evidence.numbers.matrices import Value, entries, from_blocks, like, transpose
+from derivations.evidence.numbers.reals import ZERO, Real
+from derivations.evidence.sampling.setting import Setting, flattened, linked
+from derivations.terms import nodes as n
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Extreme, Sign, Statement, Term
+from derivations.terms.walk import free_names, fresh_name, substitute, subtrees
+
+
+class Reading(NamedTuple):
+    """What a goal comes to at one point."""
+
+    truth: Truth
+    sides: tuple[Value | None, Value | None] = (None, None)
+    rounded: bool = False
+    remark: str = ""
+    """Why it fails, where the two sides do not show that."""
+    better: Value | None = None
+    """A point that does better than the one offered as an optimum."""
+
+
+class Goal:
+    def __init__(
+        self,
+        statement: Statement,
+        context: Sequence[Statement],
+        declared: frozenset[str] = frozenset(),
+        unrelated: Sequence[Statement] = (),
+    ) -> None:
+        self.statement, self.context, self.unrelated = statement, context, unrelated
+        self.setting = Setting(statement, context)
+        names = free_names(statement)
+        self.is_determined = all(map(self.setting.is_pinned, names))
+        """Whether there is only one case, which one evaluation decides."""
+        self.keeps_domain = _is_identity(statement) and names <= declared | {
+            *self.setting.structural
+        }
+        """Whether a logarithm or a root on one side may not lose any of the stated domain."""
+
+    def read(self, scope: Scope) -> Reading:
+        if not isinstance(statement := self.statement, n.Relation):
+            return _read(statement, scope)
+        try:
+            return _read(statement, scope)
+        except NoValue as failure:
+            if statement.sign is Sign.EQUAL:
+                if (reading := self._despite(failure, statement, scope)) is not None:
+                    return reading
+            raise
+
+    def _despite(self, failure: NoValue, statement: n.Relation, scope: Scope) -> Reading | None:
+        """An equality can be false though one side has no value."""
+        left, right = sides = (
+            _value_or_none(statement.left, scope),
+            _value_or_none(statement.right, scope),
+        )
+        if (left is None) == (right is None):
+            return None
+        missing, offered = (statement.left, right) if left is None else (statement.right, left)
+        if isinstance(missing, n.Optimum) and missing.kind in (Extreme.ARGMIN, Extreme.ARGMAX):
+            problem, x = scope.problem(missing), list(entries(offered))
+            if not problem.allows(x):
+                return Reading(Truth.FALSE, sides, remark="the point breaks the constraint")
+            if (better := optima.better_point(problem, x, problem.cost(x))) is not None:
+                return Reading(Truth.FALSE, sides, better=like(offered, better))
+        loses_domain = isinstance(failure, OutsideDomain) and self.keeps_domain
+        if self.is_determined:
+            loses_domain = isinstance(failure, Nonexistent)
+        if loses_domain:
+            side = "left" if left is None else "right"
+            return Reading(Truth.FALSE, sides, remark=f"the {side} side is undefined: {failure}")
+        return None
+
+
+def _is_identity(statement: Statement) -> bool:
+    """`(ln x)' = 1/x` is about where the logarithm is defined, whatever was said of x."""
+    parts = list(subtrees(statement))
+    has_domain = any(
+        (isinstance(part, n.Power)
+        and not (isinstance(part.exponent, n.Number) and part.exponent.value.denominator == 1))
+        or (isinstance(part, n.Call)
+        and part.function in (n.Function.LOG, n.Function.SQRT))
+        for part in parts
+    )
+    return has_domain and not any(isinstance(part, n.Derivative) for part in parts)
+
+
+def _value_or_none(term: Term, scope: Scope) -> Value | None:
+    try:
+        return scope.value(term)
+    except NoValue:
+        return None
+
+
+def _read(statement: Statement, scope: Scope) -> Reading:
+    match statement:
+        case n.Relation(sign, left, right):
+            sides = scope.value(left), scope.value(right)
+            truth = compare(sign, *sides)
+            if sign is Sign.EQUAL and not truth.accepted:
+                for numerals in (right, left):
+                    if any(steps := _last_digits(numerals)):
+                        near = every(map(_rounds, *map(entries, sides), steps))
+                        if near.accepted:
+                            return Reading(near, sides, rounded=True)
+            return Reading(truth, sides)
+        case n.And(parts) | n.Or(parts) if any(map(_has_numerals, parts)):
+            readings = [_read(part, scope) for part in parts]
+            truth = (every if isinstance(statement, n.And) else some)(x.truth for x in readings)
+            return Reading(truth, rounded=any(x.rounded for x in readings))
+    return Reading(scope.truth(statement))
+
+
+def _has_numerals(statement: Statement) -> bool:
+    return any(isinstance(part, n.Number) and part.step for part in subtrees(statement))
+
+
+def _last_digits(term: Term) -> list[Real]:
+    """For each entry, the unit of its last digit if it is a numeral that may be rounded, else 0."""
+    return list(entries(_digit_grid(term))) if _is_written_out(term) else []
+
+
+def _is_written_out(term: Term) -> bool:
+    match term:
+        case n.Negate(inside) | n.Transpose(inside):
+            return _is_written_out(inside)
+        case n.Matrix(rows):
+            return all(
+                cell.shape.is_scalar or _is_written_out(cell) for row in rows for cell in row
+            )
+    return term.shape.is_scalar
+
+
+def _digit_grid(term: Term) -> Value:
+    match term:
+        case n.Number(_, step) if step:
+            return reals.rational(step)
+        case n.Negate(inside):
+            return _digit_grid(inside)
+        case n.Transpose(inside):
+            return transpose(_digit_grid(inside))
+        case n.Matrix(rows):
+            return from_blocks([[_digit_grid(cell) for cell in row] for row in rows])
+    return ZERO
+
+
+def _rounds(a: Real, b: Real, step: Real) -> Truth:
+    """At a tie both neighbours are correct."""
+    if not step or reals.is_infinite(a) or reals.is_infinite(b):
+        return compare(Sign.EQUAL, a, b)
+    return compare(Sign.AT_MOST, 2 * reals.absolute(a - b), step)
+
+
+def goals(claim: Claim) -> list[Goal]:
+    return list(_goals(claim.statement, tuple(flattened(claim.context)), claim.declared))
+
+
+def _goals(
+    statement: Statement, context: tuple[Statement, ...], declared: frozenset[str]
+) -> Iterator[Goal]:
+    match statement:
+        case n.And(parts) if parts:
+            for part in parts:
+                yield from _goals(part, context, declared)
+        case n.Implies(premise, conclusion):
+            # An implication is refuted only where its conclusion is defined.
+            yield from _goals(conclusion, (*context, *flattened([premise])), frozenset())
+        case n.Every(body, variable, low, high):
+            taken = free_names(n.And((statement, *context)))
+            index = n.Symbol(fresh_name(variable.name, taken))
+            ends = [n.Relation(Sign.AT_MOST, low, index), n.Relation(Sign.AT_MOST, index, high)]
+            finite = [end for end in ends if n.INFINITY not in subtrees(end)]
+            integers = [
+                n.Has(term, n.Trait.INTEGER) for term in (index, low, high) if free_names(term)
+            ]
+            body = substitute(body, {variable.name: index})
+            yield from _goals(body, (*context, *integers, *finite), declared | {index.name})
+        case _:
+            related = linked(free_names(statement), context)
+            yield Goal(statement, related, declared, [x for x in context if x not in related])

@@ -1,0 +1,96 @@
+"""Making a counterexample simple enough to redo by hand. One ordering defines "simpler"."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
+from random import Random
+
+from flint import fmpq
+
+from derivations.evidence.evaluation.point import Point, Slot
+from derivations.evidence.goals import Goal
+from derivations.evidence.numbers import reals
+from derivations.evidence.numbers.failures import NoValue
+from derivations.evidence.numbers.matrices import entries
+from derivations.evidence.numbers.reals import Real
+from derivations.evidence.samples import Sample, first_draw, sample_at
+from derivations.evidence.sampling import styles
+from derivations.evidence.sampling.mend import Mender, Unmet
+from derivations.evidence.sampling.moves import knobs, turned
+from derivations.evidence.sampling.usage import Use
+from derivations.limits.budget import Budget, Limit, LimitExceeded
+
+_EFFORT = Limit(25_000, "steps of shrinking")
+_PALETTES = [(styles.SIMPLE,)] * 3 + [(styles.SPARSE,), (styles.ONES,), (styles.MIXED,)]
+_SIMPLEST = [fmpq(text) for text in ("0", "1", "-1", "2", "-2", "3", "4", "1/2")]
+
+
+def _weight(x: Real) -> int:
+    """0, 1, -1, 2 and so on come first, then fractions, and irrationals last."""
+    return int(2 * abs(x.p) + (x < 0) + 8 * (x.q - 1)) if isinstance(x, fmpq) else 10**4
+
+
+def _complexity(goal: Goal, sample: Sample) -> tuple[int, int]:
+    values = sample.with_context().run.read
+    sizes = sum(_weight(x) for slot, x in values.items() if slot.name in goal.setting.structural)
+    return sizes, sum(_weight(x) for value in values.values() for x in entries(value))
+
+
+class _Shrinker:
+    def __init__(self, goal: Goal, failure: Sample) -> None:
+        self.goal, self.best = goal, failure
+        self.complexity = _complexity(goal, failure)
+        self.seeded = Random(0)
+
+    def offer(self, point: Point, mender: Mender) -> bool:
+        with suppress(Unmet, NoValue):
+            sample = sample_at(self.goal, point, mender)
+            if sample.fails and (complexity := _complexity(self.goal, sample)) < self.complexity:
+                self.best, self.complexity = sample, complexity
+                return True
+        return False
+
+    def _smaller_sizes(self) -> Iterator[dict[str, int]]:
+        setting, values = self.goal.setting, self.best.with_context().run.read
+        names = setting.structural
+        ranges = [
+            range(setting.uses[name] is not Use.COUNT, min(int(values.get(Slot(name), 1)), 12) + 1)
+            for name in names
+        ]
+        for sizes in sorted(islice(product(*ranges), 2000), key=sum)[:24]:
+            yield dict(zip(names, sizes, strict=True))
+
+    def redraw(self, budget: Budget) -> None:
+        """Small integers, at each size from the least up."""
+        for wishes in self._smaller_sizes():
+            found = False
+            for palette in _PALETTES:
+                with suppress(Unmet, NoValue):
+                    point = first_draw(self.goal, wishes, palette, self.seeded, budget)
+                    mender = Mender(self.goal.setting, palette[0], self.seeded, budget)
+                    found |= self.offer(point, mender)
+            if found:
+                return
+
+    def simplify_entries(self, budget: Budget) -> None:
+        setting = self.goal.setting
+        for place in range(len(knobs(setting, self.best.with_context(), integers=True))):
+            options = knobs(setting, self.best.with_context(), integers=True)
+            for knob in options[place : place + 1]:
+                mender = Mender(setting, styles.SIMPLE, self.seeded, budget, False, knob.slot)
+                rounded = (reals.fraction(knob.value).limit_denominator(q) for q in (1, 10, 100))
+                for value in (*_SIMPLEST, *map(reals.rational, rounded)):
+                    is_simpler = _weight(value) < _weight(knob.value)
+                    if is_simpler and self.offer(turned(self.best.point, [knob], [value]), mender):
+                        break
+
+
+def shrunk(goal: Goal, failure: Sample) -> Sample:
+    if goal.is_determined:
+        return failure
+    with reals.precision(reals.BITS):
+        shrinker = _Shrinker(goal, failure)
+        for step in (shrinker.redraw, shrinker.simplify_entries):
+            with suppress(LimitExceeded):
+                step(Budget(_EFFORT))
+        return shrinker.best
