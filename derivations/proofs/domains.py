@@ -10,12 +10,15 @@ from derivations.proofs.forms import (
     apply,
     at_most,
     constant_value,
+    counts_of,
     fresh_symbol,
     guarded_branches,
     integer,
+    is_infinite,
     less,
     nonnegative,
     nonzero,
+    open_parts,
     parts_of,
     positive,
 )
@@ -40,11 +43,14 @@ def _requirements(tree: Tree) -> Iterator[Statement]:
     match tree:
         case n.Implies(premise, conclusion):
             yield from requirements(premise)
-            yield from (n.Implies(premise, need) for need in requirements(conclusion))
+            yield from _under((premise,), requirements(conclusion))
         case n.Cases():
             for value, guards in guarded_branches(tree):
-                yield from requirements(guards[-1])
-                yield from (n.Implies(both(*guards), need) for need in requirements(value))
+                yield from _under(guards[:-1], requirements(guards[-1]))
+                yield from _under(guards, requirements(value))
+            conditions = tuple(condition for _, condition in tree.branches)
+            if n.TRUE not in conditions:
+                yield n.Or(conditions)
         case (
             n.Sum(body, index, low, high)
             | n.Product(body, index, low, high)
@@ -70,6 +76,11 @@ def _requirements(tree: Tree) -> Iterator[Statement]:
             yield from _of_operation(tree)
 
 
+def _under(guards: tuple[Statement, ...], needs: tuple[Statement, ...]) -> Iterator[Statement]:
+    guards = tuple(guard for guard in guards if guard != n.TRUE)
+    return (n.Implies(both(*guards), need) if guards else need for need in needs)
+
+
 def _of_operation(tree: Tree) -> Iterator[Statement]:
     match tree:
         case n.Divide(_, denominator) if not constant_value(denominator):
@@ -83,13 +94,13 @@ def _of_operation(tree: Tree) -> Iterator[Statement]:
             elif value < 0:
                 yield invertible
         case n.Call(Function.LOG, (argument,)):
-            yield _entrywise(positive, argument)
+            yield entrywise(positive, argument)
         case n.Call(Function.SQRT, (argument,)):
-            yield _entrywise(nonnegative, argument)
+            yield entrywise(nonnegative, argument)
         case n.Call(Function.TAN, (argument,)):
-            yield _entrywise(nonzero, apply(Function.COS, argument))
+            yield entrywise(nonzero, apply(Function.COS, argument))
         case n.Call(Function.ARCSIN | Function.ARCCOS, (argument,)):
-            yield _entrywise(lambda x: at_most(x, UNITY), apply(Function.ABS, argument))
+            yield entrywise(lambda x: at_most(x, UNITY), apply(Function.ABS, argument))
         case n.Call(Function.FACTORIAL | Function.LEGENDRE | Function.CHEBYSHEV, (count, *_)):
             yield nonnegative(count)
 
@@ -107,7 +118,7 @@ def _of_scalar_power(base: Term, exponent: Term) -> Iterator[Statement]:
         yield nonzero(base)
 
 
-def _entrywise(need: Callable[[Term], Statement], term: Term) -> Statement:
+def entrywise(need: Callable[[Term], Statement], term: Term) -> Statement:
     if term.shape.is_scalar:
         return need(term)
     indices = [
@@ -155,7 +166,7 @@ def _smoothness(term: Term, name: str) -> Iterator[Statement]:
                 for edge in parts_of(guards[-1]):
                     if isinstance(edge, n.Relation) and name in free_names(edge):
                         yield n.Relation(n.Sign.UNEQUAL, edge.left, edge.right)
-                yield from (n.Implies(both(*guards), need) for need in smoothness(value, name))
+                yield from _under(guards, smoothness(value, name))
             return
         case n.Limit() | n.Optimum():
             return
@@ -167,15 +178,15 @@ def _off_the_kinks(function: Function, arguments: tuple[Term, ...]) -> Iterator[
     argument = arguments[0]
     match function:
         case Function.ABS | Function.SIGN | Function.NORM_1:
-            yield _entrywise(nonzero, argument)
+            yield entrywise(nonzero, argument)
         case Function.NORM_2:
             yield nonzero(argument)
         case Function.SQRT:
-            yield _entrywise(positive, argument)
+            yield entrywise(positive, argument)
         case Function.ARCSIN | Function.ARCCOS:
-            yield _entrywise(lambda x: less(x, UNITY), apply(Function.ABS, argument))
+            yield entrywise(lambda x: less(x, UNITY), apply(Function.ABS, argument))
         case Function.FLOOR | Function.CEILING:
-            yield _entrywise(nonzero, subtract(argument, apply(Function.FLOOR, argument)))
+            yield entrywise(nonzero, subtract(argument, apply(Function.FLOOR, argument)))
         case Function.MAX | Function.MIN:
             shape = n.Call(function, arguments).shape
             filled = [a if a.shape == shape else n.Filled(a, shape) for a in arguments]
@@ -183,4 +194,31 @@ def _off_the_kinks(function: Function, arguments: tuple[Term, ...]) -> Iterator[
                 if right == ZERO or left == ZERO:
                     yield nonzero(left if right == ZERO else right)
                 else:
-                    yield _entrywise(nonzero, subtract(left, right))
+                    yield entrywise(nonzero, subtract(left, right))
+
+
+_JUMPING = frozenset(
+    Function(name) for name in ("sign", "floor", "ceiling", "rank", "factorial", "binom")
+)
+
+
+def continuity(term: Term, name: str) -> tuple[Statement, ...] | None:
+    """What makes the term defined and continuous in `name`, or `None` if no rule says."""
+    needs = list(requirements(term))
+    for part in parts_of(term):
+        if name not in free_names(part):
+            continue
+        if any(name in free_names(count) for count in counts_of(part)):
+            return None
+        match part:
+            case n.Call(function) if function in _JUMPING:
+                return None
+            case n.Cases() | n.Limit() | n.Optimum() | n.Integral() | n.Expectation():
+                return None
+            case n.Sum(high=high) | n.Product(high=high) if is_infinite(high):
+                return None
+            case n.Power(base, exponent) if name in free_names(exponent):
+                if not base.shape.is_scalar or part not in open_parts(term):
+                    return None
+                needs.append(positive(base))
+    return tuple(needs)

@@ -2,14 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeVar, cast
 
 from derivations.terms import nodes as n
-from derivations.terms.build import number, subtract, zero
+from derivations.terms.build import number, size, subtract, zero
 from derivations.terms.nodes import Function, Relation, Sign, Statement, Term
-from derivations.terms.shapes import Shape
-from derivations.terms.walk import Tree, bound_symbols, free_names, fresh_name, rebuild, subtrees
+from derivations.terms.shapes import ONE, Shape
+from derivations.terms.walk import (
+    Tree,
+    bound_symbols,
+    children,
+    free_names,
+    fresh_name,
+    rebuild,
+    subtrees,
+)
 
 ZERO, UNITY, TWO = number(0), number(1), number(2)
 MINUS_INFINITY = n.Negate(n.INFINITY)
@@ -28,6 +36,9 @@ _DENIED = {
     Sign.AT_LEAST: Sign.LESS,
 }
 _REVERSED = {Sign.LESS: Sign.GREATER, Sign.AT_MOST: Sign.AT_LEAST}
+_PIECEWISE = frozenset(
+    Function(name) for name in ("abs", "sign", "max", "min", "floor", "ceiling", "sqrt")
+)
 ORDERS = (Sign.GREATER, Sign.AT_LEAST, Sign.LESS, Sign.AT_MOST)
 
 
@@ -45,6 +56,10 @@ def nonzero(term: Term) -> Relation:
 
 def vanishes(term: Term) -> Relation:
     return Relation(Sign.EQUAL, term, zero(term.shape))
+
+
+def equals(left: Term, right: Term) -> Relation:
+    return Relation(Sign.EQUAL, left, right)
 
 
 def at_most(left: Term, right: Term) -> Relation:
@@ -69,6 +84,18 @@ def times(*factors: Term) -> Term:
 
 def plus(*terms: Term) -> Term:
     return n.Add(terms) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def inner_product(left: Term, right: Term) -> Term:
+    """The sum of the products of corresponding entries."""
+    if left.shape.is_scalar:
+        return times(left, right)
+    product = times(n.Transpose(left), right)
+    return product if product.shape.is_scalar else apply(Function.TRACE, product)
+
+
+def squared_norm(term: Term) -> Term:
+    return inner_product(term, term)
 
 
 def shifted(term: Term, offset: int | Fraction) -> Term:
@@ -116,6 +143,40 @@ def index_range(index: Term, low: Term, high: Term) -> tuple[Statement, ...]:
     return (integer(index), *lower, *upper)
 
 
+def indices_of(tree: Tree) -> tuple[Term, ...]:
+    match tree:
+        case n.Member(_, indices):
+            return indices
+        case n.Entry(_, row, column):
+            return (row, column)
+        case n.Unit(_, index) | n.Call(Function.LEGENDRE | Function.CHEBYSHEV, (index, _)):
+            return (index,)
+    return ()
+
+
+def counts_of(tree: Tree) -> tuple[Term, ...]:
+    """The direct parts that must be integers: indices, and the ends of a range."""
+    if isinstance(tree, n.Sum | n.Product | n.Every):
+        return (tree.low, tree.high)
+    return indices_of(tree)
+
+
+def is_piecewise(tree: Tree) -> bool:
+    return isinstance(tree, n.Cases) or (isinstance(tree, n.Call) and tree.function in _PIECEWISE)
+
+
+def length(vector: Term) -> Term:
+    rows, columns = vector.shape
+    return size(columns if rows == ONE else rows)
+
+
+def solved_for(x: n.Symbol, term: Term) -> Term | None:
+    """The x at which `term` is 0, if x stands in it only as a rational multiple."""
+    form = linear(term)
+    rest = {part: -scale / form.get(x, 1) for part, scale in form.items() if part != x}
+    return from_form(rest) if x in form and x.name not in names_in(rest) else None
+
+
 def names_in(trees: Iterable[Tree]) -> frozenset[str]:
     return frozenset().union(*map(free_names, trees))
 
@@ -129,29 +190,37 @@ def parts_of(tree: Tree) -> tuple[Tree, ...]:
     return tuple(subtrees(tree))
 
 
-def open_parts(tree: Tree) -> list[Tree]:
-    """The parts that use no bound variable of `tree`, innermost first."""
-    parts = parts_of(tree)
-    bound = {symbol.name for part in parts for symbol in bound_symbols(part)}
-    return [part for part in reversed(parts) if bound.isdisjoint(free_names(part))]
+@lru_cache(maxsize=1 << 12)
+def open_parts(tree: Tree) -> tuple[Tree, ...]:
+    """The parts that occur outside the reach of any variable bound in `tree`, innermost first."""
+    bound = {symbol.name for symbol in bound_symbols(tree)}
+    inner = (part for child in children(tree) for part in open_parts(child))
+    return (*dict.fromkeys(part for part in inner if bound.isdisjoint(free_names(part))), tree)
 
 
 def rewrite(tree: T, change: Callable[[Term], Term]) -> T:
     """Apply `change` to every term, innermost first, and under binders too."""
-    done: dict[Tree, Tree] = {}
 
+    @cache
     def visit(part: Tree) -> Tree:
-        if part not in done:
-            rebuilt = rebuild(part, visit)
-            done[part] = rebuilt if isinstance(rebuilt, Statement) else change(rebuilt)
-        return done[part]
+        rebuilt = rebuild(part, visit)
+        return rebuilt if isinstance(rebuilt, Statement) else change(rebuilt)
 
     return cast(T, visit(tree))
 
 
 def replace(tree: T, old: Term, new: Term) -> T:
-    """No binder in `tree` may bind a name of `old` or `new`."""
-    return rewrite(tree, lambda term: new if term == old else term)
+    """Replace `old` wherever its names mean what they do outside `tree`."""
+    names = names_in((old, new))
+
+    @cache
+    def visit(part: Tree) -> Tree:
+        if part == old:
+            return new
+        captured = any(symbol.name in names for symbol in bound_symbols(part))
+        return part if captured else rebuild(part, visit)
+
+    return cast(T, visit(tree))
 
 
 def combination(*scaled: tuple[int | Fraction, Form]) -> Form:

@@ -5,22 +5,33 @@ from functools import lru_cache
 
 from derivations.proofs.domains import requirements
 from derivations.proofs.forms import (
+    MINUS_INFINITY,
     UNITY,
+    against_zero,
+    apply,
     at_most,
+    constant_value,
+    counts_of,
+    fresh_symbol,
     index_range,
+    indices_of,
     integer,
+    is_infinite,
+    less,
     linear,
     names_in,
     open_parts,
     parts_of,
+    rewrite,
     shifted,
 )
-from derivations.proofs.proof import Prover, prove_all
+from derivations.proofs.proof import Proof, Prover, prove_all
 from derivations.terms import nodes as n
-from derivations.terms.build import as_dim, size
+from derivations.terms.build import as_dim, size, zero
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement, Term
-from derivations.terms.walk import Tree, dimensions, free_names, substitute
+from derivations.terms.shapes import SCALAR
+from derivations.terms.walk import Tree, bound_symbols, dimensions, free_names, substitute
 
 Context = tuple[Statement, ...]
 Origins = Mapping[Statement, Context]
@@ -50,9 +61,25 @@ def unpacked(context: Context) -> Origins:
         for part in conjuncts(hypothesis):
             origins.setdefault(part, (hypothesis,))
     for hypothesis in context:
-        for need in requirements(hypothesis):
+        for need in _presupposed(hypothesis):
             origins.setdefault(need, (hypothesis,))
     return origins
+
+
+def _presupposed(fact: Statement) -> Iterator[Statement]:
+    """A true fact is defined, except that one alternative, or a premise, need not be."""
+    for part in conjuncts(fact):
+        if not any(isinstance(inner, n.Or | n.Implies) for inner in parts_of(part)):
+            yield from requirements(part)
+
+
+def sources_of(facts: Context, origins: Origins) -> Context:
+    return tuple(dict.fromkeys(source for fact in facts for source in origins.get(fact, ())))
+
+
+def traced(proof: Proof | None, origins: Origins) -> Proof | None:
+    """The proof with its facts traced to their origins. Local assumptions drop out."""
+    return proof and Proof(proof.method, sources_of(proof.facts, origins))
 
 
 def unspoken(claim: Claim) -> Context:
@@ -68,26 +95,12 @@ def _unspoken(tree: Tree) -> Context:
         for dim in dimensions(part):
             facts += [integer(n.Symbol(name)) for name, _ in dim.names]
             facts += [at_most(UNITY, size(dim))] if dim.names else []
-        counts = indices_of(part)
-        if isinstance(part, n.Sum | n.Product | n.Every):
-            counts = (part.low, part.high)
-        dims = [as_dim(count) for count in counts]
+        dims = [as_dim(count) for count in counts_of(part)]
         facts += [integer(n.Symbol(name)) for dim in dims if dim for name, _ in dim.names]
         if isinstance(part, n.Sum | n.Product) and None not in dims:
             facts.append(at_most(part.low, part.high))
-    free = names_in(part for part in open_parts(tree) if isinstance(part, n.Symbol))
+    free = free_names(tree) - {s.name for part in parts_of(tree) for s in bound_symbols(part)}
     return tuple(fact for fact in facts if free_names(fact) and free_names(fact) <= free)
-
-
-def indices_of(tree: Tree) -> tuple[Term, ...]:
-    match tree:
-        case n.Member(_, indices):
-            return indices
-        case n.Entry(_, row, column):
-            return (row, column)
-        case n.Unit(_, index) | n.Call(n.Function.LEGENDRE | n.Function.CHEBYSHEV, (index, _)):
-            return (index,)
-    return ()
 
 
 def connected(statement: Statement, context: Context) -> Context:
@@ -105,6 +118,14 @@ def random_names(context: Context) -> frozenset[str]:
     return frozenset(fact.variable.name for fact in context if isinstance(fact, n.Random))
 
 
+def is_certain(term: Term, context: Context) -> bool:
+    """Whether every random variable in the term stands under an expectation."""
+    outside = rewrite(
+        term, lambda part: zero(part.shape) if isinstance(part, n.Expectation) else part
+    )
+    return random_names(context).isdisjoint(free_names(outside))
+
+
 def consequences(claim: Claim, prover: Prover) -> Origins:
     """Instances of `Every` at the claim's indices, and conclusions whose premises hold."""
     found: dict[Statement, Context] = {}
@@ -118,7 +139,7 @@ def consequences(claim: Claim, prover: Prover) -> Origins:
                 continue
             if proof := prove_all("premises", premises, (*plain, *found), prover):
                 used = tuple(source for fact in proof.facts for source in found.get(fact, (fact,)))
-                for part in (*conjuncts(conclusion), *requirements(conclusion)):
+                for part in (*conjuncts(conclusion), *_presupposed(conclusion)):
                     if part not in claim.context and part not in found:
                         found[part] = origin + used
                         pending.append((part, found[part]))
@@ -155,3 +176,29 @@ def _slots(tree: Tree) -> list[tuple[str, int, Term]]:
     if isinstance(tree, n.Member):
         return [(tree.name, at, index) for at, index in enumerate(tree.indices)]
     return [("", 0, index) for index in indices_of(tree)]
+
+
+def inside(
+    total: n.Sum | n.Product | n.Integral, context: Context
+) -> tuple[n.Symbol, Term, Context]:
+    """A fresh variable, the body at it, and what holds there if the total is defined.
+
+    An integral's variable lies strictly between its ends, in either order.
+    """
+    variable = fresh_symbol(total.variable.name, SCALAR, total, *context)
+    body = substitute(total.body, {total.variable.name: variable})
+    low, high = total.low, total.high
+    if not isinstance(total, n.Integral):
+        return variable, body, (*context, *index_range(variable, low, high), *requirements(body))
+    return variable, body, (*context, *strictly_between(variable, low, high))
+
+
+def strictly_between(point: Term, start: Term, end: Term) -> Context:
+    ends = [constant_value(start), constant_value(end)]
+    if start == MINUS_INFINITY or end == n.INFINITY or (None not in ends and ends == sorted(ends)):  # type: ignore[type-var]
+        bounds = (less(start, point), less(point, end))
+        return tuple(fact for fact in bounds if not is_infinite(against_zero(fact)[1]))
+    if is_infinite(start) or is_infinite(end):
+        return ()
+    lowest, highest = (apply(extreme, start, end) for extreme in (n.Function.MIN, n.Function.MAX))
+    return less(lowest, point), less(point, highest)

@@ -15,6 +15,7 @@ from derivations.proofs.forms import (
 from derivations.proofs.hypotheses import Context, random_names
 from derivations.proofs.proof import Proof, Prover, combine, first
 from derivations.terms import nodes as n
+from derivations.terms.build import both
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Sign, Statement
 from derivations.terms.shapes import SCALAR
@@ -70,10 +71,12 @@ def prove_one_alternative(claim: Claim, prover: Prover) -> Proof | None:
 
 def prove_by_cases(claim: Claim, prover: Prover) -> Proof | None:
     """Split on the branches of a `Cases` term, or else on a hypothesis with alternatives."""
-    for part in open_parts(claim.statement):
-        if isinstance(part, n.Cases) and _is_fixed(part, claim):
+    tables = [part for part in parts_of(claim.statement) if isinstance(part, n.Cases)]
+    nested = {part for table in tables for part in parts_of(table)[1:]}
+    for part in tables:
+        if part not in nested and part in open_parts(claim.statement) and _is_fixed(part, claim):
             branches = [
-                Claim(replace(claim.statement, part, value), (*claim.context, *guards))
+                Claim(replace(claim.statement, part, value), (*claim.context, both(*guards)))
                 for value, guards in guarded_branches(part)
             ]
             return _all_of(branches, _or_impossible(prover), "cases: ")

@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import partial
 
 from derivations.proofs.domains import requirements
-from derivations.proofs.hypotheses import Context, Origins, consequences, unpacked
+from derivations.proofs.hypotheses import consequences, sources_of, traced, unpacked
 from derivations.proofs.logic import prove_connective
 from derivations.proofs.proof import Method, Proof, combine, first
 from derivations.terms import nodes as n
@@ -75,14 +75,14 @@ class Search:
             proof = prove_connective(whole, partial(self.where_defined, effort))
             if proof is None and isinstance(statement, n.Every):
                 proof = self._by_tactics(effort, whole)
-            return _traced(proof, origins)
+            return traced(proof, origins)
         for need in requirements(statement):
             origins.setdefault(need, ())
         rules = partial(self.defined_and_true, Effort.RULES)
         for fact, sources in consequences(Claim(statement, tuple(origins)), rules).items():
-            origins[fact] = _sources(sources, origins)
+            origins[fact] = sources_of(sources, origins)
         proof = self._by_tactics(effort, Claim(statement, tuple(origins), claim.declared))
-        return _traced(proof, origins)
+        return traced(proof, origins)
 
     def _by_tactics(self, effort: Effort, claim: Claim) -> Proof | None:
         return first(
@@ -90,12 +90,3 @@ class Search:
             for tactic in self._tactics
             if tactic.takes <= effort
         )
-
-
-def _sources(facts: Context, origins: Origins) -> Context:
-    return tuple(dict.fromkeys(source for fact in facts for source in origins.get(fact, ())))
-
-
-def _traced(proof: Proof | None, origins: Origins) -> Proof | None:
-    """The proof with its facts traced to the claim's hypotheses. Local assumptions drop out."""
-    return proof and Proof(proof.method, _sources(proof.facts, origins))
