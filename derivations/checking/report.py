@@ -98,3 +98,9 @@ class Report:
         """How many claims got each verdict, zeros included."""
         seen = Counter(claim.verdict for claim in self.claims)
         return {verdict: seen[verdict] for verdict in Verdict}
+
+    def _repr_html_(self) -> str:
+        """How Jupyter shows a report."""
+        from derivations.output.page import as_fragment
+
+        return as_fragment(self)

@@ -13,7 +13,6 @@ from derivations.documents.reading import Reading
 from derivations.documents.sentences import Event, Gap, tidy, words
 from derivations.documents.vocabulary import REFERENCE, references
 
-
 _SPECIAL = re.compile(
     r"(?=[\n$\\`<{:\]!|\t])(?:(?P<newline>\n)"
     rf"|(?P<math>\$`|\\\\[(\[]|{OPENER})"
