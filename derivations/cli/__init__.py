@@ -8,12 +8,14 @@ import typer
 
 from derivations.cli.check import check
 from derivations.cli.fit import fit
+from derivations.cli.verify import verify
 from derivations.documents.model import InputError
 from derivations.output.printable import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(check)
 app.command()(fit)
+app.command()(verify)
 
 
 def installed_version() -> str:

@@ -1,7 +1,7 @@
 """Expanding macros, within a budget."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from derivations.documents.cursor import Cursor, Tape
@@ -18,10 +18,14 @@ _CALL_COST = 50  # A call that produces nothing is still work.
 _COMMAND = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\ifdefined\s*\\[a-zA-Z]+|\\[a-zA-Z]+|\\.")
 _PARAMETER = re.compile("(#[1-9#])")
 _ENDS_IN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[a-zA-Z]+\Z")
-_AWAITS_ARGUMENT = re.compile(
-    r"\\(?:(?:[dt]?frac|binom)\s*(?:\{[^{}]*\}|[0-9])?"
-    r"|sqrt|(?:wide)?(?:hat|tilde)|bar|overline|dot|vec|mathbf|boldsymbol|bm)\s*\Z"
-)
+_ARGUMENT_COUNTS = {
+    f"\\{name}": count
+    for count, names in {
+        1: "sqrt hat widehat tilde widetilde bar overline dot vec mathbf boldsymbol bm",
+        2: "frac dfrac tfrac binom",
+    }.items()
+    for name in names.split()
+}
 _LOOK_BACK = 40
 
 STRUCTURE = frozenset(
@@ -70,6 +74,7 @@ class Expander:
         """
         output: list[Located] = []
         call = None
+        bare_arguments: set[tuple[Tape, int]] = set()
         while True:
             tape = cursor.tape
             found = self._next_command(cursor, stops)
@@ -86,16 +91,20 @@ class Expander:
             if name in DEFINERS:
                 cursor = self._define(written, cursor, output)
                 continue
+            if name not in self.macros:
+                bare_arguments.update(_argument_ends(cursor, _ARGUMENT_COUNTS[name]))
+                output.append(written)
+                continue
             if cursor.then is None or call is None:
                 call = _Call(name, found.start(), cursor, len(output), self._spent)
-            cursor = self._call(written, cursor, output)
+            cursor = self._call(written, cursor, output, (tape, cursor.at) in bare_arguments)
             if self._spent - call.spent > CALL_BUDGET or self._spent > TEXT_BUDGET:
                 cursor = self._give_up(call, output)
 
     def _next_command(self, cursor: Cursor, stops: Container[str]) -> re.Match[str] | None:
         for found in _COMMAND.finditer(cursor.tape.text, cursor.at):
             name = found[0]
-            if name in stops or name in DEFINERS or name in self.macros:
+            if name in stops or name in DEFINERS or name in self.macros or name in _ARGUMENT_COUNTS:
                 return found
         return None
 
@@ -108,7 +117,9 @@ class Expander:
         self.macros.update({name: macros[name] for name in macros if name not in STRUCTURE})
         return cursor
 
-    def _call(self, name: Located, cursor: Cursor, output: list[Located]) -> Cursor:
+    def _call(
+        self, name: Located, cursor: Cursor, output: list[Located], is_argument: bool
+    ) -> Cursor:
         for form in self.macros[name.text]:
             if fitted := _arguments(form, cursor):
                 break
@@ -118,7 +129,7 @@ class Expander:
         arguments, after = fitted
         whole = _whole_call(name, after)
         body = form.body
-        if not form.parameters and _AWAITS_ARGUMENT.search(output[-1].text[-_LOOK_BACK:]):
+        if is_argument and not form.parameters and not form.final:
             body = f"{{{body}}}"  # TeX takes the unexpanded name as the whole argument.
         parts = _substitute(body, arguments, whole)
         size = sum(len(part.text) for part in parts)
@@ -138,6 +149,14 @@ class Expander:
         message = f"{call.name} is left unexpanded: its expansion is too long or never ends"
         self._notes.append(Note(name.span(), message))
         return call.after
+
+
+def _argument_ends(cursor: Cursor, count: int) -> Iterator[tuple[Tape, int]]:
+    """Where the arguments of a command such as `\\frac` end, before any is expanded."""
+    for _ in range(count):
+        if read := cursor.argument():
+            cursor = read[1]
+            yield cursor.tape, cursor.at
 
 
 def _arguments(form: Form, cursor: Cursor) -> tuple[list[Located], Cursor] | None:
@@ -169,12 +188,18 @@ def _substitute(body: str, arguments: list[Located], call: Span) -> list[Located
 
 
 def _glued(origin: Located, parts: list[Located]) -> Located:
-    """Join parts, keeping a command at the end of one from running into a letter of the next."""
+    """Join parts, with a space wherever two tokens would otherwise run into one."""
     kept: list[Located] = []
     for part in parts:
         if not part.text:
             continue
-        if kept and part.text[0].isalpha() and _ENDS_IN_COMMAND.search(kept[-1].text[-_LOOK_BACK:]):
+        if kept and _run_together(kept[-1].text, part.text[0]):
             kept.append(standing_for(" ", part.source, part.starts[0], part.ends[0]))
         kept.append(part)
     return join(origin.source, kept)
+
+
+def _run_together(before: str, following: str) -> bool:
+    if following.isalpha():
+        return _ENDS_IN_COMMAND.search(before[-_LOOK_BACK:]) is not None
+    return before[-1] == following == "$"

@@ -128,7 +128,7 @@ class _Blocks:
 
     def _block(self, line: re.Match[str]) -> int:
         text, start, end = self._text.text, *line.span("rest")
-        indent = len(line["indent"].expandtabs(4))
+        indent = _indentation(line)
         if self._after_blank or (self._after_stop and not line["rest"][0].islower()):
             self._leave_items(indent + 1 if _ITEM.match(text, start) else indent)
         if fence := _FENCE.match(text, start, end):
@@ -158,8 +158,10 @@ class _Blocks:
     def _prose(self, line: re.Match[str], indent: int) -> int:
         text = self._text.text
         item = _ITEM.match(text, *line.span("rest"))
+        if item and item["number"] and not self._may_begin_list(item["number"]):
+            item = None
         start = item.end() if item else line.start("rest")
-        events, at = self._inline.line(start, quoted=bool(line["quote"]))
+        events, at = self._inline.line(start, quotes=line["quote"].count(">"))
         if not item and self._after_blank and (rule := _UNDERLINE.match(text, at)):
             self._heading(events, 1 if "=" in rule[1] else 2)
             return rule.end() + 1
@@ -174,6 +176,11 @@ class _Blocks:
         self._events += *events, Gap.BREAK if line["rest"].endswith("  ") else Gap.WRAP
         self._after_stop = _ends_in_stop(events)
         return at
+
+    def _may_begin_list(self, number: str) -> bool:
+        """A number that a wrapped sentence has pushed to the start of a line begins no list."""
+        is_first = number.strip() in ("1.", "1)", "a)", "(a)", "(i)")
+        return is_first or self._after_blank or self._after_stop or bool(self._items)
 
     def _is_bare_heading(self, events: list[Event], item: re.Match[str] | None, at: int) -> bool:
         text = self._text.text
@@ -209,9 +216,14 @@ class _Blocks:
         return indent >= self._margin + 4 and not (rest[0] in "$\\<" or _ITEM.match(rest))
 
     def _indented_code(self, line: re.Match[str], indent: int) -> int:
-        while line["rest"] and len(line["indent"].expandtabs(4)) >= indent:
-            line = self._line_at(line.end() + 1)
-        return line.start()
+        while line.end() < len(self._text.text):
+            following = self._line_at(line.end() + 1)
+            if following["rest"] and _indentation(following) < indent:
+                break
+            line = following
+        self._events.append(Gap.BORDER)
+        self._after_stop = True
+        return line.end() + 1
 
     def _fence(self, fence: re.Match[str]) -> int:
         marks, info = fence["marks"], fence["info"].strip()
@@ -229,7 +241,7 @@ class _Blocks:
         options = _OPTIONS.match(self._text.text, fence.end() + 1)
         assert options is not None
         if _holds_prose(marks, info, name):
-            kinds = (theorem_kind(word) for word in re.findall(r"(?:^|[{.#:])\s*([a-zA-Z]+)", info))
+            kinds = map(theorem_kind, [name, *re.findall(r"[.#]([a-zA-Z]+)", info)])
             environment = next(filter(None, kinds), self._place().environment)
             self._containers.append(_Container(marks, environment))
             self._events += Gap.BORDER, self._place()
@@ -297,6 +309,10 @@ class _Blocks:
                 read_macro_file(text.source, self._reading)
             elif text:
                 self._events += *read_markdown(text, self._reading), self._place()
+
+
+def _indentation(line: re.Match[str]) -> int:
+    return len(line["indent"].expandtabs(4))
 
 
 def _holds_prose(marks: str, info: str, name: str) -> bool:

@@ -54,7 +54,6 @@ _FORMULA_ESCAPE = re.compile(
     r"|(?P<entity>&(?:lt|gt|amp|nbsp|#[0-9]{1,6});)|\\.|(?P<comment>(?<![0-9])%.*)"
 )
 _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[{}|,;!])")
-_QUOTE_MARKERS = re.compile(r"\n(?:[ \t]*>)+")
 _NORM_BAR = re.compile(r"\\\|")
 _PROSE_WORD = re.compile(r"(?:^|[\s,])[a-zA-Z]{2,}[\s,.]|[^\x00-\u2e7f]")
 
@@ -68,20 +67,21 @@ class Inline:
         self._reading = reading
         self._never_closed: set[str] = set()
 
-    def line(self, at: int, *, quoted: bool = False) -> tuple[list[Event], int]:
-        """What stands from `at` to the end of the line, and where the next line begins."""
-        cells, at = self.cells(at, "", quoted=quoted)
+    def line(self, at: int, *, quotes: int = 0) -> tuple[list[Event], int]:
+        """What stands from `at` to the end of the line, and where the next line begins.
+
+        `quotes` is how many blockquotes the line is in.
+        """
+        cells, at = self.cells(at, "", quotes=quotes)
         return cells[0], at
 
-    def cells(
-        self, at: int, separator: str, *, quoted: bool = False
-    ) -> tuple[list[list[Event]], int]:
+    def cells(self, at: int, separator: str, *, quotes: int = 0) -> tuple[list[list[Event]], int]:
         """The same, divided wherever `separator` stands outside formulas and code."""
         text = self._text
         cells: list[list[Event]] = [[]]
         done = at
         while (found := _SPECIAL.search(text.text, at)) and found.lastgroup != "newline":
-            read = ([], found.end()) if found[0] == separator else self._special(found, quoted)
+            read = ([], found.end()) if found[0] == separator else self._special(found, quotes)
             if read is None:
                 at = found.end()
                 continue
@@ -103,11 +103,11 @@ class Inline:
         text = self._reading.authors_macros.expand(rewrite(text, _FORMULA_ESCAPE, _unescaped))
         return [*self._reading.formula(text, display, labels)]
 
-    def _special(self, found: re.Match[str], quoted: bool) -> tuple[list[Event], int] | None:
+    def _special(self, found: re.Match[str], quotes: int) -> tuple[list[Event], int] | None:
         """What `found` begins and where that ends, or None if it is ordinary text."""
         match found.lastgroup:
             case "math":
-                return self._math(found, quoted)
+                return self._math(found, quotes)
             case "code":
                 return self._code(found)
             case "hidden":
@@ -125,7 +125,7 @@ class Inline:
             return []
         return [words(rewrite(cut(self._text, start, end), _MARKUP, _plain))]
 
-    def _math(self, opener: re.Match[str], quoted: bool) -> tuple[list[Event], int] | None:
+    def _math(self, opener: re.Match[str], quotes: int) -> tuple[list[Event], int] | None:
         text = self._text
         closer = find_closer(text.text, opener)
         if closer is None or (opener[0] == "$" and _is_next_opener(text.text, opener, closer)):
@@ -135,8 +135,8 @@ class Inline:
         content = cut(text, *content_range(opener, closer))
         if opener[0] == r"\[" and re.fullmatch(r"[\w ,.]*", content.text) and _has_word(content):
             return None  # Brackets escaped so that they make no link.
-        if quoted:
-            content = rewrite(content, _QUOTE_MARKERS, "\n")
+        if quotes:
+            content = rewrite(content, re.compile(rf"\n(?:[ \t]*>){{1,{quotes}}}"), "\n")
         display = is_display(opener[0])
         label = _LABEL_AFTER.match(text.text, closer.end()) if display else None
         labels = [name for name in label.groups() if name] if label else []
