@@ -1,0 +1,131 @@
+"""Stepping back from H₁₀ as a constraint on the weights: H₂, the sparse H₂′, and the ball H(C)."""
+
+import math
+from fractions import Fraction
+
+from derivations.lecture import (
+    And,
+    Binomial,
+    Column,
+    Define,
+    Derivation,
+    Eq,
+    Filled,
+    Indicator,
+    Ne,
+    Norm,
+    Remark,
+    Scalar,
+    Sqrt,
+    Step,
+    Sum,
+    Topic,
+    Vector,
+)
+from derivations.lecture.topics.regression import C, q, w, worked, x
+
+ORDER, LOW_ORDER = 10, 2
+SIZE, KEPT = ORDER + 1, LOW_ORDER + 1
+
+a = Vector("w", SIZE)
+polynomial = Define("h", Sum(a[q] * x**q, q, 0, ORDER), a)
+nonzero = Define(r"\mathrm{nz}", Sum(Indicator(Ne(a[q], 0)), q, 0, ORDER), a)
+in_low_order = tuple(Eq(a[power], 0) for power in range(KEPT, SIZE))
+wider = Scalar("C'")
+
+
+def padded(*leading: int | Fraction) -> tuple[int | Fraction, ...]:
+    return (*leading, *[0] * (SIZE - len(leading)))
+
+
+SPARSE = padded(Fraction(1, 2), 0, 0, 0, 0, 2, 0, 0, 0, -1)
+CANDIDATES = {
+    "two halves": padded(Fraction(1, 2), Fraction(1, 2)),
+    "one large": padded(3),
+    "all small": (Fraction(1, 10),) * SIZE,
+}
+
+NESTED_ORDERS = Derivation(
+    "H₂ ⊂ H₂′ ⊂ H₁₀",
+    steps=(
+        Step(
+            Eq(polynomial(a), a[0] + a[1] * x + a[2] * x**2),
+            "H₂ is H₁₀ with the eight highest weights held at 0",
+            "Which terms of the sum survive?",
+            assuming=in_low_order,
+        ),
+        Step(
+            nonzero(a) <= KEPT,
+            "a member of H₂ has at most three nonzero weights, so it is in H₂′",
+            "Only three of the brackets can be 1.",
+            assuming=in_low_order,
+        ),
+        Step(
+            And(nonzero(Column(*SPARSE)) <= KEPT, Ne(Column(*SPARSE)[5], 0)),
+            "½ + 2x⁵ − x⁹ is in H₂′ and not in H₂",
+            "Count its terms, then look at their degrees.",
+        ),
+        Step(
+            nonzero(Filled(1, SIZE)) > KEPT,
+            "the weights (1, …, 1) are in H₁₀ and not in H₂′",
+            "Count the nonzero weights.",
+        ),
+        worked(
+            Binomial(SIZE, KEPT),
+            math.comb(SIZE, KEPT),
+            "the number of ways to choose which weights may be nonzero",
+            "Choose three places out of eleven.",
+            "subsets",
+        ),
+        Remark("In general, finding the best sparse fit is NP-hard. That is not proved here."),
+    ),
+)
+
+BALLS = Derivation(
+    "The balls H(C) are nested",
+    steps=(
+        Step(
+            Norm(w) ** 2 <= wider,
+            "a larger C keeps every member: H(C) ⊂ H(C′)",
+            "Chain the two inequalities.",
+            assuming=(Norm(w) ** 2 <= C, wider >= C),
+        ),
+        Step(
+            Eq(w, 0),
+            "H(0) holds the zero vector alone",
+            "When is a sum of squares not positive?",
+            assuming=(Norm(w) ** 2 <= 0,),
+        ),
+        Step(
+            Norm(w) <= Sqrt(C),
+            "H(C) is the ball of radius √C, so any w is in it once C is large enough",
+            "The square root keeps the order.",
+            assuming=(Norm(w) ** 2 <= C,),
+        ),
+    ),
+)
+
+
+def membership(name: str, weights: tuple[int | Fraction, ...]) -> tuple[Step, ...]:
+    vector = Column(*weights)
+    used, length = sum(map(bool, weights)), sum(weight**2 for weight in weights)
+    sparse, short = used <= KEPT, length <= 1
+    count, norm = nonzero(vector), Norm(vector) ** 2
+    return (
+        worked(count, used, f"{name}: nonzero weights", "Count them.", f"count, {name}"),
+        worked(norm, length, f"{name}: squared length", "Add the squares.", f"length, {name}"),
+        Step(
+            And(count <= KEPT if sparse else count > KEPT, norm <= 1 if short else norm > 1),
+            f"{name}: {'in' if sparse else 'not in'} H₂′, {'in' if short else 'not in'} H(1)",
+            "Compare the count with 3, and the squared length with 1.",
+            label=f"membership, {name}",
+        ),
+    )
+
+
+OVERLAP = Derivation(
+    "H(1) and H₂′ overlap, and neither holds the other",
+    steps=tuple(step for item in CANDIDATES.items() for step in membership(*item)),
+)
+
+TOPIC = Topic("Hypothesis sets as constraints", (NESTED_ORDERS, BALLS, OVERLAP))
