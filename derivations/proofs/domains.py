@@ -162,11 +162,11 @@ def _smoothness(term: Term, name: str) -> Iterator[Statement]:
             inner = [low, high]
             yield from (s for s in smoothness(body, name) if variable.name not in free_names(s))
         case n.Cases():
-            for value, guards in guarded_branches(term):
+            for branch, guards in guarded_branches(term):
                 for edge in parts_of(guards[-1]):
                     if isinstance(edge, n.Relation) and name in free_names(edge):
                         yield n.Relation(n.Sign.UNEQUAL, edge.left, edge.right)
-                yield from _under(guards, smoothness(value, name))
+                yield from _under(guards, smoothness(branch, name))
             return
         case n.Limit() | n.Optimum():
             return

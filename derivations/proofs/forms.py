@@ -27,6 +27,7 @@ Form = Mapping[Term, Fraction]
 
 T = TypeVar("T", bound=Tree)
 
+_MOST_ENTRIES = 9
 _DENIED = {
     Sign.EQUAL: Sign.UNEQUAL,
     Sign.UNEQUAL: Sign.EQUAL,
@@ -170,6 +171,14 @@ def length(vector: Term) -> Term:
     return size(columns if rows == ONE else rows)
 
 
+def written_places(matrix: Term) -> list[tuple[Term, Term]]:
+    """The row and column of each entry, if the matrix has a small fixed size."""
+    rows, columns = (dim.fixed or 0 for dim in matrix.shape)
+    if rows * columns > _MOST_ENTRIES:
+        return []
+    return [(number(i + 1), number(j + 1)) for i in range(rows) for j in range(columns)]
+
+
 def solved_for(x: n.Symbol, term: Term) -> Term | None:
     """The x at which `term` is 0, if x stands in it only as a rational multiple."""
     form = linear(term)
@@ -182,7 +191,13 @@ def names_in(trees: Iterable[Tree]) -> frozenset[str]:
 
 
 def fresh_symbol(name: str, shape: Shape, *trees: Tree) -> n.Symbol:
-    return n.Symbol(fresh_name(name, names_in(trees)), shape)
+    """A symbol whose name is neither free nor bound in any of the trees."""
+    return n.Symbol(fresh_name(name, names_in(trees).union(*map(bound_names, trees))), shape)
+
+
+@lru_cache(maxsize=1 << 12)
+def bound_names(tree: Tree) -> frozenset[str]:
+    return frozenset(symbol.name for part in parts_of(tree) for symbol in bound_symbols(part))
 
 
 @lru_cache(maxsize=1 << 12)

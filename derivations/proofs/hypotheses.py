@@ -10,6 +10,7 @@ from derivations.proofs.forms import (
     against_zero,
     apply,
     at_most,
+    bound_names,
     constant_value,
     counts_of,
     fresh_symbol,
@@ -27,11 +28,11 @@ from derivations.proofs.forms import (
 )
 from derivations.proofs.proof import Proof, Prover, prove_all
 from derivations.terms import nodes as n
-from derivations.terms.build import as_dim, size, zero
+from derivations.terms.build import as_dim, size, subtract, zero
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement, Term
 from derivations.terms.shapes import SCALAR
-from derivations.terms.walk import Tree, bound_symbols, dimensions, free_names, substitute
+from derivations.terms.walk import Tree, dimensions, free_names, substitute
 
 Context = tuple[Statement, ...]
 Origins = Mapping[Statement, Context]
@@ -99,7 +100,7 @@ def _unspoken(tree: Tree) -> Context:
         facts += [integer(n.Symbol(name)) for dim in dims if dim for name, _ in dim.names]
         if isinstance(part, n.Sum | n.Product) and None not in dims:
             facts.append(at_most(part.low, part.high))
-    free = free_names(tree) - {s.name for part in parts_of(tree) for s in bound_symbols(part)}
+    free = free_names(tree) - bound_names(tree)
     return tuple(fact for fact in facts if free_names(fact) and free_names(fact) <= free)
 
 
@@ -194,8 +195,8 @@ def inside(
 
 
 def strictly_between(point: Term, start: Term, end: Term) -> Context:
-    ends = [constant_value(start), constant_value(end)]
-    if start == MINUS_INFINITY or end == n.INFINITY or (None not in ends and ends == sorted(ends)):  # type: ignore[type-var]
+    rises = (constant_value(subtract(end, start)) or 0) > 0
+    if rises or start == MINUS_INFINITY or end == n.INFINITY:
         bounds = (less(start, point), less(point, end))
         return tuple(fact for fact in bounds if not is_infinite(against_zero(fact)[1]))
     if is_infinite(start) or is_infinite(end):

@@ -88,11 +88,8 @@ class Interval:
             return base.power(-exponent).reciprocal() if exponent else Interval.point(1)
         if exponent * max(_bits(base.low), _bits(base.high)) > _MOST_BITS:
             return POSITIVE if base.is_positive else NONNEGATIVE if base.low >= 0 else ANY
-        return Interval(
-            *(end**exponent if end != -inf else end for end in (base.low, base.high)),  # type: ignore[arg-type]
-            base.low_open,
-            base.high_open,
-        )
+        low, high = (end if end == -inf else end**exponent for end in (base.low, base.high))
+        return Interval(low, high, base.low_open, base.high_open)
 
     def through(self, increasing: Callable[[arb], arb]) -> "Interval":
         """The image under a strictly increasing function, with its ends rounded outwards."""

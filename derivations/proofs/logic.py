@@ -94,7 +94,7 @@ def _or_impossible(prover: Prover) -> Prover:
 
     def prove_case(case: Claim) -> Proof | None:
         denied = denial(case.context[-1])
-        return prover(case) or (denied and prover(Claim(denied, case.context[:-1])))
+        return prover(case) or (prover(Claim(denied, case.context[:-1])) if denied else None)
 
     return prove_case
 

@@ -1,0 +1,1 @@
+"""Minima, maxima and the points that attain them."""

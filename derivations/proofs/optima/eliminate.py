@@ -1,0 +1,156 @@
+"""Take one optimum out of a claim: check the stated solution, find one, or name it."""
+
+from collections.abc import Iterator
+
+from derivations.proofs.domains import requirements
+from derivations.proofs.forms import (
+    TWO,
+    apply,
+    equals,
+    open_parts,
+    parts_of,
+    positive,
+    replace,
+    times,
+)
+from derivations.proofs.hypotheses import Context, is_certain, traced
+from derivations.proofs.normal import Normaliser
+from derivations.proofs.optima.guesses import guesses, landmarks
+from derivations.proofs.optima.minimiser import attained, first_order, no_better_than
+from derivations.proofs.optima.problem import Problem
+from derivations.proofs.proof import Proof, Prover, combine, first, prove_all
+from derivations.terms import nodes as n
+from derivations.terms.build import subtract, zero
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Extreme, Function, Optimum, Relation, Sign, Statement, Term
+from derivations.terms.walk import free_names, substitute
+
+_POINTS = (Extreme.ARGMIN, Extreme.ARGMAX)
+_MOST_RIVALS = 5
+
+
+def prove_optimum(claim: Claim, prover: Prover) -> Proof | None:
+    trees = (claim.statement, *claim.context)
+    found = (part for tree in trees for part in open_parts(tree) if isinstance(part, Optimum))
+    optimum = next(found, None)
+    if optimum is None or not is_certain(optimum, claim.context):
+        return None
+    return first(_attempts(optimum, Problem.of(optimum, claim, prover), claim))
+
+
+def _attempts(optimum: Optimum, problem: Problem, claim: Claim) -> Iterator[Proof | None]:
+    is_point = optimum.kind in _POINTS
+    stated = _other_side(claim.statement, optimum)
+    if is_point and isinstance(stated, Optimum) and stated.kind in _POINTS:
+        yield _same_minimisers(problem, Problem.of(stated, claim, problem.prover))
+    elif is_point and stated is not None:
+        yield problem.solved_by(stated, alone=True)
+    for guess in guesses(problem):
+        if solved := problem.solved_by(guess, alone=is_point):
+            yield combine(solved.method, (solved, _at(guess, optimum, problem, claim, {})))
+            break
+    yield _by_name(optimum, problem, claim, is_evaluated=stated is not None)
+
+
+def _other_side(goal: Statement, optimum: Optimum) -> Term | None:
+    if (
+        isinstance(goal, Relation)
+        and goal.sign is Sign.EQUAL
+        and optimum in (goal.left, goal.right)
+    ):
+        return goal.right if goal.left == optimum else goal.left
+    return None
+
+
+def _at(
+    point: Term, optimum: Optimum, problem: Problem, claim: Claim, known: dict[Statement, Proof]
+) -> Proof | None:
+    """The claim with the optimum attained at `point`, given what is `known` of that."""
+    value = substitute(optimum.body, {optimum.variable.name: point})
+    new = point if optimum.kind in _POINTS else value
+    origins: dict[Statement, Context] = {
+        replace(fact, optimum, new): (fact,) for fact in claim.context
+    }
+    origins |= {fact: proof.facts for fact, proof in known.items() if fact not in origins}
+    goal = Claim(replace(claim.statement, optimum, new), tuple(origins))
+    return traced(problem.prover(goal), origins)
+
+
+def _by_name(optimum: Optimum, problem: Problem, claim: Claim, is_evaluated: bool) -> Proof | None:
+    """Conditions that no point meets would prove anything, so they wait for a minimiser to exist.
+
+    One is taken to exist if a hypothesis speaks of it, or if the objective is an unknown function.
+    """
+    w = problem.variable
+    supposed = any(optimum in open_parts(fact) for fact in claim.context) or any(
+        isinstance(part, n.Apply) for part in parts_of(optimum)
+    )
+    exists = attained(problem) or (Proof("") if supposed else None)
+    if exists is None and is_evaluated:
+        return None
+    known = dict.fromkeys(problem.admissible, Proof(""))
+    known.update(no_better_than(problem, _rivals(optimum, problem, claim)))
+    if exists and (stationary := first_order(problem)):
+        fact, regular = stationary
+        known[fact] = Proof("", (*exists.facts, *regular.facts))
+    return combine("the conditions for an optimum", (_at(w, optimum, problem, claim, known),))
+
+
+def _rivals(optimum: Optimum, problem: Problem, claim: Claim) -> list[Term]:
+    w = problem.variable
+    parts = [p for p in open_parts(claim.statement) if isinstance(p, n.Symbol | Optimum)]
+    parameters = free_names(optimum)
+    named = [p for p in parts if p.shape == w.shape and p != optimum]
+    named = [p for p in named if not isinstance(p, Optimum) or p.kind in _POINTS]
+    named.sort(key=lambda p: isinstance(p, n.Symbol) and p.name in parameters)
+    kinks = landmarks(problem) if w.shape.is_scalar else []
+    return list(dict.fromkeys((*named[:_MOST_RIVALS], *kinks[:_MOST_RIVALS], zero(w.shape))))
+
+
+def _same_minimisers(one: Problem, other: Problem) -> Proof | None:
+    """The objectives, or their logarithms, differ by a positive factor and a constant."""
+    w = one.variable
+    if w.shape != other.variable.shape:
+        return None
+    renamed = {other.variable.name: w}
+    if {substitute(fact, renamed) for fact in other.constraints} != set(one.constraints):
+        return None
+    rival = other.at(w, other.objective)
+    # Both must range over the same points, so each is to be defined wherever the other is.
+    domains = combine(
+        "",
+        (
+            prove_all(
+                "", requirements(a), (*one.context, *one.constraints, *requirements(b)), one.prover
+            )
+            for a, b in ((one.objective, rival), (rival, one.objective))
+        ),
+    )
+    u = one.fresh("u", w.shape)
+    context = (*one.context, *one.admissible, *(substitute(f, {w.name: u}) for f in one.admissible))
+    proof = domains and first(
+        _rise_together(
+            subtract(f, one.at(u, f)), subtract(g, one.at(u, g)), (w, u), context, one.prover
+        )
+        for f in _increasing_in(one.objective)
+        for g in _increasing_in(rival)
+    )
+    return combine("objectives that rise together", (domains, proof))
+
+
+def _increasing_in(objective: Term) -> Iterator[Term]:
+    """Strictly increasing functions of the objective, wherever they are defined."""
+    yield objective
+    if isinstance(objective, n.Negate):
+        yield n.Negate(apply(Function.LOG, objective.operand))
+    elif isinstance(objective, n.Call) and objective.function is Function.NORM_2:
+        yield n.Power(objective, TWO)
+
+
+def _rise_together(
+    rise: Term, other: Term, points: tuple[n.Symbol, ...], context: Context, prover: Prover
+) -> Proof | None:
+    ratio = Normaliser(context, prover).normal(n.Divide(rise, other))
+    if not free_names(ratio).isdisjoint(point.name for point in points):
+        return None
+    return prove_all("", (positive(ratio), equals(rise, times(ratio, other))), context, prover)

@@ -1,0 +1,151 @@
+"""Ask z3 whether the hypotheses and the lemmas leave room for the statement to fail."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from derivations.proofs.forms import (
+    at_most,
+    is_piecewise,
+    less,
+    linear,
+    open_parts,
+    parts_of,
+    written_places,
+)
+from derivations.proofs.hypotheses import connected
+from derivations.proofs.intervals import Interval
+from derivations.proofs.normal import Normaliser
+from derivations.proofs.proof import Proof, Prover, prove_all
+from derivations.proofs.signs import Bounds
+from derivations.proofs.solver.elementary import elementary_lemmas
+from derivations.proofs.solver.geometry import geometric_lemmas
+from derivations.proofs.solver.script import Script
+from derivations.terms import nodes as n
+from derivations.terms.build import number
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Relation, Sign, Statement, Term
+
+_ATTEMPTS = (("qfnra-nlsat", 60_000), ("smt", 60_000))
+"""z3's tactics, each with its limit in z3's own count of steps."""
+
+_BACKSTOP_MILLISECONDS = 10_000
+_MOST_ATOMS = 24
+_METHOD = "real arithmetic (z3)"
+
+
+def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
+    goal = claim.statement
+    facts = connected(goal, tuple(filter(_is_arithmetic, claim.context)))
+    if not _is_arithmetic(goal) or not _is_worth_asking(goal, facts):
+        return None
+    normaliser = Normaliser(claim.context, prover)
+    script = Script(normaliser.normal)
+    script.require(f"(not {script.formula(goal)})")
+    labels = {}
+    for fact in facts:
+        labels[label := script.declare("Bool")] = fact
+        script.require(f"(=> {label} {script.formula(fact)})")
+    if len(script.atoms) > _MOST_ATOMS:
+        return None
+    support: dict[str, tuple[Statement, ...]] = {label: (fact,) for label, fact in labels.items()}
+    for lemma, used in _lemmas(script, normaliser, claim, prover):
+        formula = script.formula(lemma)
+        if used:
+            support[label := script.declare("Bool")] = used
+            formula = f"(=> {label} {formula})"
+        script.require(formula)
+    core = _unsatisfiable_core("\n".join(script.lines), list(support))
+    if core is None:
+        return None
+    return Proof(_METHOD, (*(fact for label in core for fact in support[label]), *normaliser.facts))
+
+
+def _is_arithmetic(statement: Statement) -> bool:
+    match statement:
+        case Relation(_, left):
+            infinite = left.shape.is_scalar and n.INFINITY in open_parts(statement)
+            return not infinite and (left.shape.is_scalar or bool(written_places(left)))
+        case n.And(parts) | n.Or(parts):
+            return all(map(_is_arithmetic, parts))
+        case n.Implies(premise, conclusion):
+            return _is_arithmetic(premise) and _is_arithmetic(conclusion)
+        case n.Has(term, n.Trait.INTEGER):
+            return term.shape.is_scalar
+    return False
+
+
+def _is_worth_asking(goal: Statement, facts: tuple[Statement, ...]) -> bool:
+    """Not if cheaper methods were complete: that keeps z3 unloaded for most documents."""
+    if not all(map(_is_plain_bound, facts)) or isinstance(goal, n.Or):
+        return True
+    if not isinstance(goal, Relation):
+        return False
+    if goal.sign is Sign.EQUAL:
+        return any(map(is_piecewise, parts_of(goal)))
+    return not all(map(_is_variable, _linear_parts(goal)))
+
+
+def _linear_parts(relation: Relation) -> list[Term]:
+    sides = (relation.left, relation.right)
+    return [part for side in sides for part in linear(side) if not isinstance(part, n.Number)]
+
+
+def _is_variable(term: Term) -> bool:
+    return isinstance(term, n.Symbol | n.Member)
+
+
+def _is_plain_bound(fact: Statement) -> bool:
+    if not isinstance(fact, Relation):
+        return isinstance(fact, n.Has)
+    parts = _linear_parts(fact)
+    bounds_one = len(parts) == 1 and _is_variable(parts[0])
+    return fact.sign is Sign.UNEQUAL or (bounds_one and fact.sign is not Sign.EQUAL)
+
+
+def _lemmas(
+    script: Script, normaliser: Normaliser, claim: Claim, prover: Prover
+) -> Iterator[tuple[Statement, tuple[Statement, ...]]]:
+    """Each lemma with the hypotheses that it rests on. Stating one may bring in further atoms."""
+    known = set(script.atoms)
+    terms = list(dict.fromkeys((*script.compounds, *script.atoms)))
+    for lemma in list(geometric_lemmas(terms, claim.statement)):
+        if lemma.about is not None:
+            trial = Script(normaliser.normal)
+            trial.scalar(lemma.about)
+            if not known.issuperset(a for a in trial.atoms if not isinstance(a, n.Symbol)):
+                continue
+        if proof := prove_all("", lemma.premises, claim.context, prover):
+            yield lemma.statement, proof.facts
+    for statement in list(elementary_lemmas(list(script.atoms))):
+        yield statement, ()
+    for term in dict.fromkeys((*terms, *script.atoms)):
+        if not _is_variable(term):
+            bounds = Bounds(claim.context, prover)
+            if stated := _within(term, bounds.of(term)):
+                yield n.And(stated), bounds.facts
+
+
+def _within(term: Term, bounds: Interval) -> tuple[Statement, ...]:
+    facts: list[Statement] = []
+    if isinstance(bounds.low, Fraction):
+        facts.append((less if bounds.low_open else at_most)(number(bounds.low), term))
+    if isinstance(bounds.high, Fraction):
+        facts.append((less if bounds.high_open else at_most)(term, number(bounds.high)))
+    return () if bounds.is_empty else tuple(facts)
+
+
+def _unsatisfiable_core(text: str, labels: list[str]) -> list[str] | None:
+    import z3
+
+    for tactic, steps in _ATTEMPTS:
+        context = z3.Context()  # One for each question: no thread and no earlier answer shares it.
+        solver = z3.Tactic(tactic, context).solver()
+        solver.set(rlimit=steps, timeout=_BACKSTOP_MILLISECONDS, unsat_core=True)
+        solver.from_string(text)
+        answer = solver.check(*(z3.Bool(label, context) for label in labels))
+        if answer == z3.unsat:
+            core = {label.decl().name() for label in solver.unsat_core()}
+            return [label for label in labels if label in core]
+        if answer == z3.sat:
+            break
+    return None

@@ -1,0 +1,183 @@
+"""What z3 is told about inner products, norms, sums and moments.
+
+An inner product is `uᵀv`, `tr(UᵀV)`, `uᵀMv` for a semidefinite M, `Σ f g`, `∫ f g` or `E[X Y]`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from derivations.proofs.forms import (
+    UNITY,
+    apply,
+    at_most,
+    constant_value,
+    index_range,
+    indices_of,
+    inner_product,
+    is_infinite,
+    nonnegative,
+    open_parts,
+    plus,
+    squared_norm,
+    times,
+    vanishes,
+)
+from derivations.proofs.traits import factored
+from derivations.terms import nodes as n
+from derivations.terms.build import size, subtract
+from derivations.terms.nodes import Function, Statement, Term
+from derivations.terms.shapes import ONE
+from derivations.terms.walk import substitute
+
+_MOST_VECTORS = 6
+_NORMS = (Function.NORM_1, Function.NORM_2, Function.NORM_MAX)
+
+
+@dataclass(frozen=True)
+class Lemma:
+    statement: Statement
+    premises: tuple[Statement, ...] = ()
+    """To be proved before it may be used."""
+    about: Term | None = None
+    """It is of no use unless the claim already has this term's atoms."""
+
+
+@dataclass(frozen=True)
+class _Space:
+    """An inner product: a total of 1, the identity for the plain one, or the matrix M."""
+
+    pattern: Term
+    premises: tuple[Statement, ...] = ()
+
+    def pair(self, left: Term, right: Term) -> Term:
+        match self.pattern:
+            case n.Sum(_, index, low, high):
+                return n.Sum(inner_product(left, right), index, low, high)
+            case n.Integral(_, variable, low, high):
+                return n.Integral(times(left, right), variable, low, high)
+            case n.Expectation():
+                return n.Expectation(inner_product(left, right))
+            case n.Identity():
+                return inner_product(left, right)
+        return inner_product(left, times(self.pattern, right))
+
+
+def geometric_lemmas(terms: Sequence[Term], goal: Statement) -> Iterator[Lemma]:
+    yield from _cauchy_schwarz(terms)
+    norms = [t for t in terms if isinstance(t, n.Call) and t.function in _NORMS]
+    yield from _norm_comparisons(terms, norms)
+    yield from _triangles(norms)
+    indices = dict.fromkeys(index for part in open_parts(goal) for index in indices_of(part))
+    for term, index in product(terms, indices):
+        if isinstance(term, n.Sum):
+            every = n.Every(nonnegative(term.body), term.variable, term.low, term.high)
+            one = substitute(term.body, {term.variable.name: index})
+            yield Lemma(at_most(one, term), (*index_range(index, term.low, term.high), every), one)
+
+
+def _square_root_of(term: Term) -> Term | None:
+    """The u of which `term` is visibly the square, or the squared length."""
+    match term:
+        case n.Power(n.Call(Function.NORM_2, (vector,)), exponent) if constant_value(exponent) == 2:
+            return vector
+        case n.Power(base, exponent) if (value := constant_value(exponent)) and value % 2 == 0:
+            return base if value == 2 else n.Power(base, n.Number(value / 2))
+        case n.Multiply(factors) if all(factor.shape.is_scalar for factor in factors):
+            if len(factors) == 2 and factors[0] == factors[1]:
+                return factors[0]
+            roots = list(filter(None, map(_square_root_of, factors)))
+            return times(*roots) if len(roots) == len(factors) else None
+        case n.Multiply() | n.Call(Function.TRACE):
+            scalars, chain = factored(term if isinstance(term, n.Multiply) else term.arguments[0])
+            half = times(*chain[len(chain) // 2 :])
+            if (
+                not scalars
+                and len(chain) > 1
+                and factored(times(n.Transpose(half), half))[1] == chain
+            ):
+                return half
+    return None
+
+
+def _vectors(term: Term) -> Iterator[tuple[_Space, Term]]:
+    """Each space in which `term` is a squared length or a length, with the vector."""
+    match term:
+        case n.Sum(body) | n.Integral(body) | n.Expectation(body):
+            if (root := _square_root_of(body)) is not None:
+                ordered = isinstance(term, n.Integral) and not is_infinite(term.high)
+                space = _Space(
+                    type(term)(UNITY, *term.fields[1:]),
+                    (at_most(term.low, term.high),)
+                    if isinstance(term, n.Integral) and ordered
+                    else (),
+                )
+                yield space, root
+                if root.shape.is_scalar:
+                    yield from _with_constants(space, root)
+        case n.Call(Function.NORM_2, (vector,)):
+            yield _Space(n.Identity(ONE)), vector
+        case _ if (root := _square_root_of(term)) is not None:
+            yield _Space(n.Identity(ONE)), root
+        case n.Multiply((n.Transpose(left), matrix, right)) if left == right:
+            yield _Space(matrix, (n.Has(matrix, n.Trait.POSITIVE_SEMIDEFINITE),)), right
+
+
+def _with_constants(space: _Space, root: Term) -> Iterator[tuple[_Space, Term]]:
+    """Pairing with 1 bounds a mean; pairing |f| with it bounds a mean absolute value."""
+    finite = not any(map(is_infinite, space.pattern.fields[2:]))
+    if finite:
+        yield space, UNITY
+        yield space, apply(Function.ABS, root)
+
+
+def _cauchy_schwarz(terms: Sequence[Term]) -> Iterator[Lemma]:
+    spaces: dict[_Space, dict[Term, None]] = {}
+    for term in terms:
+        for space, vector in _vectors(term):
+            spaces.setdefault(space, {})[vector] = None
+    for space, vectors in spaces.items():
+        for u, v in combinations(list(vectors)[:_MOST_VECTORS], 2):
+            if u.shape == v.shape:
+                cross = space.pair(u, v)
+                bound = times(space.pair(u, u), space.pair(v, v))
+                yield Lemma(at_most(times(cross, cross), bound), space.premises, cross)
+
+
+def _norm_comparisons(terms: Sequence[Term], norms: Sequence[n.Call]) -> Iterator[Lemma]:
+    others = dict.fromkeys(x.arguments[0] for x in norms if x.function is not Function.NORM_2)
+    vectors = dict.fromkeys(norm.arguments[0] for norm in norms)
+    for vector in others:
+        one, largest = apply(Function.NORM_1, vector), apply(Function.NORM_MAX, vector)
+        square, count = squared_norm(vector), times(*map(size, vector.shape))
+        yield Lemma(n.And((nonnegative(largest), at_most(largest, one))))
+        yield Lemma(at_most(one, times(count, largest)))
+        yield Lemma(at_most(times(largest, largest), square), about=square)
+        yield Lemma(at_most(square, times(one, largest)), about=square)
+        yield Lemma(at_most(times(one, one), times(count, square)), about=square)
+        for other in others:
+            if other != vector and other.shape == vector.shape:
+                cross = inner_product(vector, other)
+                holder = times(one, apply(Function.NORM_MAX, other))
+                yield Lemma(at_most(apply(Function.ABS, cross), holder), about=cross)
+    for vector, term in product(vectors, terms):
+        if isinstance(term, n.Entry) and term.matrix == vector:
+            norm = apply(Function.NORM_MAX if vector in others else Function.NORM_2, vector)
+            yield Lemma(at_most(apply(Function.ABS, term), norm))
+    for vector in vectors:
+        scalars, chain = factored(vector)
+        if len(chain) > 1 and not scalars:
+            bound = times(*map(squared_norm, chain))
+            yield Lemma(at_most(squared_norm(vector), bound), about=bound)
+
+
+def _triangles(norms: Sequence[n.Call]) -> Iterator[Lemma]:
+    """If three vectors add up to 0 with some signs, each norm is at most the sum of the others."""
+    for triple in combinations(norms[:_MOST_VECTORS], 3):
+        vectors = [norm.arguments[0] for norm in triple]
+        if len({(norm.function, norm.arguments[0].shape) for norm in triple}) == 1:
+            a, b, c = vectors
+            closings = (plus(a, b, c), subtract(plus(a, b), c), subtract(plus(a, c), b))
+            closed = n.Or(tuple(map(vanishes, (*closings, subtract(plus(b, c), a)))))
+            sides = tuple(at_most(plus(norm, norm), plus(*triple)) for norm in triple)
+            yield Lemma(n.And(sides), (closed,))
