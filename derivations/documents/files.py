@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from derivations.documents.latex import read_latex
 from derivations.documents.located import normalised
 from derivations.documents.markdown import read_markdown
 from derivations.documents.model import Document, InputError, Located, Source
@@ -21,7 +20,14 @@ NOTEBOOK_SUFFIX = ".ipynb"
 SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".myst", NOTEBOOK_SUFFIX, *LATEX_SUFFIXES)
 """What counts as a document in a folder."""
 
-_READERS: dict[str, Reader] = {"markdown": read_markdown, "latex": read_latex}
+
+def _read_latex(text: Located, reading: Reading) -> list[Event]:
+    from derivations.documents.latex import read_latex  # Its patterns take a while to compile.
+
+    return read_latex(text, reading)
+
+
+_READERS: dict[str, Reader] = {"markdown": read_markdown, "latex": _read_latex}
 
 
 def read_text(text: str, context: str = "", format: str = "markdown") -> Document:
@@ -43,7 +49,7 @@ def read_file(path: Path, context: str = "") -> Document:
     for file in settings.macros:
         read_macro_file(load(file), reading)
     sources = markdown_cells(source) if suffix == NOTEBOOK_SUFFIX else [source]
-    reader = read_latex if suffix in LATEX_SUFFIXES else read_markdown
+    reader = _read_latex if suffix in LATEX_SUFFIXES else read_markdown
     return _read(sources, reader, [settings.context, context], reading)
 
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from derivations.documents.model import Formula, Piece, Words
+from derivations.documents.model import Formula, Words
+from derivations.documents.sentences import Event
 
 MAX_LENGTH = 100
 
+_FORMULA = "□"
 _RELATION = re.compile(r"[=<>≤≥≠≈∈]|\\(?:[lg]eq?|[lg]t|neq?|approx|in|sim|equiv)(?![a-zA-Z])")
 _LEADS_ON = re.compile(
     r"(?:[.,;:!。，；：！…][)\"”）]?|\b(?:is|are|be|that|then|thus|hence|so|and|or|by|as|to|of|with"
@@ -16,19 +18,20 @@ _LEADS_ON = re.compile(
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 
 
-def looks_like_heading(line: Sequence[Piece], *, alone: bool) -> bool:
+def looks_like_heading(events: Sequence[Event], *, alone: bool) -> bool:
     """Whether a line is short, unpunctuated and states no relation.
 
     Between empty lines that is enough. Amid other lines it must also be in Title Case.
     """
-    prose = "".join(piece.text if isinstance(piece, Words) else "X" for piece in line)
-    if len(prose) > MAX_LENGTH or not any(isinstance(piece, Words) for piece in line):
+    line = [event for event in events if isinstance(event, Words | Formula)]
+    prose = "".join(piece.text if isinstance(piece, Words) else _FORMULA for piece in line).strip()
+    if len(prose) > MAX_LENGTH or not any(character.isalpha() for character in prose):
         return False
     if prose[0].islower() or prose[0] == "(" or prose == "code" or _LEADS_ON.search(prose):
         return False
     if any(isinstance(p, Formula) and (p.display or _RELATION.search(p.text)) for p in line):
         return False
-    long_words = _LONG_WORD.findall(prose)
     if alone and not prose.endswith(("?", "？")):
-        return any(character.isalpha() for character in prose.replace("X", ""))
+        return True
+    long_words = _LONG_WORD.findall(prose)
     return len(long_words) >= 2 and all(word[0].isupper() for word in long_words)

@@ -189,7 +189,7 @@ class _Blocks:
         if item and (not item["number"] or self._items or _ITEM.match(text, at)):
             return False
         alone = self._after_blank and not item and _BLANK.match(text, min(at, len(text)))
-        return at < len(text) and looks_like_heading(tidy(events), alone=bool(alone))
+        return at < len(text) and looks_like_heading(events, alone=bool(alone))
 
     def _heading(self, events: list[Event], level: int) -> None:
         self._items.clear()

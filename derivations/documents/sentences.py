@@ -55,7 +55,7 @@ _OPENINGS = {
     Gap.ITEM: Opening.ITEM,
 }
 
-_STOP = re.compile(r"""[.?!]++["'”’)\]]*+(?= |\Z)|[。？！]+[”’）」]*""")
+_STOP = re.compile(r"""[.?!](?<![.?!]{2})[.?!]*+["'”’)\]]*+(?= |\Z)|[。？！]+[”’）」]*""")
 _ABBREVIATION = re.compile(
     r"(?<![\w.])(?:(?:[a-z]\. ?)+[a-z]|eqs?|eqns?|figs?|secs?|ch|chap|thm|def|prop|lem|cor|cf|vs"
     r"|viz|resp|approx|wrt|iid|pp?|dr|prof|mrs?|ms|et al)\.\Z",
