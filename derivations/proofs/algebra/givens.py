@@ -1,0 +1,190 @@
+"""What may be assumed besides the hypotheses: that all that is written is defined."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from derivations.terms import build
+from derivations.terms import nodes as n
+from derivations.terms.nodes import Function, Sign, Statement, Term, Trait
+from derivations.terms.shapes import ONE, Dim
+from derivations.terms.walk import (
+    Tree,
+    children,
+    dimensions,
+    free_names,
+    fresh_name,
+    substitute,
+    subtrees,
+)
+
+NOUGHT = build.number(0)
+FIRST = build.number(1)
+_PARTIAL = {
+    Function.LOG,
+    Function.SQRT,
+    Function.TAN,
+    Function.ARCSIN,
+    Function.ARCCOS,
+    Function.GAMMA,
+    Function.FACTORIAL,
+    Function.BINOMIAL,
+    Function.LEGENDRE,
+    Function.CHEBYSHEV,
+}
+
+
+@lru_cache(maxsize=1 << 14)
+def is_total(node: Tree) -> bool:
+    """Whether no value of its symbols makes it divide by zero, or leave a function's domain."""
+    match node:
+        case n.Divide(_, denominator):
+            own = isinstance(denominator, n.Number) and denominator.value != 0
+        case n.Power(base, exponent):
+            whole = isinstance(exponent, n.Number) and exponent.value.denominator == 1
+            natural = whole and isinstance(exponent, n.Number) and exponent.value >= 0
+            own = natural or isinstance(base, n.Constant)
+            own = own or (isinstance(base, n.Number) and base.value > 0)
+        case n.Call(function):
+            own = function not in _PARTIAL
+        case n.Cases(branches):
+            own = branches[-1][1] == n.TRUE
+        case _:
+            own = node != n.INFINITY and not isinstance(node, n.Limit | n.Optimum)
+    return own and all(map(is_total, children(node)))
+
+
+def is_infinite(bound: Term) -> bool:
+    return n.INFINITY in subtrees(bound)
+
+
+def size_names(node: Tree) -> frozenset[str]:
+    dims = (dim for part in subtrees(node) for dim in dimensions(part))
+    return frozenset(name for dim in dims for name, _ in dim.names)
+
+
+def definedness(node: Tree) -> tuple[Statement, ...]:
+    """What follows where `node` is defined. Nothing is taken from a part that may be skipped."""
+    return _consequences(node, frozenset())
+
+
+@lru_cache(maxsize=1 << 14)
+def _consequences(node: Tree, indices: frozenset[str]) -> tuple[Statement, ...]:
+    found = list(_own(node))
+    match node:
+        case n.Sum() | n.Product() | n.Every():
+            found += _over_range(node, indices)
+        case n.Derivative(body, n.Symbol(name), at) if not any(
+            isinstance(part, n.Expectation) for part in subtrees(body)
+        ):
+            found += (substitute(fact, {name: at}) for fact in _consequences(body, indices))
+            found += _consequences(at, indices)
+        case n.Derivative(body, n.Member()):
+            found += _consequences(body, indices)
+        case n.Integral(_, _, low, high):
+            found += _consequences(low, indices) + _consequences(high, indices)
+        case n.Cases() | n.Or() | n.Implies() | n.Limit() | n.Optimum() | n.Derivative():
+            pass
+        case n.Random(n.Member()):
+            pass
+        case _:
+            found += (fact for child in children(node) for fact in _consequences(child, indices))
+    return tuple(dict.fromkeys(found))
+
+
+def _over_range(node: n.Sum | n.Product | n.Every, indices: frozenset[str]) -> Iterator[Statement]:
+    low, high, name = node.low, node.high, node.variable.name
+    bounds = [bound for bound in (low, high) if not is_infinite(bound)]
+    for bound in bounds:
+        yield from _consequences(bound, indices)
+        yield from _whole(bound)
+    names = free_names(low) | free_names(high)
+    inhabited = len(bounds) < 2
+    if isinstance(low, n.Number) and isinstance(high, n.Number):
+        inhabited = low.value <= high.value
+    elif names and not inhabited and names.isdisjoint(indices) and not isinstance(node, n.Every):
+        inhabited = True
+        yield n.Relation(Sign.AT_MOST, low, high)
+    for fact in _consequences(node.body, indices | {name}):
+        if inhabited and name not in free_names(fact):
+            yield fact
+        elif fact != n.Has(node.variable, Trait.INTEGER):
+            yield n.Every(fact, node.variable, low, high)
+
+
+def _whole(index: Term) -> Iterator[Statement]:
+    if isinstance(index, n.Member):
+        yield n.Has(index, Trait.INTEGER)
+    elif (linear := build.as_dim(index)) is not None:
+        yield from (n.Has(n.Symbol(name), Trait.INTEGER) for name, _ in linear.names)
+
+
+def _within(index: Term, size: Dim) -> Iterator[Statement]:
+    yield from _whole(index)
+    if not isinstance(index, n.Number):
+        yield n.Relation(Sign.AT_LEAST, index, FIRST)
+    if size != ONE and index != FIRST:
+        yield n.Relation(Sign.AT_MOST, index, build.size(size))
+
+
+def _each_entry(term: Term, fact: Callable[[Term], Statement]) -> Statement:
+    if term.shape.is_scalar:
+        return fact(term)
+    row, column = (
+        FIRST if size == ONE else n.Symbol(fresh_name(name, free_names(term)))
+        for name, size in zip("ij", term.shape, strict=True)
+    )
+    result = fact(n.Entry(term, row, column))
+    for index, size in zip((row, column), term.shape, strict=True):
+        if isinstance(index, n.Symbol):
+            result = n.Every(result, index, FIRST, build.size(size))
+    return result
+
+
+def squared_norm(matrix: Term) -> Term:
+    if matrix.shape.rows == ONE:
+        return n.Multiply((matrix, n.Transpose(matrix)))
+    gram = n.Multiply((n.Transpose(matrix), matrix))
+    return gram if gram.shape.is_scalar else n.Call(Function.TRACE, (gram,))
+
+
+def _own(node: Tree) -> Iterator[Statement]:
+    for dim in dimensions(node):
+        if dim.names:
+            yield n.Relation(Sign.AT_LEAST, build.size(dim), FIRST)
+            yield from (n.Has(n.Symbol(name), Trait.INTEGER) for name, _ in dim.names)
+    match node:
+        case n.Divide(_, denominator) if not isinstance(denominator, n.Number):
+            yield n.Relation(Sign.UNEQUAL, denominator, NOUGHT)
+        case n.Power(base, exponent) if (value := _numeral(exponent)) is not None:
+            if value.value < 0 and base.shape.is_scalar:
+                yield n.Relation(Sign.UNEQUAL, base, NOUGHT)
+            elif value.value < 0:
+                yield n.Has(base, Trait.INVERTIBLE)
+            if value.value.denominator % 2 == 0 and base.shape.is_scalar:
+                yield n.Relation(Sign.AT_LEAST, base, NOUGHT)
+        case n.Call(Function.LOG, (argument,)):
+            yield _each_entry(argument, lambda x: n.Relation(Sign.GREATER, x, NOUGHT))
+        case n.Call(Function.SQRT, (argument,)):
+            yield _each_entry(argument, lambda x: n.Relation(Sign.AT_LEAST, x, NOUGHT))
+        case n.Call(Function.NORM_2, (argument,)):
+            yield n.Relation(Sign.AT_LEAST, squared_norm(argument), NOUGHT)
+        case n.Call(Function.FACTORIAL, (argument,)):
+            yield n.Relation(Sign.UNEQUAL, n.Add((argument, FIRST)), NOUGHT)
+        case n.Entry(matrix, row, column):
+            yield from _within(row, matrix.shape.rows)
+            yield from _within(column, matrix.shape.columns)
+        case n.Unit(size, index):
+            yield from _within(index, size)
+        case n.Member(_, indices):
+            yield from (fact for index in indices for fact in _whole(index))
+
+
+def _numeral(term: Term) -> n.Number | None:
+    match term:
+        case n.Number():
+            return term
+        case n.Negate(operand) if inside := _numeral(operand):
+            return build.number(-inside.value)
+        case n.Divide(above, n.Number(below)) if below and (inside := _numeral(above)):
+            return build.number(inside.value / below)
+    return None
