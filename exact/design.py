@@ -1,16 +1,17 @@
 """From named columns to a design matrix: a bias, polynomial features, centring, and a split."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress
 from math import lcm
 from typing import NamedTuple, Self
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
-from exact.legendre import features
+from exact.legendre import feature_columns
 from exact.options import Basis, Standardize
-from exact.rationals import DataError, matrix
+from exact.rationals import DataError
 from exact.standardising import Scaling
 
 MAX_WEIGHTS = 201
@@ -50,20 +51,22 @@ class Design:
     def of(cls, sample: Sample, degree: int, basis: Basis, standardize: Standardize | None) -> Self:
         """Each feature gives its own powers up to `degree`; there are no cross terms."""
         _refuse_if_too_large(sample, degree)
-        terms, rows = [Term("intercept", 0)], [[Fraction(1)] for _ in sample.target]
+        terms, columns = [Term("intercept", 0)], [[fmpq(1)] * len(sample.target)]
         for name, values in sample.features.items():
             terms += [Term(_term_name(name, q, basis), q) for q in range(1, degree + 1)]
-            for row, powers in zip(rows, features(values, degree, basis), strict=True):
-                row += powers[1:]
+            columns += feature_columns(values, degree, basis)[1:]
+
+        def rows(flags: Sequence[bool]) -> fmpq_mat:
+            return fmpq_mat([list(compress(column, flags)) for column in columns]).transpose()
+
         scaling = None
         if standardize is not None:
             everything = standardize is Standardize.ALL
-            scaling = Scaling.of(rows if everything else list(compress(rows, sample.training)))
+            scaling = Scaling.of(rows([everything or flag for flag in sample.training]))
 
-        def chosen(flags: tuple[bool, ...]) -> Rows:
-            Z = list(compress(rows, flags))
-            y = tuple(compress(sample.target, flags))
-            return Rows(matrix(scaling.centre(Z) if scaling else Z, "Z"), y)
+        def chosen(flags: Sequence[bool]) -> Rows:
+            Z = scaling.centred_matrix(rows(flags)) if scaling else rows(flags)
+            return Rows(Z, tuple(compress(sample.target, flags)))
 
         held_out = tuple(not flag for flag in sample.training)
         test = chosen(held_out) if any(held_out) else None
@@ -80,10 +83,10 @@ def _refuse_if_too_large(sample: Sample, degree: int) -> None:
     weights = 1 + degree * len(sample.features)
     if weights > MAX_WEIGHTS:
         raise DataError(f"this fit has {weights:,} weights, and the limit is {MAX_WEIGHTS}")
-    values = [value for column in sample.features.values() for value in column]
-    largest = max((abs(value.numerator) // value.denominator for value in values), default=0)
+    ratios = {value.as_integer_ratio() for column in sample.features.values() for value in column}
+    largest = max((abs(above) // below for above, below in ratios), default=0)
     scale = 1
-    for denominator in {value.denominator for value in values}:
+    for denominator in {below for _, below in ratios}:
         scale = lcm(scale, denominator)
         if weights * degree * (scale * (largest + 1)).bit_length() * 3 // 10 > MAX_SIZE:
             raise DataError(

@@ -1,23 +1,19 @@
 """Legendre polynomials on [−1, 1]. A polynomial is its coefficients, the constant first."""
 
-from collections.abc import Iterator
 from fractions import Fraction
-from itertools import count, islice
-from typing import TypeVar
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from exact.options import Basis
-from exact.rationals import DataError, Vector, column, fraction
+from exact.rationals import DataError, Vector, column, fraction, rows_of
 
 Coefficients = tuple[Fraction, ...]
-_Ring = TypeVar("_Ring", fmpq, fmpq_poly)
 _X = fmpq_poly([0, 1])
 
 
 def polynomial(q: int) -> Coefficients:
     """L_q, by Bonnet's recurrence (q + 1)·L_{q+1} = (2q + 1)·x·L_q − q·L_{q−1}."""
-    return _coefficients(_up_to(q, _X)[-1])
+    return _coefficients(_up_to(q)[-1])
 
 
 def gram_schmidt(degree: int) -> tuple[Coefficients, ...]:
@@ -40,13 +36,13 @@ def from_monomials(coefficients: Vector) -> Coefficients:
     """The w with Σ w_q·L_q = Σ a_q·x^q, by projection: w_q = ⟨f, L_q⟩/⟨L_q, L_q⟩."""
     entries = column(coefficients, "coefficients").entries()
     f = fmpq_poly(entries)
-    return tuple(fraction(_inner(f, L) / _inner(L, L)) for L in _up_to(len(entries) - 1, _X))
+    return tuple(fraction(_inner(f, L) / _inner(L, L)) for L in _up_to(len(entries) - 1))
 
 
 def to_monomials(weights: Vector) -> Coefficients:
     """The a with Σ a_q·x^q = Σ w_q·L_q."""
     entries = column(weights, "weights").entries()
-    terms = zip(_up_to(len(entries) - 1, _X), entries, strict=True)
+    terms = zip(_up_to(len(entries) - 1), entries, strict=True)
     total = sum((L * w for L, w in terms), fmpq_poly())
     return tuple(fraction(total[q]) for q in range(len(entries)))
 
@@ -55,23 +51,21 @@ def features(
     x: Vector, degree: int, basis: Basis | str = Basis.LEGENDRE
 ) -> tuple[tuple[Fraction, ...], ...]:
     """The matrix Z with rows (1, L_1(xₙ), …, L_degree(xₙ)), or (1, xₙ, …, xₙ^degree)."""
+    return rows_of(fmpq_mat(feature_columns(x, degree, Basis(basis))).transpose())
+
+
+def feature_columns(x: Vector, degree: int, basis: Basis) -> list[list[fmpq]]:
     points = column(x, "x").entries()
-    if Basis(basis) is Basis.LEGENDRE:
-        rows = [_up_to(degree, point) for point in points]
-    else:
-        rows = [[point**q for q in range(_checked(degree) + 1)] for point in points]
-    return tuple(tuple(map(fraction, row)) for row in rows)
+    if basis is Basis.LEGENDRE:
+        return [list(map(L, points)) for L in _up_to(degree)]
+    return [[point**q for point in points] for q in range(_checked(degree) + 1)]
 
 
-def _recurrence(x: _Ring) -> Iterator[_Ring]:
-    before, current = x * 0, x**0
-    for q in count():
-        yield current
-        before, current = current, (x * current * (2 * q + 1) - before * q) / (q + 1)
-
-
-def _up_to(degree: int, x: _Ring) -> list[_Ring]:
-    return list(islice(_recurrence(x), _checked(degree) + 1))
+def _up_to(degree: int) -> list[fmpq_poly]:
+    found = [fmpq_poly([1]), _X]
+    for q in range(1, _checked(degree)):
+        found.append((_X * found[q] * (2 * q + 1) - found[q - 1] * q) / (q + 1))
+    return found[: degree + 1]
 
 
 def _checked(degree: int) -> int:

@@ -3,7 +3,7 @@
 NumPy, pandas and SymPy objects are recognised by what they can do, so none is imported.
 """
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational
@@ -60,7 +60,7 @@ def column(values: Vector, name: str) -> fmpq_mat:
         case (_,) if (integers := _scaled_doubles(values)) is not None:
             entries, scale = integers
             return fmpq_mat(fmpz_mat(len(entries), 1, entries)) / scale
-    return _parsed([[value] for value in _items(values, name)], name)
+    return _parsed([_items(values, name)], name, lambda _, n: f"[{n}]").transpose()
 
 
 def matrix(rows: Matrix, name: str) -> fmpq_mat:
@@ -77,7 +77,7 @@ def scaled_matrix(rows: Matrix, name: str) -> tuple[fmpz_mat, fmpz]:
     if getattr(rows, "ndim", None) == 2 and (integers := _scaled_doubles(rows)) is not None:
         entries, scale = integers
         return fmpz_mat(entries), fmpz(scale)
-    return _parsed(_rows(rows, name), name).numer_denom()
+    return _parsed(_rows(rows, name), name, "[{}][{}]".format).numer_denom()
 
 
 def to_flint(value: Fraction) -> fmpq:
@@ -129,7 +129,7 @@ def _decimal(numeral: str, text: str) -> Decimal:
         raise DataError(f"{quoted(text)} is not a rational number") from None
     if not number.is_finite():
         raise DataError(f"{quoted(text)} is not a finite number")
-    if abs(number.adjusted()) > MAX_EXPONENT:
+    if abs(number.adjusted()) > MAX_EXPONENT + len(numeral):
         raise DataError(f"{quoted(text)} has an exponent beyond ±{MAX_EXPONENT}")
     return number
 
@@ -157,7 +157,7 @@ def _rows(table: Any, name: str) -> list[list[Any]]:
     return [_items(row, f"{name}[{n}]") for n, row in enumerate(_items(table, name))]
 
 
-def _parsed(rows: list[list[Any]], name: str) -> fmpq_mat:
+def _parsed(rows: list[list[Any]], name: str, subscript: Callable[[int, int], str]) -> fmpq_mat:
     if not rows or not rows[0]:
         raise DataError(f"{name} is empty")
     width = len(rows[0])
@@ -169,8 +169,7 @@ def _parsed(rows: list[list[Any]], name: str) -> fmpq_mat:
             try:
                 entries.append(value if type(value) is int else fmpq(*_ratio(value)))
             except DataError as error:
-                place = f"{name}[{n}][{j}]" if width > 1 else f"{name}[{n}]"
-                raise DataError(f"{place}: {error}") from None
+                raise DataError(f"{name}{subscript(n, j)}: {error}") from None
     return fmpq_mat(len(rows), width, entries)
 
 

@@ -71,9 +71,11 @@ class Scaling:
         )
 
     def centre(self, Z: Matrix) -> tuple[tuple[Fraction, ...], ...]:
-        rows = matrix(Z, "Z")
+        return rows_of(self.centred_matrix(matrix(Z, "Z")))
+
+    def centred_matrix(self, rows: fmpq_mat) -> fmpq_mat:
         means = per_weight(self.means, rows.ncols(), "means")
-        return rows_of(rows - fmpq_mat([[1]] * rows.nrows()) * means.transpose())
+        return rows - fmpq_mat([[1]] * rows.nrows()) * means.transpose()
 
     def standardised(self, weights: Sequence[Fraction]) -> tuple[Real, ...]:
         """The weights s·w of the standardised columns, from the weights w of the centred ones."""

@@ -38,6 +38,7 @@ def fit(
     feature: Annotated[
         list[str] | None, _data("A column to predict from; repeatable. Else all the others.")
     ] = None,
+    ignore: Annotated[list[str] | None, _data("A column to leave out; repeatable.")] = None,
     split: Annotated[str | None, _data("The column that marks training and test rows.")] = None,
     decimal: Annotated[Mark | None, _data("The decimal mark, where it is ambiguous.")] = None,
     header_line: Annotated[
@@ -77,7 +78,9 @@ def fit(
     from exact.design import Design
     from exact.study import Request, study
 
-    choices = Choices(target, tuple(feature or ()), split, decimal, header_line)
+    choices = Choices(
+        target, tuple(feature or ()), tuple(ignore or ()), split, decimal, header_line
+    )
     rows = Standardize.ALL if standardize_all else Standardize.TRAINING if standardize else None
     try:
         lams = tuple(nonnegative(text, "--lambda") for text in lam or ())
@@ -88,9 +91,8 @@ def fit(
             raise InputError("options about columns need a data file")
         dataset = EXAMPLE if data is None else read_dataset(data, choices)
         result = study(Design.of(dataset.sample, degree, basis, rows), request)
-    except (InputError, DataError) as error:
-        typer.echo(f"derivations: {error}", err=True)
-        raise typer.Exit(2) from None
+    except DataError as error:
+        raise InputError(str(error)) from None
     match format:
         case Format.TABLE:
             typer.echo(fit_table(dataset, result, digits or 6))

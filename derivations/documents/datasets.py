@@ -34,6 +34,7 @@ class Choices:
 
     target: str | None = None
     features: Sequence[str] = ()
+    ignored: Sequence[str] = ()
     split: str | None = None
     decimal: Mark | None = None
     header_line: int | None = None
@@ -59,7 +60,8 @@ def read_dataset(path: Path, choices: Choices) -> Dataset:
     features = [_find(name, grid.columns, file) for name in choices.features]
     target = None if choices.target is None else _find(choices.target, grid.columns, file)
     split = None if choices.split is None else _find(choices.split, grid.columns, file)
-    rest = [column for column in grid.columns if column not in (*features, target, split)]
+    ignored = [_find(name, grid.columns, file) for name in choices.ignored]
+    rest = [column for column in grid.columns if column not in (*features, *ignored, target, split)]
 
     if grid.has_header and rest[:1] == [grid.columns[0]] and _is_index(rest[0]):
         index = rest.pop(0)
@@ -70,16 +72,16 @@ def read_dataset(path: Path, choices: Choices) -> Dataset:
         notes.append(f"Split the rows by {split.name}.")
     if target is None and rest:
         target = rest.pop()
+        notes.append(f"The target is {target.name}, the last column left; see --target.")
     features = features or rest
     if target is None or not features:
         found = _listed(grid.columns)
         raise InputError(f"{file}: a fit needs a target and a feature; the columns are {found}")
     if not choices.features and len(features) > 1 and _counts_rows(features[0]):
-        notes.append(f"{features[0].name} counts the rows, yet is a feature; see --feature.")
+        notes.append(f"{features[0].name} counts the rows, yet is a feature; see --ignore.")
     used = [*features, target]
     _refuse_repeats([*used, split] if split else used, file)
-    if not choices.features:
-        _refuse_words(features)
+    _refuse_words(used)
 
     cells = [cell for column in used for cell in column.cells]
     values = read_numbers(cells, choices.decimal, grid.delimiter)
@@ -113,12 +115,12 @@ def _refuse_repeats(columns: Sequence[Column], file: str) -> None:
         raise InputError(f"{file}: {quoted(name)} names two columns, or is given two roles")
 
 
-def _refuse_words(features: Sequence[Column]) -> None:
-    for column in features:
+def _refuse_words(columns: Sequence[Column]) -> None:
+    for column in columns:
         if not any(is_numeral(cell.text) for cell in column.cells):
             raise column.cells[0].error(
-                f"{quoted(column.cells[0].text)} is not a number, nor is any cell below it; name "
-                "the columns to use with --feature, or a train/test column with --split"
+                f"{quoted(column.cells[0].text)} is not a number, nor is any cell below it; "
+                f"give --ignore {column.position}, or --split if it marks the training rows"
             )
 
 

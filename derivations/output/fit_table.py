@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from derivations.documents.datasets import Dataset
 from derivations.output.fit_wording import digits_of, event, notes, quantities
+from derivations.output.printable import printable
 from exact.irrationals import Real
 from exact.options import Penalty
 from exact.rounding import brief, is_short
@@ -34,7 +35,7 @@ def fit_table(dataset: Dataset, study: Study, digits: int) -> str:
         *([_side_by_side(study, digits)] if few else _sweep(study, digits)),
         notes(dataset, study),
     ]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in parts if lines)
 
 
 def _heading(dataset: Dataset, study: Study) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from derivations.documents.datasets import Dataset
@@ -56,6 +57,9 @@ def notes(dataset: Dataset, study: Study) -> list[str]:
             for name, values in dataset.sample.features.items()
             if max(map(abs, values)) > 1
         ]
+    for name, values in dataset.sample.features.items():
+        if all(a == b for a, b in pairwise(compress(values, dataset.sample.training))):
+            found.append(f"{name} is constant on the training rows, so it is a second intercept.")
     if not all(solution.unique for solution in study.solutions):
         found.append(
             "Where a fit is not unique, other weights do exactly as well on the training rows."

@@ -9,13 +9,13 @@ from flint import fmpq, fmpq_mat
 from mpmath.ctx_iv import MPIntervalContext
 from mpmath.ctx_mp import MPContext
 
-from exact.matrices import trace
+from exact.matrices import diagonal, trace
 from exact.rationals import DataError, fraction, rational
 from exact.rounding import decimal
 
 MAX_DIGITS = 500
 MAX_STEPS = 500
-_MAX_HALVINGS = 200
+_MAX_HALVINGS = 100
 
 Interval = Any
 """An mpmath interval."""
@@ -32,12 +32,13 @@ class Approximation:
 class Precision:
     """A grid of spacing 2^−bits, far finer than the digits wanted, and private mpmath contexts."""
 
-    def __init__(self, digits: int) -> None:
+    def __init__(self, digits: int, flatness: int = 1) -> None:
+        """At a distance r from the minimiser, the gradient may be as small as r^flatness."""
         if not 1 <= digits <= MAX_DIGITS:
             raise DataError(f"digits must be between 1 and {MAX_DIGITS}")
         self.digits = digits
         self.radius = fmpq(1, 2 * 10**digits)
-        self.bits = 4 * digits + 300
+        self.bits = 4 * (digits + 11) * flatness + 256
         self.iv, self._mp = MPIntervalContext(), MPContext()
         self.iv.prec = self._mp.prec = self.bits + 64
 
@@ -74,23 +75,23 @@ def find_zero(
     start: fmpq_mat,
     precision: Precision,
 ) -> fmpq_mat:
-    """The best point that Newton's method reaches, halving each step until the residual shrinks."""
+    """The point that damped Newton steps reach.
+
+    A step is halved until the next correction, by the same Jacobian, is the shorter. Unlike the
+    size of the residual, that test (Deuflhard's) does not crawl on ill-conditioned data.
+    """
     point = precision.on_grid(start)
-    remainder = residual(point)
+    shift = diagonal([fmpq(1, 1 << precision.bits // 2)] * point.nrows())  # Keeps it invertible.
     for _ in range(MAX_STEPS):
-        try:
-            step = jacobian(point).solve(remainder)
-        except ZeroDivisionError:
-            break
+        slopes = jacobian(point) + shift
+        step = precision.on_grid(slopes.solve(residual(point)))
         if size(step) * (1 << precision.bits - 64) < 1:
             break
-        for halvings in range(_MAX_HALVINGS):
-            trial = precision.on_grid(point - step / (1 << halvings))
-            if size(smaller := residual(trial)) < size(remainder):
-                point, remainder = trial, smaller
-                break
-        else:
+        trials = (precision.on_grid(point - step / (1 << k)) for k in range(_MAX_HALVINGS))
+        better = next((t for t in trials if size(slopes.solve(residual(t))) < size(step)), None)
+        if better is None:
             break
+        point = better
     return point
 
 

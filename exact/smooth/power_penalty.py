@@ -8,6 +8,7 @@ unknown t is whichever of w and u makes both of them powers of t with an exponen
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil
 
 from flint import fmpq, fmpq_mat
 
@@ -41,7 +42,7 @@ def lq(
         problem, power = Problem.of(Z, y), to_flint(exponent)
         factors = penalty_factors(problem.width, penalty, free_bias)
         pulls = [strength(lam) * power / 2 * p for p in factors]
-        result = _Stationarity(problem, pulls, power, Precision(digits)).solve()
+        result = _Stationarity(problem, pulls, power, Precision(digits, ceil(exponent - 1))).solve()
     else:
         raise DataError(f"q must be 1, or between {float(LEAST_Q)} and {GREATEST_Q}")
     if result is None:
@@ -78,8 +79,9 @@ class _Stationarity:
         gradient_bound = (
             size(self._residual(t)) + size(gram) * drift + sum(self.pulls) * precision.slack(u)
         )
-        hessian = gram + diagonal(self.pulls) * diagonal(self._least_curvatures(w))
-        pinned = pins_minimiser(gradient_bound, hessian, precision.radius)
+        curvatures, allowance = self._least_curvatures(w)
+        hessian = gram + diagonal(self.pulls) * diagonal(curvatures)
+        pinned = pins_minimiser(gradient_bound + allowance, hessian, precision.radius)
         close = 2 * drift < precision.radius
         return precision.result(precision.below(w)) if pinned and close else None
 
@@ -102,12 +104,20 @@ class _Stationarity:
         slopes = (self._power(abs(each), e - 1) * self.precision.interval(e) for each, e in terms)
         return diagonal(self.precision.below(slopes).entries())
 
-    def _least_curvatures(self, w: list[Interval]) -> list[fmpq]:
-        """Lower bounds on du/dw = (q − 1)·|w|^(q−2), within two radii of w."""
-        reach = 2 * self.precision.radius * (1 if self.q < 2 else -1)
+    def _least_curvatures(self, w: list[Interval]) -> tuple[list[fmpq], fmpq]:
+        """Lower bounds on du/dw = (q − 1)·|w|^(q−2) near w, and an allowance to add to ‖∇f‖.
+
+        For q > 2 that slope vanishes at 0. But Δu·Δw ≥ 2^(2−q)·|Δw|^q ≥ h·(Δw² − κ²) for any
+        κ > 0 and h ≤ (κ/2)^(q−2), so h serves as a curvature if h·κ² is paid for.
+        """
+        radius = self.precision.radius
+        reach = 2 * radius * (1 if self.q < 2 else -1)
         sizes = (max(abs(each) + reach, fmpq(0)) for each in self.precision.below(w).entries())
         powers = self.precision.below(self._power(each, self.q - 2) for each in sizes)
-        return [(self.q - 1) * max(power, fmpq(0)) for power in powers.entries()]
+        kappa = radius / 10**10
+        h = self.precision.below([self._power(kappa / 2, self.q - 2)])[0, 0] * int(self.q > 2)
+        curvatures = [max((self.q - 1) * power, h) for power in powers.entries()]
+        return curvatures, sum(self.pulls) * h * kappa**2 / radius
 
     def _power(self, base: fmpq, exponent: fmpq) -> Interval:
         interval = self.precision.interval
