@@ -16,6 +16,7 @@ _PARAMETERS: dict[str, Parameter] = {
     "[": lambda cursor: cursor.group("["),
     "(": lambda cursor: cursor.group("("),
     "|": lambda cursor: (bar := cursor.literal("|")) and bar[1].until("|"),
+    "<": lambda cursor: (angle := cursor.literal("<")) and angle[1].until(">"),
 }
 
 

@@ -50,7 +50,7 @@ _UNSEEN_ARGUMENTS = {
         1: "label cite citep citet parencite textcite pageref index vspace hspace includegraphics"
         " color textcolor colorbox rowcolor cellcolor cline title subtitle author date institute"
         " pagestyle thispagestyle bibliography bibliographystyle phantom scalebox parbox column"
-        " raisebox usetheme hypersetup lstinputlisting",
+        " sout raisebox usetheme hypersetup lstinputlisting",
         2: "setlength addtolength setcounter addtocounter rule resizebox multirow fontsize",
         3: "definecolor addcontentsline",
     }.items()

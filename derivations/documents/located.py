@@ -28,6 +28,14 @@ def strip(text: Located, *, left: bool = True, right: bool = True) -> Located:
     return cut(text, start, len(text.text.rstrip()) if right else None)
 
 
+def split(text: Located, separator: re.Pattern[str]) -> list[Located]:
+    parts, done = [], 0
+    for found in separator.finditer(text.text):
+        parts.append(cut(text, done, found.start()))
+        done = found.end()
+    return [*parts, cut(text, done)]
+
+
 def standing_for(new: str, source: Source, start: int, end: int) -> Located:
     """Text whose every character comes from the whole of `source.text[start:end]`."""
     return Located(new, source, [start] * len(new), [end] * len(new))

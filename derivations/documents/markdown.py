@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derivations.documents.headings import looks_like_heading
-from derivations.documents.located import cut, strip
+from derivations.documents.located import cut, split, strip
 from derivations.documents.markdown_inline import Inline
 from derivations.documents.model import Directive, Formula, Heading, Located, Piece, Words
 from derivations.documents.platforms import read_macro_file, read_yaml_macros
-from derivations.documents.reading import Reading, folders_above
+from derivations.documents.reading import Reading, first_file, folders_above, load_if_readable
 from derivations.documents.sentences import Event, Gap, Place, table, tidy
 from derivations.documents.vocabulary import theorem_kind
 
@@ -23,7 +23,7 @@ _FRONT_MATTER = re.compile(
 _PREFIX = re.compile(r"(?P<quote>(?:[ \t]*> ?)*)(?P<indent>[ \t]*)(?P<rest>.*)")
 _FENCE = re.compile(r"(?P<marks>`{3,}(?!.*`)|~{3,}|:{3,})[ \t]*(?P<info>.*)")
 _FENCE_NAME = re.compile(r"\{?\s*(?:prf:)?([\w-]*)")
-_OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:(?: .*)?\n)*")
+_OPTIONS = re.compile(r"---\n(?:[\w-]+:.*\n)+---\n|(?:[ \t>]*:[\w-]+:(?: .*)?\n)*")
 _HEADING = re.compile(r"(#{1,6})[ \t]+|<h([1-6])\b[^<>]*>")
 _UNDERLINE = re.compile(r"[ \t]*(={3,}|-{3,})[ \t]*$", re.M)
 _UNSEEN_LINE = re.compile(
@@ -42,32 +42,12 @@ _ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?) +(\w+)|\[!\w+\]")
 _OPENS_DISPLAY = re.compile(r"\$\$|\\\[|\\begin\{")
 _LEADS_IN = re.compile(r"[\s>]*(?:\$\$|\\\[|\\begin\{|```\{?math|[a-z]|\$[^$\n]+\$[ .,]*$)", re.M)
 _BLANK = re.compile(r"[ \t>]*(?:\n|\Z)")
+_EMPTY_LINE = re.compile(r"\n[ \t]*\n")
 
-_PROSE_DIRECTIVES = frozenset(
-    (
-        "admonition",
-        "attention",
-        "caution",
-        "danger",
-        "error",
-        "hint",
-        "important",
-        "note",
-        "seealso",
-        "tip",
-        "warning",
-        "margin",
-        "sidebar",
-        "dropdown",
-        "toggle",
-        "card",
-        "tab-set",
-        "tab-item",
-        "table",
-        "topic",
-        "block",
-        "block2",
-    )
+_MACRO_SUFFIXES = (".tex", ".sty", ".html")
+_PROSE_DIRECTIVES = re.compile(
+    "admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|margin"
+    "|sidebar|dropdown|toggle|card|tab-set|tab-item|table|topic|block2?"
 )
 _CODE_DIRECTIVES = frozenset(("code", "code-block", "code-cell", "literalinclude", "mermaid"))
 
@@ -85,6 +65,10 @@ class _Container:
 
     marks: str
     environment: str
+
+    def is_closed_by(self, marks: str) -> bool:
+        """Pandoc lets any run of colons close any other."""
+        return marks.startswith(":::" if self.marks[0] == ":" else self.marks)
 
 
 def read_markdown(text: Located, reading: Reading) -> list[Event]:
@@ -227,45 +211,42 @@ class _Blocks:
 
     def _fence(self, fence: re.Match[str]) -> int:
         marks, info = fence["marks"], fence["info"].strip()
+        name = _FENCE_NAME.findall(info)[0]
         self._after_stop = True
-        if (
-            not info
-            and self._containers
-            and self._containers[-1].marks[0] == marks[0]
-            and (marks[0] == ":" or len(marks) >= len(self._containers[-1].marks))
-        ):
+        if not info and self._containers and self._containers[-1].is_closed_by(marks):
             self._containers.pop()
             self._events += Gap.BORDER, self._place()
             return fence.end() + 1
-        name = _FENCE_NAME.findall(info)[0]
         options = _OPTIONS.match(self._text.text, fence.end() + 1)
         assert options is not None
-        if _holds_prose(marks, info, name):
-            kinds = map(theorem_kind, [name, *re.findall(r"[.#]([a-zA-Z]+)", info)])
-            environment = next(filter(None, kinds), self._place().environment)
-            self._containers.append(_Container(marks, environment))
-            self._events += Gap.BORDER, self._place()
-            return options.end()
-        closing = re.compile(rf"^[ \t>]*{marks}{marks[0]}*[ \t]*$", re.M)
-        closer = closing.search(self._text.text, fence.end())
+        if not _holds_prose(marks, info, name):
+            return self._literal_block(fence, name, options)
+        kinds = map(theorem_kind, [name, *re.findall(r"[.#]([a-zA-Z]+)", info)])
+        environment = next(filter(None, kinds), self._place().environment)
+        self._containers.append(_Container(marks, environment))
+        self._events += Gap.BORDER, self._place()
+        return options.end()
+
+    def _literal_block(self, fence: re.Match[str], name: str, options: re.Match[str]) -> int:
+        """A fence round mathematics, the name of a file to include, or code."""
+        text, marks = self._text, fence["marks"]
+        closing = re.compile(rf"^[ \t>]*{marks}{marks[0]}*[ \t]*$", re.MULTILINE)
+        closer = closing.search(text.text, fence.end())
         if closer is None:
-            self._reading.note(
-                cut(self._text, *fence.span("marks")),
-                f"{marks} is never closed, so the rest of the file is code",
-            )
-            return len(self._text.text)
+            message = f"{marks} is never closed, so the rest of the file is not checked"
+            self._reading.note(cut(text, *fence.span("marks")), message)
+            return len(text.text)
+        argument = cut(text, fence.end() - len(fence["info"].partition("}")[2]), fence.end())
         if name == "math":
-            labels = re.findall(r":(?:label|name): *(\S+)", options[0])
-            content = cut(self._text, options.end(), closer.start())
-            self._events += *self._inline.formula(content, True, labels), Gap.WRAP
+            labels = re.findall(r"(?:label|name): *(\S+)", options[0])
+            body = cut(text, options.end(), closer.start())
+            # In MyST's directive, unlike GitHub's fence, an empty line separates two equations.
+            for part in [argument, *split(body, _EMPTY_LINE)] if "{" in fence["info"] else [body]:
+                self._events += *self._inline.formula(part, True, labels), Gap.WRAP
         elif name == "include":
-            self._include(
-                cut(self._text, self._text.text.find("}", fence.start()) + 1, fence.end())
-            )
-        elif name == "r" and (
-            child := _CHILD.search(self._text.text, fence.start(), closer.start())
-        ):
-            self._include(cut(self._text, *child.span(1)))
+            self._include(argument)
+        elif name == "r" and (child := _CHILD.search(text.text, fence.start(), closer.start())):
+            self._include(cut(text, *child.span(1)))
         else:
             self._events.append(Gap.BORDER)
         return closer.end() + 1
@@ -304,10 +285,12 @@ class _Blocks:
         if not name.text:
             return
         candidates = _include_candidates(name.text.strip('"'), name.source.path)
+        path = first_file(candidates)
+        if path and path.suffix in _MACRO_SUFFIXES and (source := load_if_readable(path)):
+            read_macro_file(source, self._reading)
+            return
         with self._reading.included(name, candidates) as text:
-            if text and text.source.path and text.source.path.suffix in (".tex", ".sty", ".html"):
-                read_macro_file(text.source, self._reading)
-            elif text:
+            if text:
                 self._events += *read_markdown(text, self._reading), self._place()
 
 
@@ -318,7 +301,7 @@ def _indentation(line: re.Match[str]) -> int:
 def _holds_prose(marks: str, info: str, name: str) -> bool:
     if marks[0] == ":":
         return name not in ("math", "include", *_CODE_DIRECTIVES)
-    return info.startswith("{") and (name in _PROSE_DIRECTIVES or bool(theorem_kind(name)))
+    return info.startswith("{") and bool(_PROSE_DIRECTIVES.fullmatch(name) or theorem_kind(name))
 
 
 def _ends_in_stop(events: list[Event]) -> bool:

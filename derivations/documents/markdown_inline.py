@@ -14,11 +14,11 @@ from derivations.documents.sentences import Event, Gap, tidy, words
 from derivations.documents.vocabulary import REFERENCE, references
 
 _SPECIAL = re.compile(
-    r"(?=[\n$\\`<{:\]!|\t])(?:(?P<newline>\n)"
+    r"(?=[\n$\\`<{:\]!~|\t])(?:(?P<newline>\n)"
     rf"|(?P<math>\$`|\\\\[(\[]|{OPENER})"
     r"|(?P<code>(?:\{(?P<myst>[\w:-]{1,30})\}|:(?P<rst>\w{1,30}):)?(?P<ticks>`++))"
-    r"|(?P<hidden><!--|<(?:script|style|pre|code)\b[^<>]*>|\{%-?\s*(?:comment|highlight)\b)"
-    r"|(?P<image>!\[[^\[\]$]*\]\([^()\n]*\))"
+    r"|(?P<hidden><!--|<(?:script|style|pre|code|del)\b[^<>]*>|\{%-?\s*(?:comment|highlight)\b)"
+    r"|(?P<unread>!\[[^\[\]$]*\]\([^()\n]*\)|(?<!\S)~~(?=[^\s~])[^~\n]+~~)"
     r"|(?P<break><br ?/?>|\\(?=\n))"
     r"|(?P<separator>[|\t])"
     r"|(?P<command>\\[a-zA-Z]+)"
@@ -31,7 +31,9 @@ _HIDDEN_END = {
 }
 _REFERENCE_ROLES = ("eq", "eqref", "ref", "numref", "prf:ref")
 _LABEL_AFTER = re.compile(
-    r"\s*:eqlabel:`([^`\n]+)`|\s*\{#([\w:.-]+)[^{}\n]*\}|[ \t]*\(([\w:.-]+)\)[ \t]*(?=\n|\Z)"
+    r"\s*:eqlabel:`([^`\n]+)`|\s*\{#([\w:.-]+)[^{}\n]*\}"
+    # MyST's `$$ (label)`. After a display of one line, a plain word is rather a remark.
+    r"|(?:(?<=\n\$\$)|(?! *\([a-z]{4,}\)))[ \t]*\(([\w:.-]+)\)[ \t]*(?=\n|\Z)"
 )
 _BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w/:-]+)\)")
 _ENTITY = r"&(?:[a-zA-Z]{2,8}|#[0-9]{1,6}|#x[0-9a-fA-F]{1,5});"
@@ -112,7 +114,7 @@ class Inline:
                 return self._code(found)
             case "hidden":
                 return self._hidden(found)
-            case "image":
+            case "unread":  # An image, or what is struck out.
                 return [], found.end()
             case "break":
                 return [Gap.BREAK], found.end()
@@ -133,7 +135,7 @@ class Inline:
                 self._reading.unclosed(text, opener)
             return None
         content = cut(text, *content_range(opener, closer))
-        if opener[0] == r"\[" and re.fullmatch(r"[\w ,.]*", content.text) and _has_word(content):
+        if opener[0] == r"\[" and re.fullmatch(r"(?=.*[a-zA-Z]{3})[\w ,.]*", content.text):
             return None  # Brackets escaped so that they make no link.
         if quotes:
             content = rewrite(content, re.compile(rf"\n(?:[ \t]*>){{1,{quotes}}}"), "\n")
@@ -196,23 +198,17 @@ def pieces(text: Located, reading: Reading) -> tuple[Piece, ...]:
     return tidy(events)
 
 
-def _has_word(text: Located) -> bool:
-    return re.search("[a-zA-Z]{3}", text.text) is not None
-
-
 def _is_next_opener(text: str, opener: re.Match[str], closer: re.Match[str]) -> bool:
     """Whether the second of two dollar signs begins a price or a formula, and so closes nothing."""
     content = text[opener.end() : closer.start()]
     following = text[closer.end() : closer.end() + 1]
     is_latex = re.search(r"[\\^_{]", content) is not None
-    is_prose = _PROSE_WORD.search(content) is not None and not is_latex
     opens = content[-1].isspace() and (following.isalnum() or following == "\\")
     if content[0].isdigit():
-        return (
-            (following.isdigit() and not is_latex)
-            or (opens and not is_latex)
-            or (is_prose and not re.search("[=<>+]", content))
+        is_prose = re.search(r"\s(?:[a-zA-Z]{3,}|or|to)\b", content) and not re.search(
+            "[=<>+]", content
         )
+        return not is_latex and (opens or following.isdigit() or bool(is_prose))
     is_suffix = text[opener.start() - 1 : opener.start()].isdigit() and content[0] in " ,.)"
     return is_suffix or (opens and _PROSE_WORD.search(content) is not None)
 

@@ -102,7 +102,7 @@ class Reading:
 
     @contextmanager
     def included(self, name: Located, candidates: Sequence[Path]) -> Iterator[Located | None]:
-        """The text of the first candidate that exists, or None and a note if there is none."""
+        """The text of the first candidate that exists, or None and a note if it cannot be read."""
         path = first_file(candidates)
         if path is None:
             cause = "no such file" if name.source.path else "only a file can include files"
@@ -116,18 +116,27 @@ class Reading:
                 f"{where(name.span())}: more than {MAX_INCLUDES} includes,"
                 f" or more than {MAX_INCLUDE_DEPTH} within one another"
             )
+        try:
+            source = load(path)
+        except InputError as error:
+            self.note(name, f"{name.text} is not read: {error}")
+            yield None
+            return
         self.includes.append(path)
         self._open.append(path.resolve())
         try:
-            yield normalised(load(path))
+            yield normalised(source)
         finally:
             self._open.pop()
 
 
 def first_file(candidates: Sequence[Path]) -> Path | None:
     # Unlike Path.is_file, os.path.isfile answers False for a name too long or not permitted.
-    found = (path for path in candidates if os.path.isfile(path))  # noqa: PTH113
-    return next((Path(os.path.normpath(path)) for path in found), None)
+    path = next(filter(os.path.isfile, candidates), None)
+    if path is None:
+        return None
+    short = Path(os.path.normpath(path))  # After a link, `..` may lead elsewhere.
+    return short if short.resolve() == path.resolve() else path
 
 
 def folders_above(path: Path) -> list[Path]:

@@ -71,7 +71,10 @@ _BY_NAMES: dict[str, Macro] = {
     "E": command(r"\mathbb{E}"),
     "mathds mathbbm": command(r"\mathbb"),
     "ensuremath": command("#1", 1),
-    "xspace protect relax": command(""),
+    "xspace protect relax pause": command(""),
+    # Beamer's overlays. `\only` is left unread, since it may swap one value for another.
+    "alert structure uncover visible": _forms(("<{", "#2"), ("{", "#1")),
+    "onslide": _forms(("<{", "#2"), ("<", "")),
     **{f"{field} {field}{field}": command(rf"\mathbb{{{field}}}") for field in "RNZQC"},
     **{name: command(rf"\operatorname*{{{name}}}") for name in ("argmin", "argmax")},
     **{

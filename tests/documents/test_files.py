@@ -43,6 +43,12 @@ def test_a_cycle_is_an_error(course, files):
         read_file(course(files))
 
 
+def test_an_unreadable_include_is_a_note(course, outline):
+    document = read_file(course({"a.md": "{% include b.png %}\n$a$", "b.png": "\0"}))
+    assert outline(document) == ["⟨a⟩"]
+    assert "binary" in document.notes[0].message
+
+
 def test_includes_that_multiply_are_refused(course):
     files = {f"{n}.tex": rf"\input{{{n + 1}}}" * 2 for n in range(20)} | {"20.tex": ""}
     with pytest.raises(InputError, match="more than 1000 includes"):

@@ -68,6 +68,7 @@ def test_theorems_and_lists():
 
 def test_tabular(outline):
     text = r"""\begin{tabular}{c|cc} \toprule $a$ & b & c \\ \cmidrule(lr){1-2}
-    \multicolumn{2}{c}{1} & $\begin{matrix}1&2\\3&4\end{matrix}$ \\[2pt] \hline \end{tabular} Out."""
+    \multicolumn{2}{c}{1} & $\begin{matrix}1&2\\3&4\end{matrix}$ \\[2pt] \hline
+    \end{tabular} Out."""
     rows = [["⟨a⟩", "b", "c"], ["1", "", r"⟨\begin{matrix}1&2\\3&4\end{matrix}⟩"]]
     assert outline(text, "latex") == [rows, "Out."]

@@ -47,6 +47,7 @@ def test_definitions(outline, definition, call, expected, format):
         (r"\qty(a(b))", r"\left( a(b) \right)"),
         (r"\dd{x} \dd y", r"\mathrm{d} x \mathrm{d} y"),
         (r"\vb{w} \in \R^d", r"\mathbf{w} \in \mathbb{R}^d"),
+        (r"a \pause\uncover<2->{= \alert{b}}", "a = b"),
         (r"\argmin_w", r"\operatorname*{argmin}_w"),
     ],
 )

@@ -39,6 +39,8 @@ def test_formulas(outline, text, expected):
         ("It costs $5 each ($x$).", "It costs $5 each (⟨x⟩)."),
         (r"It costs \$5 and $\$6 = x$.", r"It costs $5 and ⟨\$6 = x⟩."),
         ("Run `echo $a = $b` or ``a`$b$``.", "Run code or code."),
+        ("Not ~~$1 = 2$~~ this.", "Not this."),
+        ("$$1 = 2$$ (false)", "⟦1 = 2⟧ (false)"),
         ("Not <!-- $a = b$ --> this.", "Not this."),
         (r"As \[said before\].", "As [said before]."),
         ("See https://example.org/$a/$b now.", "See https://example.org/$a/$b now."),
@@ -65,6 +67,10 @@ def test_what_is_no_formula(outline, text, expected):
 )
 def test_code_and_comments_are_skipped(outline, hidden):
     assert outline(f"One.\n\n{hidden}\n\nTwo.") == ["One.", "Two."]
+
+
+def test_an_empty_line_separates_the_equations_of_a_math_directive(outline):
+    assert outline("```{math}\na = b\n\nc = d\n```") == ["⟦a = b⟧⟦c = d⟧"]
 
 
 def test_front_matter_is_skipped_but_a_rule_is_not(outline):
@@ -112,6 +118,8 @@ def test_references(outline, written, label):
         ("$$x$$\n:eqlabel:`a`", "a"),
         ("$$x$$ {#eq-a}", "eq-a"),
         ("$$x$$ (a)", "a"),
+        ("$$\nx\n$$ (ridge)", "ridge"),
+        ("```{math} x\n---\nlabel: a\n---\n```", "a"),
         ("```{math}\n:label: a\nx\n```", "a"),
         (r"$$x (\#eq:a)$$", "eq:a"),
     ],
