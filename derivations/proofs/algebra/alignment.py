@@ -49,8 +49,9 @@ def _by_means_of(scope: Scope, larger: Term, smaller: Term, parts: list[Term]) -
         return max((scope.scalar(upper) - scope.scalar(lower)).integer or 0, 0)
 
     match larger, smaller:
-        case (n.Sum(), n.Sum()) | (n.Product(), n.Product()) if larger.body == smaller.body:
-            return _split(scope, larger, smaller) if larger.variable == smaller.variable else None
+        case (n.Sum() | n.Product()) as first, (n.Sum() | n.Product()) as second:
+            if (first.body, first.variable) == (second.body, second.variable):
+                return _split(scope, first, second)
         case n.Power(base, upper), n.Power(other, lower) if base == other:
             if count := steps(upper, lower):
                 return n.Multiply((smaller, n.Power(base, build.number(count))))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Range(NamedTuple):
-    index: Symbol
+    variable: Symbol
     low: Term
     high: Term
 
@@ -52,8 +52,10 @@ def named_sum(scope: Scope, body: Term, ranges: Sequence[Range]) -> Ratio:
     names = [bound_name(scope, body, level) for level in range(len(ranges), 0, -1)]
     scales: dict[Term, Ratio] = {}
     for order in permutations(ranges):
-        renamed = [each._replace(index=name) for each, name in zip(order, names, strict=True)]
-        renaming = {old.index.name: new.index for old, new in zip(order, renamed, strict=True)}
+        renamed = [each._replace(variable=name) for each, name in zip(order, names, strict=True)]
+        renaming = {
+            old.variable.name: new.variable for old, new in zip(order, renamed, strict=True)
+        }
         value = entered(scope, renamed).scalar(substitute(body, renaming))
         if not value:
             return ZERO

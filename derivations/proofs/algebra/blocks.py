@@ -26,7 +26,7 @@ Grid = list[list[Ratio]]
 
 
 class Placement(Letter):
-    partition: tuple[Dim, ...]
+    sizes: tuple[Dim, ...]
     position: int
 
 
@@ -48,7 +48,7 @@ def units(size: Dim) -> list[Words]:
 def meeting(left: Letter, right: Letter) -> bool | None:
     """For `JᵢᵀJⱼ` in one partition, whether it is the identity and not zero."""
     if isinstance(right, Placement) and isinstance(other := left.transposed, Placement):
-        return other.position == right.position if other.partition == right.partition else None
+        return other.position == right.position if other.sizes == right.sizes else None
     return None
 
 
@@ -70,7 +70,7 @@ def _placement(scope: Scope, partition: tuple[Dim, ...], position: int) -> Words
     column = [build.zero(Shape(size, own)) for size in partition]
     column[position] = build.number(1) if own == shapes.ONE else n.Identity(own)
     letter = Placement.of(n.Matrix(tuple((block,) for block in column)))
-    letter.partition, letter.position = partition, position
+    letter.sizes, letter.position = partition, position
     return Words.word(letter)
 
 
@@ -126,7 +126,7 @@ def placements(scope: Scope, form: Words) -> Sequence[Words] | None:
     """Those of the partition that the form's rows are cut by, if there is one."""
     for word in form.words:
         if word and isinstance(word[0], Placement):
-            partition = word[0].partition
+            partition = word[0].sizes
             return [_placement(scope, partition, at) for at in range(len(partition))]
     return None
 

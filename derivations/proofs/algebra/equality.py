@@ -142,8 +142,9 @@ def _by_cases(
     for comparison in scope.attempt.undecided if depth < _MOST_CASES_DEEP else ():
         names = free_names(comparison)
         if names <= scope.names - scope.attempt.random and comparison not in stated:
-            used: set[int] = set()
-            for case in _cases(comparison):
+            with scope.tracking() as used:
+                may_be_zero = not scope.signs.nonzero(scope.scalar(comparison.left), ask=False)
+            for case in _cases(comparison, may_be_zero):
                 more = [*facts, Fact(case)]
                 if (found := _by_cases(term, more, budget, prover, spelled_out, depth + 1)) is None:
                     return None
@@ -152,9 +153,10 @@ def _by_cases(
     return None
 
 
-def _cases(comparison: n.Relation) -> Iterator[Statement]:
-    others = (Sign.UNEQUAL,) if comparison.sign is Sign.EQUAL else (Sign.GREATER, Sign.LESS)
-    return (n.Relation(sign, comparison.left, comparison.right) for sign in (*others, Sign.EQUAL))
+def _cases(comparison: n.Relation, may_be_zero: bool) -> Iterator[Statement]:
+    signs = [Sign.UNEQUAL] if comparison.sign is Sign.EQUAL else [Sign.GREATER, Sign.LESS]
+    for sign in signs + [Sign.EQUAL] * may_be_zero:
+        yield n.Relation(sign, comparison.left, comparison.right)
 
 
 def _vanishes(scope: Scope, term: Term) -> bool:
@@ -167,7 +169,7 @@ def _vanishes(scope: Scope, term: Term) -> bool:
 
 
 def _add_inverses(scope: Scope) -> bool:
-    """Bring in the inverse of each invertible factor of an equation, so that it can be cancelled."""
+    """Bring in the inverse of each invertible factor of an equation, which lets it cancel."""
     before = len(scope.rules.inverses)
     for fact in list(scope.hypotheses.facts):
         if isinstance(fact.statement, n.Relation) and fact.statement.sign is Sign.EQUAL:
@@ -201,7 +203,7 @@ def _reduces_to_zero(scope: Scope, term: Term, clearings: int) -> bool:
 
 
 def _without_outer_inverse(scope: Scope, form: Words) -> Words | None:
-    """`AM` or its like, where `A⁻¹` stands at one end of a word of `M`. It is zero only if `M` is."""
+    """`AM` or `AMᵀ`, where `A⁻¹` is at an end of a word of `M`. It is zero only if `M` is."""
     for side in (form, form.transposed):
         for word in side.words:
             if word and word[0].inverts is not None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.proofs.algebra import polynomials as poly
@@ -59,41 +59,41 @@ def _moment(scope: Scope, monomial: Monomial) -> Ratio:
     if not monomial:
         return ONE
     scope.attempt.budget.spend(5)
-    if (opened := _sum_outside(scope, monomial)) is not None:
-        return scope.scalar(opened)
+    for atom, exponent in monomial:
+        if exponent > 0 and exponent.denominator == 1:
+            others = poly.monomial_term(poly.merged(monomial, ((atom, 1),), -1))
+            if (opened := _sum_outside(scope, atom, others)) is not None:
+                return scope.scalar(opened)
     for rule in (_of_independent_names, _of_independent_parts, _by_law, _by_mean_and_covariance):
         if (value := rule(scope, monomial)) is not None:
             return value
     return _undecided(scope, monomial)
 
 
-def _sum_outside(scope: Scope, monomial: Monomial) -> Term | None:
-    """With one sum, written or hidden in a product of matrices, taken out of the expectation."""
-    for atom, exponent in monomial:
-        if exponent < 0 or exponent.denominator != 1:
-            continue
-        rest = poly.monomial_term(poly.merged(monomial, ((atom, 1),), -1))
+def _sum_outside(scope: Scope, atom: Atom, others: Term) -> Term | None:
+    """`E[atom · others]` with one sum, written or hidden in a product of matrices, taken out."""
 
-        def mean(*factors: Term, rest: Term = rest) -> Term:
-            return n.Expectation(n.Multiply((*factors, rest)))
+    def mean(*factors: Term) -> Term:
+        return n.Expectation(n.Multiply((*factors, others)))
 
-        node, word = atom.term, atom.word
-        if isinstance(node, n.Sum):
-            bounds = n.Add((node.low, node.high))
-            if not (is_infinite(bounds) or random_names(scope, bounds)):
-                index = scope.fresh()
-                return n.Sum(mean(body_of(node)(index)), index, node.low, node.high)
-        elif word and not is_row(word[0]):
-            whole = word_term(word)
-            return over(whole.shape.rows, lambda k: mean(n.Entry(whole, k, k)))
-        for at in range(1, len(word)):
-            pair = [letter.upright for letter in word[at - 1 : at + 1]]
-            if any(random_names(scope, each) for each in pair) and n.Unit not in map(type, pair):
-                row, column = word_term(word[:at]), word_term(word[at:])
-                return over(
-                    column.shape.rows, lambda k: mean(build.entry(row, k), build.entry(column, k))
-                )
-    return None
+    node, word = atom.term, atom.word
+    if isinstance(node, n.Sum):
+        bounds, index = n.Add((node.low, node.high)), scope.fresh()
+        if is_infinite(bounds) or random_names(scope, bounds):
+            return None
+        return n.Sum(mean(body_of(node)(index)), index, node.low, node.high)
+    if word and not is_row(word[0]):
+        whole = word_term(word)
+        return over(whole.shape.rows, lambda k: mean(n.Entry(whole, k, k)))
+    joints = (
+        at
+        for at, pair in enumerate(pairwise(letter.upright for letter in word), 1)
+        if any(random_names(scope, each) for each in pair) and n.Unit not in map(type, pair)
+    )
+    if (at := next(joints, None)) is None:
+        return None
+    row, column = word_term(word[:at]), word_term(word[at:])
+    return over(column.shape.rows, lambda k: mean(build.entry(row, k), build.entry(column, k)))
 
 
 def _of_independent_names(scope: Scope, monomial: Monomial) -> Ratio | None:
@@ -118,7 +118,7 @@ class _Law(NamedTuple):
 
     def parameters_at(self, leaf: Symbol | Member) -> tuple[Term, ...] | None:
         """Those of this member of the family."""
-        family, values = self.statement.variable, {}
+        family, values = self.statement.variable, dict[str, Term]()
         if isinstance(family, Member) and isinstance(leaf, Member):
             if len(family.indices) != len(leaf.indices):
                 return None

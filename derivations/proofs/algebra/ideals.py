@@ -52,7 +52,8 @@ def follows_from_equations(scope: Scope, value: Ratio) -> bool:
         for each in exported
     )
     basis, _ = fmpz_mpoly_vec(equations, context).buchberger_naive(limits=_LIMITS)
-    if not goal.reduction_primitive_part(basis).is_zero():
+    remainder = goal.reduction_primitive_part(basis)  # type: ignore[attr-defined]
+    if not remainder.is_zero():
         return False
     scope.use(sources)
     return True

@@ -206,7 +206,7 @@ def monomial_term(monomial: Monomial, coefficient: fmpq | int = 1) -> Term:
     above: list[Term] = [] if abs(coefficient) == 1 else [_number(abs(fmpq(coefficient)))]
     below: list[Term] = []
     for atom, exponent in monomial:
-        size = abs(exponent)
+        size = abs(Fraction(exponent))
         factor = atom.term if size == 1 else Power(atom.term, build.number(size))
         (above if exponent > 0 else below).append(factor)
     term = Divide(_product(above), _product(below)) if below else _product(above)

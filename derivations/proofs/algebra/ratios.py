@@ -224,6 +224,6 @@ def _parted(monomial: Monomial, varies: Callable[[Atom], bool]) -> Polynomial | 
             scale = p[lead] / q[lead]
             gap = poly.plus(p, q, -scale)
             if gap.keys() == {()}:
-                unit = {((first, 1),): 1 / gap[()], ((second, 1),): -scale / gap[()]}
+                unit: Polynomial = {((first, 1),): 1 / gap[()], ((second, 1),): -scale / gap[()]}
                 return poly.shifted(unit, monomial, 1)
     return None

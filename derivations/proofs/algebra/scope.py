@@ -126,7 +126,7 @@ class Scope:
         """Inside a sum over a finite range. The index must be fresh."""
         if (index, low, high) not in self.inner:
             scope = self.with_name(index)
-            facts = (
+            facts: tuple[Statement, ...] = (
                 n.Has(index, Trait.INTEGER),
                 n.Relation(Sign.AT_LEAST, index, low),
                 n.Relation(Sign.AT_MOST, index, high),

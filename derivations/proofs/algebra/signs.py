@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Monomial, OutOfReach, Polynomial, sort_key
-from derivations.proofs.algebra.givens import NOUGHT, is_infinite
+from derivations.proofs.algebra.givens import NOUGHT, is_infinite, is_total
 from derivations.proofs.algebra.indexing import body_of
 from derivations.proofs.algebra.ratios import ONE, Ratio
 from derivations.terms import build
@@ -76,7 +76,8 @@ class Signs:
         return False
 
     def note(self, sign: Sign, value: Ratio) -> None:
-        self.scope.attempt.undecided[n.Relation(sign, value.term, NOUGHT)] = None
+        if self.scope.outer is None or is_total(value.term):
+            self.scope.attempt.undecided[n.Relation(sign, value.term, NOUGHT)] = None
 
     def integer(self, value: Ratio) -> bool:
         return not value.denominator and all(
@@ -125,12 +126,11 @@ class Signs:
         if value.constant is not None:
             return False
         # The prover takes a written range to be inhabited, which one of ours need not be.
-        for part in subtrees(value.term):
-            if isinstance(part, n.Sum | n.Product):
-                length = n.Add((part.high, n.Negate(part.low)))
-                if free_names(length) <= self.scope.names and n.INFINITY not in subtrees(length):
-                    if not self.nonnegative(self.scope.scalar(length), ask=False):
-                        return False
+        sums = (part for part in subtrees(value.term) if isinstance(part, n.Sum | n.Product))
+        for length in (build.subtract(part.high, part.low) for part in sums):
+            is_free = free_names(length) <= self.scope.names and not is_infinite(length)
+            if is_free and not self.nonnegative(self.scope.scalar(length), ask=False):
+                return False
         mentioned = (free_names(fact.statement) for fact in self.scope.hypotheses.facts)
         constrained = any(not names.isdisjoint(value.names) for names in mentioned)
         return constrained or not all(map(_is_free_linear, value.numerator))
@@ -287,5 +287,5 @@ def _is_free_linear(monomial: Monomial) -> bool:
 
 
 def _is_linear(value: Ratio) -> bool:
-    linear = all(sum(abs(e) for _, e in monomial) <= 1 for monomial in value.numerator)
+    linear = all([e for _, e in monomial] in ([], [1]) for monomial in value.numerator)
     return linear and not value.denominator

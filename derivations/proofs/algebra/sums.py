@@ -78,7 +78,7 @@ class Span:
         return line if line and self.index.name not in line[0].names | line[1].names else None
 
     def unrolled(self, node: n.Sum | n.Product) -> list[Term] | None:
-        """The terms of a short range. One over a whole dimension waits until that is spelled out."""
+        """The terms of a short range. A whole dimension waits until it is spelled out."""
         count = self.count.integer
         if count is None or count > _MOST_UNROLLED:
             return None
@@ -221,9 +221,9 @@ def _closed_form(span: Span, monomial: Monomial) -> Ratio | None:
 def _inner_sums(monomial: Monomial) -> Iterator[tuple[Atom, n.Sum, int]]:
     for atom, exponent in monomial:
         node = atom.term
-        if isinstance(node, n.Sum) and exponent > 0 and exponent.denominator == 1:
-            if not (is_infinite(node.low) or is_infinite(node.high)):
-                yield atom, node, int(exponent)
+        is_whole = exponent > 0 and exponent.denominator == 1
+        if is_whole and isinstance(node, n.Sum) and not is_infinite(n.Add((node.low, node.high))):
+            yield atom, node, int(exponent)
 
 
 def _squared_off(span: Span, monomial: Monomial) -> Ratio | None:
@@ -258,7 +258,7 @@ def _flattened(span: Span, monomial: Monomial) -> tuple[Term, list[Range]]:
             body: Term = node
             while isinstance(body, n.Sum) and _is_rectangular(span, body):
                 ranges.append(Range(scope.fresh(), body.low, body.high))
-                scope, body = scope.with_index(*ranges[-1]), body_of(body)(ranges[-1].index)
+                scope, body = scope.with_index(*ranges[-1]), body_of(body)(ranges[-1].variable)
             bodies.append(body)
     if len(ranges) >= _MOST_INDICES:
         return poly.monomial_term(monomial), []

@@ -118,15 +118,15 @@ def claim(statement, *context):
     return Claim(statement, context)
 
 
-exp, ln, sqrt, sin, cos, tan, tanh, cosh, sinh, arctan = (
-    called(Function[name]) for name in ["EXP", "LOG", "SQRT", "SIN", "COS", "TAN", "TANH", "COSH", "SINH", "ARCTAN"]
-)
-size, sign, most, tr, det, norm, norm1, diag, hadamard = (
-    called(Function[name]) for name in ["ABS", "SIGN", "MAX", "TRACE", "DET", "NORM_2", "NORM_1", "DIAG", "HADAMARD"]
-)
-factorial, binomial, gamma, legendre = (
-    called(Function[name]) for name in ["FACTORIAL", "BINOMIAL", "GAMMA", "LEGENDRE"]
-)
+def functions(names):
+    return [called(Function[name]) for name in names.split()]
+
+
+exp, ln, sqrt, sin, cos, tan = functions("EXP LOG SQRT SIN COS TAN")
+tanh, cosh, sinh, arctan = functions("TANH COSH SINH ARCTAN")
+size, sign, most, tr, det = functions("ABS SIGN MAX TRACE DET")
+norm, norm1, diag, hadamard = functions("NORM_2 NORM_1 DIAG HADAMARD")
+factorial, binomial, gamma, legendre = functions("FACTORIAL BINOMIAL GAMMA LEGENDRE")
 Sum, Product, Integral = over(n.Sum), over(n.Product), over(n.Integral)
 D, E, cov = lifted(build.derivative), lifted(n.Expectation), lifted(build.covariance)
 one, pi, half = Chalk(build.number(1)), Chalk(n.Constant(n.Named.PI)), Chalk(term("1/2"))
