@@ -119,10 +119,12 @@ def _computed(claim: Claim, searches: Sequence[Search]) -> Judgement:
 
 def _tested(claim: Claim, searches: Sequence[Search]) -> Judgement:
     samples = [sample for search in searches for sample in search.agreed]
-    message = "agreed" if len(samples) == 1 else f"agreed at {len(samples)} samples"
+    count = display.count_distinct(samples)
+    message = f"agreed at {count} samples" if count > 1 else "agreed"
     if sizes := display.sizes_text(searches[0].goal, samples):
         message += f" ({sizes})"
-    digits = display.digits_agreed(samples)
+    with reals.precision(reals.MOST_BITS):
+        digits = display.digits_agreed(samples)
     if _rounds(searches):
         code, message = "rounded", message + ", correctly rounded"
     else:

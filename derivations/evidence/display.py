@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import combinations
 
 from flint import arb, fmpq
 
@@ -18,6 +19,7 @@ from derivations.evidence.numbers.matrices import Grid, Value
 from derivations.evidence.numbers.reals import Real
 from derivations.evidence.samples import Sample
 from derivations.terms import nodes as n
+from derivations.terms.build import covariance
 from derivations.terms.walk import subtrees
 from exact.rounding import decimal
 
@@ -79,6 +81,9 @@ def sides_text(left: Value | None, right: Value | None) -> tuple[str, str]:
         texts = value_text(left, digits), value_text(right, digits)
         if len({text.replace("…", "").rstrip("0") for text in texts}) == 2:
             return texts
+    if left is not None and not isinstance(left, Grid) and (left < right or left > right):
+        gap = number_text(abs(left - right))
+        return value_text(left), f"{gap} {'more' if left < right else 'less'}"
     return value_text(left), value_text(right)
 
 
@@ -106,8 +111,11 @@ def _slot_text(slot: Slot) -> str:
 def _table(slot: Slot, values: Mapping[Slot, Value], weights: Sequence[fmpq]) -> tuple[str, str]:
     member = Slot(slot.name, slot.indices[:-1])
     outcomes = (values[Slot(slot.name, (*member.indices, k))] for k in range(chance.OUTCOMES))
-    chances = ", ".join(map(str, weights))
-    return _slot_text(member), f"{' or '.join(map(value_text, outcomes))} with chances {chances}"
+    return _slot_text(member), _options_text(list(outcomes), weights)
+
+
+def _options_text(values: Sequence[Value], weights: Sequence[fmpq]) -> str:
+    return f"{' or '.join(map(value_text, values))} (chances {', '.join(map(str, weights))})"
 
 
 def point_text(goal: Goal, sample: Sample) -> Iterator[tuple[str, str]]:
@@ -126,6 +134,28 @@ def point_text(goal: Goal, sample: Sample) -> Iterator[tuple[str, str]]:
                 yield _table(slot, values, sample.point.chance.weights)
         elif not (slot.name.startswith("?") and slot.name in setting.structural):
             yield _slot_text(slot), value_text(values[slot])
+    yield from _distributions(goal, sample)
+
+
+def _distributions(goal: Goal, sample: Sample) -> Iterator[tuple[str, str]]:
+    """What the stated means and variances left open: the values, or else the covariances."""
+    here, scope = sample.point.chance, sample.with_context()
+    laws = [law for law in here.laws.values() if law.law in (n.Law.MOMENTS, n.Law.NORMAL)]
+    scalars = [x for law in laws if isinstance(x := law.variable, n.Symbol) and x.shape.is_scalar]
+    for x in scalars:
+        others = [name for name in here.laws if here.groups[name] == here.groups[x.name]]
+        if others == [x.name] and here.laws[x.name].law is n.Law.MOMENTS:
+            masses = here.standard_masses
+            values = [scope.at_outcome(chance.always(at)).value(x) for at, _ in masses]
+            yield name_text(x.name), _options_text(values, [mass for _, mass in masses])
+    for x, y in combinations(scalars, 2):
+        if here.groups[x.name] == here.groups[y.name]:
+            label = f"Cov({name_text(x.name)}, {name_text(y.name)})"
+            yield label, value_text(scope.value(covariance(x, y)))
+
+
+def count_distinct(samples: Sequence[Sample]) -> int:
+    return len({(str(sample.scope.run.read), sample.point.chance.variant) for sample in samples})
 
 
 def sizes_text(goal: Goal, samples: Sequence[Sample]) -> str:

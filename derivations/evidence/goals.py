@@ -1,20 +1,26 @@
 """A claim as goals: single statements, each with the hypotheses that bear on it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from derivations.evidence.evaluation import optima
 from derivations.evidence.evaluation.scope import Scope
 from derivations.evidence.evaluation.truth import Truth, compare, every, some
 from derivations.evidence.numbers import reals
-from derivations.evidence.numbers.failures import Nonexistent, NoValue, OutsideDomain
+from derivations.evidence.numbers.failures import Nonexistent, NoValue, OutsideDomain, Undefined
 from derivations.evidence.numbers.matrices import Value, entries, from_blocks, like, transpose
 from derivations.evidence.numbers.reals import ZERO, Real
 from derivations.evidence.sampling.setting import Setting, flattened, linked
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Extreme, Sign, Statement, Term
-from derivations.terms.walk import free_names, fresh_name, substitute, subtrees
+from derivations.terms.nodes import Extreme, Function, Sign, Statement, Term
+from derivations.terms.walk import Tree, free_names, fresh_name, substitute, subtrees
+
+_KINKED = {
+    *(Function.ABS, Function.SIGN, Function.FLOOR, Function.CEILING, Function.MAX, Function.MIN),
+    *(Function.NORM_1, Function.NORM_MAX, Function.RANK, Function.ARCSIN, Function.ARCCOS),
+    *(Function.ARCTAN, Function.BINOMIAL),
+}
 
 
 class Reading(NamedTuple):
@@ -42,21 +48,39 @@ class Goal:
         names = free_names(statement)
         self.is_determined = all(map(self.setting.is_pinned, names))
         """Whether there is only one case, which one evaluation decides."""
-        self.keeps_domain = _is_identity(statement) and names <= declared | {
-            *self.setting.structural
-        }
-        """Whether a logarithm or a root on one side may not lose any of the stated domain."""
+        self.is_declared = names <= declared | {*self.setting.structural}
+        """Whether the author stated the whole domain of every name."""
+        self.keeps_domain = self.is_declared and _can_lose_domain(statement)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is an analytic identity, which a few generic points decide."""
+        statement = self.statement
+        if not (isinstance(statement, n.Relation) and statement.sign is Sign.EQUAL):
+            return False
+        facts = [part for fact in self.setting.hypotheses for part in subtrees(fact)]
+        if any(isinstance(part, n.Relation) and part.sign is Sign.EQUAL for part in facts):
+            return False
+        return not any(map(_has_thresholds, subtrees(statement)))
 
     def read(self, scope: Scope) -> Reading:
-        if not isinstance(statement := self.statement, n.Relation):
+        statement = self.statement
+        if not (isinstance(statement, n.Relation) and statement.sign is Sign.EQUAL):
             return _read(statement, scope)
         try:
-            return _read(statement, scope)
+            reading = _read(statement, scope)
         except NoValue as failure:
-            if statement.sign is Sign.EQUAL:
-                if (reading := self._despite(failure, statement, scope)) is not None:
-                    return reading
-            raise
+            if (despite := self._despite(failure, statement, scope)) is None:
+                raise
+            return despite
+        diverges = any(map(reals.is_infinite, reading.sides)) and n.INFINITY not in statement.fields
+        if (
+            diverges
+            and reading.truth is Truth.FALSE
+            and not (self.is_determined or self.is_declared)
+        ):
+            raise Undefined("a series or a limit diverges")
+        return reading
 
     def _despite(self, failure: NoValue, statement: n.Relation, scope: Scope) -> Reading | None:
         """An equality can be false though one side has no value."""
@@ -71,7 +95,7 @@ class Goal:
             problem, x = scope.problem(missing), list(entries(offered))
             if not problem.allows(x):
                 return Reading(Truth.FALSE, sides, remark="the point breaks the constraint")
-            if (better := optima.better_point(problem, x, problem.cost(x))) is not None:
+            if (better := problem.better_point(x, problem.cost(x))) is not None:
                 return Reading(Truth.FALSE, sides, better=like(offered, better))
         loses_domain = isinstance(failure, OutsideDomain) and self.keeps_domain
         if self.is_determined:
@@ -82,17 +106,24 @@ class Goal:
         return None
 
 
-def _is_identity(statement: Statement) -> bool:
+def _has_domain(node: Tree) -> bool:
+    match node:
+        case n.Power(_, n.Number(value) | n.Negate(n.Number(value))):
+            return value.denominator > 1
+        case n.Power(base):
+            return not isinstance(base, n.Constant)
+    return isinstance(node, n.Call) and node.function in (Function.LOG, Function.SQRT)
+
+
+def _has_thresholds(node: Tree) -> bool:
+    is_kinked = isinstance(node, n.Call) and node.function in _KINKED
+    return is_kinked or _has_domain(node) or isinstance(node, n.Cases | n.Optimum | n.Limit)
+
+
+def _can_lose_domain(statement: Statement) -> bool:
     """`(ln x)' = 1/x` is about where the logarithm is defined, whatever was said of x."""
     parts = list(subtrees(statement))
-    has_domain = any(
-        (isinstance(part, n.Power)
-        and not (isinstance(part.exponent, n.Number) and part.exponent.value.denominator == 1))
-        or (isinstance(part, n.Call)
-        and part.function in (n.Function.LOG, n.Function.SQRT))
-        for part in parts
-    )
-    return has_domain and not any(isinstance(part, n.Derivative) for part in parts)
+    return any(map(_has_domain, parts)) and not any(isinstance(x, n.Derivative) for x in parts)
 
 
 def _value_or_none(term: Term, scope: Scope) -> Value | None:

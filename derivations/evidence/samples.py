@@ -38,11 +38,16 @@ class Sample(NamedTuple):
         return self.reading.truth is Truth.FALSE
 
     def with_context(self) -> Scope:
-        """A scope that has read the values of the hypotheses too."""
+        """A scope that has read the values of the hypotheses too, but not whole families."""
         scope = Scope(Run(self.point, read=dict(self.scope.run.read)))
         for condition in self.conditions:
-            condition.is_met(scope)
+            if not _is_endless(condition.hypothesis):
+                condition.is_met(scope)
         return scope
+
+
+def _is_endless(hypothesis: n.Statement) -> bool:
+    return isinstance(hypothesis, n.Every) and n.INFINITY in subtrees(hypothesis)
 
 
 def first_draw(
@@ -67,7 +72,7 @@ def first_draw(
 def _reaching_far_enough(goal: Goal, point: Point, scope: Scope) -> Point:
     """What is said of a whole family must hold of every member that is read."""
     hypotheses = goal.setting.hypotheses
-    if not any(isinstance(h, n.Every) and n.INFINITY in subtrees(h) for h in hypotheses):
+    if not any(map(_is_endless, hypotheses)):
         return point
     for statement in (goal.statement, *(h for h in hypotheses if not isinstance(h, n.Every))):
         with suppress(NoValue):

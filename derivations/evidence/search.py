@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
-from derivations.evidence.evaluation.point import Point
-from derivations.evidence.evaluation.scope import Run, Scope
+from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.truth import Truth
 from derivations.evidence.goals import Goal
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue, Undefined
-from derivations.evidence.numbers.reals import Real
+from derivations.evidence.probes import Prober
 from derivations.evidence.samples import Sample, first_draw, sample_at
-from derivations.evidence.sampling import lines, styles
-from derivations.evidence.sampling.mend import Mender, Unmet
-from derivations.evidence.sampling.moves import Knob, knobs, turned
+from derivations.evidence.sampling import styles
+from derivations.evidence.sampling.mend import Daring, Mender, Unmet
+from derivations.evidence.sampling.moves import Knob, knobs
 from derivations.evidence.sampling.setting import linked
 from derivations.evidence.sampling.styles import Style
 from derivations.evidence.sampling.usage import Use
@@ -31,9 +31,12 @@ ENOUGH = 3
 """Generic samples, at sizes of at least 2, that it takes to call a claim tested."""
 
 _QUICK_STEPS = 12_000
-_THOROUGH_STEPS = 120_000
-_THOROUGH_TRIALS = 48
-_LINES = 16
+_THOROUGH_STEPS = 30_000
+_PROBING_STEPS = 16_000
+_PROBING_OVERHEAD = 4
+"""A step in germs or nested duals costs this many in rationals."""
+_KNOBS_AT_A_POINT = 4
+_MOST_AT_ONCE = 12
 
 
 class Sizing(Enum):
@@ -47,6 +50,7 @@ class Sizing(Enum):
 class Trial(NamedTuple):
     palette: tuple[Style, ...]
     sizing: Sizing
+    daring: Daring = Daring.USUAL
 
 
 _QUICK = (
@@ -59,14 +63,13 @@ _QUICK = (
     Trial((styles.ZEROS,), Sizing.LEAST),
     Trial((styles.LARGE,), Sizing.ANY),
 )
-_THOROUGH = (
-    *(
-        Trial((style,), sizing)
-        for sizing in (Sizing.APART, Sizing.LEAST)
-        for style in styles.STYLES
-    ),
-    *(Trial(styles.STYLES, Sizing.ANY), Trial((styles.MIXED,), Sizing.ANY)) * _THOROUGH_TRIALS,
-)
+_EACH_STYLE = tuple(Trial((style,), Sizing.APART) for style in styles.STYLES)
+_EACH_STYLE_SMALL = tuple(Trial((style,), Sizing.LEAST) for style in reversed(styles.STYLES))
+_MEDLEY = (
+    Trial((styles.MIXED,), Sizing.APART, Daring.BOLD),
+    *[Trial(styles.STYLES, Sizing.ANY), Trial((styles.SPARSE, styles.SIMPLE), Sizing.ANY)] * 2,
+    *[Trial(styles.STYLES, Sizing.ANY), Trial((styles.MIXED,), Sizing.ANY)] * 2,
+) * 8
 
 
 class Obstacle(NamedTuple):
@@ -89,6 +92,7 @@ class Search:
         self.obstacles = Counter[Obstacle]()
         self._spent = 0
         self._trials = 0
+        self._is_thorough = False
 
     @property
     def is_over(self) -> bool:
@@ -100,9 +104,15 @@ class Search:
         self._run(_QUICK, _QUICK_STEPS, enough=1)
 
     def look_thoroughly(self) -> None:
-        self._follow_lines(self.agreed[:3])
-        self._run(_THOROUGH, self._spent + _THOROUGH_STEPS, ENOUGH)
-        self._follow_lines(self.agreed[:2:-7])
+        if self._is_thorough:
+            return
+        self._is_thorough = True
+        self._run(_EACH_STYLE_SMALL, self._spent + STEPS.most // 4, enough=0)
+        self._run(_EACH_STYLE, self._spent + _THOROUGH_STEPS // 2, ENOUGH)
+        if not self.goal.is_plain or self.generic < ENOUGH:
+            self._probe([*self.agreed[3:4], *self.agreed[:3]])
+            self._run(_MEDLEY, self._spent + _THOROUGH_STEPS, ENOUGH)
+            self._probe(self.agreed[:2:-7])
 
     def _run(self, trials: Sequence[Trial], steps: int, enough: int) -> None:
         """Costly goals get fewer samples, though never so few that nothing is known."""
@@ -115,7 +125,7 @@ class Search:
             self._trials += 1
             with self._attempt() as budget:
                 point = first_draw(self.goal, wishes, trial.palette, seeded, budget)
-                mender = Mender(self.goal.setting, trial.palette[0], seeded, budget)
+                mender = Mender(self.goal.setting, trial.palette[0], seeded, budget, trial.daring)
                 self._record(sample_at(self.goal, point, mender), trial.palette)
 
     def _wishes(self, trial: Trial, seeded: Random) -> dict[str, int]:
@@ -140,7 +150,7 @@ class Search:
         return wishes
 
     @contextmanager
-    def _attempt(self) -> Iterator[Budget]:
+    def _attempt(self, overhead: int = 1) -> Iterator[Budget]:
         budget = Budget()
         try:
             with reals.precision(reals.BITS):
@@ -152,7 +162,7 @@ class Search:
             self.obstacles[Obstacle(code, str(failure))] += 1
         except LimitExceeded as excess:
             self.obstacles[Obstacle("too-large", str(excess))] += 1
-        self._spent += budget.spent + 20
+        self._spent += budget.spent * overhead + 20
 
     def _record(self, sample: Sample, palette: Sequence[Style]) -> None:
         if sample.fails:
@@ -173,49 +183,37 @@ class Search:
                     return False
         return True
 
-    def _follow_lines(self, bases: Sequence[Sample]) -> None:
-        """Moves one number at a time to each threshold of the goal, and to either side of it."""
-        allowed = self._spent + _THOROUGH_STEPS // 2
+    def _probe(self, bases: Sequence[Sample]) -> None:
+        allowed = self._spent + _PROBING_STEPS
         for number, base in enumerate(bases):
             seeded = Random(number)
-            with self._attempt():
-                options = knobs(self.goal.setting, base.with_context(), integers=True)
-            for knob in seeded.sample(options, min(len(options), _LINES // 4)):
+            for chosen in self._handles(base, seeded):
                 if self.is_over or self._spent > allowed:
                     return
-                stations: list[Real] = []
-                with self._attempt() as budget:
-                    stations += self._stations(base, knob, seeded, budget)
-                for station in stations[: 4 * _LINES]:
-                    if not self.is_over and self._spent <= allowed:
-                        self._visit(turned(base.point, [knob], [station]), knob, seeded)
+                points: list[Point] = []
+                with self._attempt(_PROBING_OVERHEAD) as budget:
+                    prober = Prober(self.goal.statement, base, seeded, budget)
+                    points += prober.level(chosen) if chosen[1:] else prober.along(chosen[0])
+                for point in points:
+                    if not self.is_over and self._spent <= allowed + _PROBING_STEPS:
+                        self._visit(point, chosen[0].slot, seeded)
 
-    def _visit(self, point: Point, knob: Knob, seeded: Random) -> None:
-        with self._attempt() as budget:
-            mender = Mender(self.goal.setting, styles.MIXED, seeded, budget, False, knob.slot)
-            self._record(sample_at(self.goal, point, mender), (styles.SIMPLE,))
-
-    def _stations(self, base: Sample, knob: Knob, seeded: Random, budget: Budget) -> list[Real]:
+    def _handles(self, base: Sample, seeded: Random) -> list[list[Knob]]:
+        """A few single numbers; and for an inequality each array, and all numbers at once."""
+        with reals.precision(reals.BITS):
+            options = knobs(self.goal.setting, base.with_context(), integers=True)
+        singles = [[knob] for knob in seeded.sample(options, min(len(options), _KNOBS_AT_A_POINT))]
         statement = self.goal.statement
-        bounds = [condition for condition in base.conditions if not condition.is_equation]
+        if not isinstance(statement, n.Relation) or statement.sign in (Sign.EQUAL, Sign.UNEQUAL):
+            return singles
+        groups = [list(group) for _, group in groupby(options, key=lambda knob: knob.slot.name)]
+        groups += [options] if len(groups) > 1 else []
+        return [group for group in groups if 1 < len(group) <= _MOST_AT_ONCE] + singles
 
-        def scope(x: Real) -> Scope:
-            return Scope(Run(turned(base.point, [knob], [x]), budget))
-
-        def gaps(x: Real) -> list[Real]:
-            here = scope(x)
-            return [gap for bound in bounds for gap in bound.gaps(here)] + own_gaps(here)
-
-        def own_gaps(here: Scope) -> list[Real]:
-            return [gap for _, gap in here.gaps(statement)]
-
-        is_identity = isinstance(statement, n.Relation) and statement.sign is Sign.EQUAL
-        numerically = not is_identity and not base.scope.run.estimated
-        marks = lines.landmarks(gaps, numerically=numerically)
-        found = lines.stations(marks, seeded) if marks else []
-        if numerically and own_gaps(scope(knob.value)):
-            found += lines.tightest(lambda x: own_gaps(scope(x))[0])
-        return found
+    def _visit(self, point: Point, held: Slot, seeded: Random) -> None:
+        with self._attempt() as budget:
+            mender = Mender(self.goal.setting, styles.MIXED, seeded, budget, Daring.LINEAR, held)
+            self._record(sample_at(self.goal, point, mender), (styles.SIMPLE,))
 
     def shortfall(self) -> Obstacle | None:
         """Why the samples that agreed are not enough to call the goal tested."""
@@ -242,9 +240,9 @@ def _has_unsampled_dependence(goal: Goal) -> bool:
             return True
         for other in laws[:k]:
             pair = {law.variable.name, other.variable.name}
-            if law.law is not other.law or law.law in counting:
-                if not any(pair <= {*names} for names in setting.independent):
-                    return True
+            is_apart = any(pair <= {*names} for names in setting.independent)
+            if not is_apart and (law.law is not other.law or law.law in counting):
+                return True
     return False
 
 

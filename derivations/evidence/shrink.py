@@ -15,7 +15,7 @@ from derivations.evidence.numbers.matrices import entries
 from derivations.evidence.numbers.reals import Real
 from derivations.evidence.samples import Sample, first_draw, sample_at
 from derivations.evidence.sampling import styles
-from derivations.evidence.sampling.mend import Mender, Unmet
+from derivations.evidence.sampling.mend import Daring, Mender, Unmet
 from derivations.evidence.sampling.moves import knobs, turned
 from derivations.evidence.sampling.usage import Use
 from derivations.limits.budget import Budget, Limit, LimitExceeded
@@ -77,7 +77,9 @@ class _Shrinker:
         for place in range(len(knobs(setting, self.best.with_context(), integers=True))):
             options = knobs(setting, self.best.with_context(), integers=True)
             for knob in options[place : place + 1]:
-                mender = Mender(setting, styles.SIMPLE, self.seeded, budget, False, knob.slot)
+                mender = Mender(
+                    setting, styles.SIMPLE, self.seeded, budget, Daring.LINEAR, knob.slot
+                )
                 rounded = (reals.fraction(knob.value).limit_denominator(q) for q in (1, 10, 100))
                 for value in (*_SIMPLEST, *map(reals.rational, rounded)):
                     is_simpler = _weight(value) < _weight(knob.value)

@@ -17,7 +17,7 @@ from derivations.evidence.numbers.failures import Nonexistent, NoValue, Undecide
 from derivations.evidence.numbers.floats import mpmath_at, to_ball, to_mpmath
 from derivations.evidence.numbers.germs import between, pieces
 from derivations.evidence.numbers.polynomials import Polynomial, as_polynomial
-from derivations.evidence.numbers.reals import ONE, ZERO, Extension, Real, is_infinite
+from derivations.evidence.numbers.reals import ONE, ZERO, Real, is_infinite
 from derivations.limits.budget import Budget
 
 Curve = Callable[[Real], Real]
@@ -28,18 +28,10 @@ _FAR = (20, 40, 80, 160)
 """A limit is approached to within 10 to the minus each of these."""
 
 
-def _plain(x: Real) -> Real:
-    """A number that a numerical method may take: none that carries a dependence on something."""
-    if isinstance(x, Extension) and x.level > 0:
-        x.centre()  # A polynomial says here that it is the wrong system, and another is tried.
-        raise Undecided("an integral, limit or series depends on an unknown")
-    return reals.centre(x)
-
-
 def _linear(operator: Callable[[Curve], Real], curve: Curve, sample: Real) -> Real:
     """`operator` on the value and on each slope, where the curve's value `sample` is a dual."""
     if not isinstance(sample, Dual):
-        return operator(lambda x: _plain(curve(x)))
+        return operator(lambda x: reals.plain(curve(x)))
 
     def part(key: Hashable | None, y: Real) -> Real:
         value, slopes = split(y, sample.level)
@@ -57,12 +49,31 @@ def _agreed(rough: Real, fine: Real, scale: Real, what: str) -> arb:
     difference = abs(arb(rough) - fine).upper()
     if not difference <= scale * _AGREEMENT:
         raise Undecided(f"{what} does not settle numerically, and may diverge")
-    return arb(fine) + arb(0, (difference * 100 + scale * 1e-15).upper())
+    return arb(fine) + arb(0, (difference * 4 + scale * 1e-15).upper())
 
 
-def polynomial_integral(curve: Curve, low: Real, high: Real, budget: Budget) -> Real | None:
+def exact_integral(curve: Curve, low: Real, high: Real, budget: Budget) -> Real | None:
     if is_infinite(low) or is_infinite(high):
         return None
+    is_plain = isinstance(low, fmpq) and isinstance(high, fmpq) and low < high
+    result = _piece_by_piece(curve, low, high) if is_plain else None
+    return _term_by_term(curve, low, high, budget) if result is None else result
+
+
+def _piece_by_piece(curve: Curve, low: fmpq, high: fmpq) -> fmpq | None:
+    """For a piecewise polynomial with rational coefficients and thresholds."""
+    result = ZERO
+    for part in pieces(lambda x: [curve(x)], low, high):
+        ratio = part.ratios[0] if part.ratios and part.certain else None
+        if ratio is None or ratio.bottom.degree() > 0 or not isinstance(part.high, fmpq):
+            return None
+        antiderivative = (ratio.top // ratio.bottom).integral()
+        result += antiderivative(part.high) - antiderivative(part.low)
+    return result
+
+
+def _term_by_term(curve: Curve, low: Real, high: Real, budget: Budget) -> Real | None:
+    """For a polynomial whose coefficients and ends are in any number system."""
     level = reals.new_level()
     terms = as_polynomial(lambda: curve(Polynomial.unknown(level, budget)), level)
     if terms is None:
@@ -103,12 +114,13 @@ def _refuse_jumps(curve: Curve, cuts: Sequence[Real]) -> None:
 
 def _quadrature(curve: Curve, low: Real, high: Real) -> Real:
     """The ends go into the integrand, so that they too may be duals."""
-    if is_infinite(high):
-        moved, top = (lambda u: curve(low + u)), "inf"
-    elif is_infinite(low):
-        moved, top = (lambda u: curve(high - u)), "inf"
-    else:
-        moved, top = (lambda u: curve(low + (high - low) * u) * (high - low)), "1"
+
+    def moved(u: Real) -> Real:
+        if is_infinite(high):
+            return curve(low + u)
+        return curve(high - u) if is_infinite(low) else curve(low + (high - low) * u) * (high - low)
+
+    top = "inf" if is_infinite(low) or is_infinite(high) else "1"
     return _linear(partial(_from_zero, top), moved, moved(arb(0.37)))
 
 
@@ -116,7 +128,7 @@ def _from_zero(top: str, curve: Curve) -> Real:
     # mpmath's tolerance is absolute, so the curve is scaled to a height near 1.
     sampled = (0.003, 0.03, 0.2, 0.5, 0.8, 0.97) + ((2, 5, 12, 40) if top == "inf" else ())
     height = max(abs(arb(curve(arb(u)))).mid() for u in sampled)
-    height = ONE if height.is_zero() else height
+    height = arb(1) if height.is_zero() else height
     results = []
     for digits in _DIGITS:
         mp = mpmath_at(digits)
@@ -159,7 +171,7 @@ def _one_sided(curve: Curve, at: Real, direction: int) -> Real:
         near = [arb(-direction * (10**k + odd)) for odd, k in enumerate(_FAR)]
     else:
         near = [at + arb(fmpq(direction, 10**k + odd)) for odd, k in enumerate(_FAR)]
-    values = [arb(_plain(curve(x))) for x in near]
+    values = [arb(reals.plain(curve(x))) for x in near]
     steps = [b - a for a, b in pairwise(values)]
     if all(b / a > 0.99 for a, b in pairwise(steps)):
         return arb.pos_inf() if steps[0] > 0 else arb.neg_inf()
@@ -174,7 +186,7 @@ def _one_sided(curve: Curve, at: Real, direction: int) -> Real:
 
 def _agrees_between_integers(curve: Curve, far: arb, result: arb) -> bool:
     try:
-        return result.overlaps(arb(_plain(curve(far + 0.37))))
+        return result.overlaps(arb(reals.plain(curve(far + 0.37))))
     except NoValue:
         return True
 

@@ -47,9 +47,10 @@ class Chance:
         return WEIGHTS[self.variant % len(WEIGHTS)]
 
     @property
-    def spike(self) -> fmpq:
-        """Where only a mean and a variance are stated, the standardised values are a and -1/a."""
-        return _SPIKES[self.variant % len(_SPIKES)]
+    def standard_masses(self) -> list[tuple[Real, Real]]:
+        """Where only a mean and a variance are stated: two values of mean 0 and variance 1."""
+        a = _SPIKES[self.variant % len(_SPIKES)]
+        return [(a, 1 / (1 + a * a)), (-1 / a, a * a / (1 + a * a))]
 
 
 class Source(NamedTuple):
@@ -60,6 +61,10 @@ class Source(NamedTuple):
 
 Look = Callable[[Source], Real]
 """The value of a source: a number in one outcome, or an unknown in all of them."""
+
+
+def always(value: Real) -> Look:
+    return lambda source: value
 
 
 def from_tables(
@@ -144,8 +149,7 @@ def _masses(source: Source, chance: Chance) -> list[tuple[Real, Real]] | None:
         case Law.ANY:
             return [(fmpq(k), weight) for k, weight in enumerate(chance.weights)]
         case Law.MOMENTS:
-            a = chance.spike
-            return [(a, 1 / (1 + a * a)), (-1 / a, a * a / (1 + a * a))]
+            return chance.standard_masses
         case Law.BERNOULLI | Law.BINOMIAL:
             p = source.parameters[-1]
             n = reals.whole(source.parameters[0]) if source.law is Law.BINOMIAL else 1

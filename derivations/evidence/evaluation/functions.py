@@ -22,7 +22,7 @@ def _factorial(x: Real) -> Real:
     if count < 0:
         raise Undefined("a negative integer has no factorial")
     DIGITS.check(count * (count.bit_length() - 2) * 3 // 10)
-    return fmpq(fmpz.fac_ui(count))
+    return fmpq(fmpz.fac_ui(fmpz(count)))
 
 
 def _binomial(top: Real, bottom: Real) -> Real:
@@ -87,6 +87,15 @@ def call(function: Function, arguments: Sequence[Value]) -> Value:
     if function in ENTRYWISE:
         return matrices.entrywise(_FUNCTIONS[function], *arguments)
     return _FUNCTIONS[function](*arguments)
+
+
+def cost(function: Function, arguments: Sequence[Value]) -> int:
+    """The steps that a call takes, where they are many more than the entries of its result."""
+    if function in (Function.DET, Function.RANK):
+        return len(entries(arguments[0])) * matrices.size_of(arguments[0])[0] // 8
+    if function in (Function.LEGENDRE, Function.CHEBYSHEV, Function.BINOMIAL):
+        return min(abs(reals.integer(arguments[0]) or 0), DEGREE.most)
+    return 0
 
 
 @cache

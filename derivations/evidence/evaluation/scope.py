@@ -11,6 +11,7 @@ from flint import arb, fmpq
 
 from derivations.evidence.evaluation import calculus, chance, functions, optima
 from derivations.evidence.evaluation.point import Point, Slot
+from derivations.evidence.evaluation.problems import Problem
 from derivations.evidence.evaluation.truth import Truth, compare, every, has, some
 from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.duals import linearise
@@ -23,6 +24,9 @@ from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Statement, Term
 from derivations.terms.shapes import Dim, Shape
 from derivations.terms.walk import bound_symbols, free_names
+
+_STEPS_AT_A_NODE = 8
+"""What a numerical method spends round each value that it asks for."""
 
 
 @dataclass
@@ -126,7 +130,9 @@ class Scope:
             case n.Power():
                 return self._power(term)
             case n.Call(function, arguments):
-                return functions.call(function, [self.value(part) for part in arguments])
+                values = [self.value(part) for part in arguments]
+                self.run.budget.spend(functions.cost(function, values))
+                return functions.call(function, values)
             case n.Identity(size):
                 return matrices.identity(self.size(size))
             case n.Filled(value, shape):
@@ -201,6 +207,7 @@ class Scope:
             return reals.power(base, exponent, odd_roots=not free_names(term.exponent))
         if count is None:
             raise Undecided("a fractional power of a matrix is not computed")
+        self.run.budget.spend(matrices.size_of(base)[0] ** 3 // 8 * count.bit_length())
         return matrices.matrix_power(base, count)
 
     def _case(self, branches: tuple[tuple[Term, Statement], ...]) -> Value:
@@ -211,8 +218,12 @@ class Scope:
                 raise Undecided("a value is too close to a threshold to tell its case")
         raise Undefined("none of its cases applies")
 
-    def curve(self, body: Term, variable: n.Symbol) -> Callable[[Value], Value]:
-        return lambda x: self.bind(Slot(variable.name), x).value(body)
+    def _curve(self, body: Term, variable: n.Symbol) -> Callable[[Value], Value]:
+        def at(x: Value) -> Value:
+            self.run.budget.spend(_STEPS_AT_A_NODE)
+            return self.bind(Slot(variable.name), x).value(body)
+
+        return at
 
     def _each(self, variable: n.Symbol, low: int, high: int) -> Iterator[Scope]:
         TERMS.check(high - low + 1)
@@ -234,15 +245,15 @@ class Scope:
         if isinstance(term, n.Product) or not term.shape.is_scalar or not reals.is_infinite(high):
             raise Undecided("of infinite sums and products, only sums of numbers are computed")
         self.run.estimated = True
-        curve = self.curve(term.body, term.variable)
+        curve = self._curve(term.body, term.variable)
         if reals.is_infinite(low):
             return calculus.series(curve, 0) + calculus.series(lambda k: curve(-k), 1)
         return calculus.series(curve, reals.whole(low))
 
     def _integral(self, term: n.Integral) -> Real:
-        curve = self.curve(term.body, term.variable)
+        curve = self._curve(term.body, term.variable)
         low, high = self.value(term.low), self.value(term.high)
-        exact = calculus.polynomial_integral(curve, low, high, self.run.budget)
+        exact = calculus.exact_integral(curve, low, high, self.run.budget)
         self.run.estimated |= exact is None
         return calculus.integral(curve, low, high) if exact is None else exact
 
@@ -254,7 +265,7 @@ class Scope:
         afresh = Scope(replace(self.run, mpmath_digits=digits), bound=bound)
         afresh.look = self.look
         with reals.precision(reals.MOST_BITS):
-            curve = afresh.curve(term.body, term.variable)
+            curve = afresh._curve(term.body, term.variable)
             return calculus.limit(curve, afresh.value(term.at), term.side)
 
     def _derivative(self, term: n.Derivative) -> Value:
@@ -290,7 +301,7 @@ class Scope:
         parameters = [scope.value(parameter) for parameter in law.parameters]
         return chance.realise(here, slot.name, slot.indices, parameters, look)(height, width)
 
-    def problem(self, term: n.Optimum) -> optima.Problem:
+    def problem(self, term: n.Optimum) -> Problem:
         """The optimum as a minimum over a list of numbers."""
         height, width = self._extent(term.variable.shape)
         flip = -1 if term.kind in (n.Extreme.MAX, n.Extreme.ARGMAX) else 1
@@ -298,7 +309,7 @@ class Scope:
         def at(x: list[Real]) -> Scope:
             return self.bind(Slot(term.variable.name), matrices.shaped(height, width, x))
 
-        return optima.Problem(
+        return Problem(
             height,
             width,
             lambda x: at(x).value(term.body) * flip,

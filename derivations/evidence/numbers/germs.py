@@ -7,7 +7,7 @@ the nearest root of one of them, so a few probes give a piecewise rational funct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from flint import arb, fmpq, fmpq_poly
 
@@ -27,7 +27,9 @@ from derivations.evidence.numbers.reals import (
 from derivations.terms.nodes import Function
 
 _MOST_PIECES = 48
-_MOST_DEGREE = 64
+_MOST_DEGREE = 256
+_MOST_WEIGHT = 6000
+"""Degree times bits. Past this a quotient costs too much to reduce and to factor."""
 
 
 class Ratio(NamedTuple):
@@ -41,6 +43,8 @@ class Ratio(NamedTuple):
 
 def _reduced(top: fmpq_poly, bottom: fmpq_poly) -> Ratio | None:
     if bottom.degree() > 0:
+        if any(p.degree() * p.numer().height_bits() > _MOST_WEIGHT for p in (top, bottom)):
+            return None
         common = top.gcd(bottom)
         top, bottom = top // common, bottom // common
     return Ratio(top, bottom) if max(top.degree(), bottom.degree()) <= _MOST_DEGREE else None
@@ -74,6 +78,8 @@ class Germ(Extension):
 
     def plus(self, other: Self) -> Real:
         a, b = self.ratio, other.ratio
+        if a and b and a.bottom == b.bottom:
+            return self._of(self.value + other.value, _reduced(a.top + b.top, a.bottom))
         ratio = a and b and _reduced(a.top * b.bottom + b.top * a.bottom, a.bottom * b.bottom)
         return self._of(self.value + other.value, ratio)
 
@@ -115,7 +121,8 @@ def real_roots(polynomial: fmpq_poly) -> list[Real]:
         if factor.degree() == 1:
             roots.append(-factor[0] / factor[1])
         else:
-            roots += [root.real for root, _ in factor.complex_roots() if root.imag.is_zero()]
+            found: Any = factor.complex_roots()
+            roots += [root.real for root, _ in found if root.imag.is_zero()]
     return roots
 
 

@@ -114,6 +114,14 @@ def centre(x: Real) -> Real:
     return x.centre() if isinstance(x, Extension) else x
 
 
+def plain(x: Real) -> Real:
+    """A number for a numerical method, which cannot carry a dependence on an unknown."""
+    value = centre(x)
+    if isinstance(x, Extension) and x.level > 0:
+        raise Undecided("a value that is found numerically depends on an unknown")
+    return value
+
+
 def total(numbers: Iterable[Real]) -> Real:
     return sum(numbers, ZERO)
 

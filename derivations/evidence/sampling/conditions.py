@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from derivations.evidence.evaluation.chance import OUTCOMES
+from derivations.evidence.evaluation.chance import OUTCOMES, always
 from derivations.evidence.evaluation.point import Slot
 from derivations.evidence.evaluation.scope import Scope
 from derivations.evidence.numbers.failures import NoValue, Undecided
@@ -34,7 +34,7 @@ class Condition(NamedTuple):
         for slot, value in self.bound.items():
             scope = scope.bind(slot, value)
         outcome = self.outcome
-        return scope if outcome is None else scope.at_outcome(lambda source: fmpq(outcome))
+        return scope if outcome is None else scope.at_outcome(always(fmpq(outcome)))
 
     def is_met(self, scope: Scope) -> bool:
         try:

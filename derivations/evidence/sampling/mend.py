@@ -1,7 +1,8 @@
 """Turning a drawn point into one that meets every hypothesis."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import Enum, auto
 from random import Random
 
 from derivations.evidence.evaluation.point import Point, Slot
@@ -22,6 +23,15 @@ from derivations.terms.walk import free_names
 _Move = Callable[[Mover, Sequence[Knob]], Iterator[Point]]
 
 
+class Daring(Enum):
+    LINEAR = auto()
+    """Only the quickest moves."""
+    USUAL = auto()
+    BOLD = auto()
+    """Newton's method in all the values at once goes first: it finds branches that no single
+    name leads to, such as the eigenvectors in `Av = λv`."""
+
+
 class Unmet(Exception):
     def __init__(self, hypothesis: Statement) -> None:
         self.hypothesis = hypothesis
@@ -33,8 +43,7 @@ class Mender:
     style: styles.Style
     seeded: Random
     budget: Budget
-    nonlinear: bool = True
-    """Whether to go on to the slower moves when no linear one serves."""
+    daring: Daring = Daring.USUAL
     held: Slot | None = None
 
     def _scope(self, point: Point) -> Scope:
@@ -119,14 +128,13 @@ class Mender:
                 if len(chosen) > 1 and self.seeded.random() < 0.5:
                     curved[-2:] = curved[:-3:-1]
         if not aim.is_equation:
-            return curved if self.nonlinear else []
+            return [] if self.daring is Daring.LINEAR else curved
         together = self._knobs(point, [aim, *(other for other in kept if other.is_equation)])
         if together and len({knob.slot.name for knob in together}) > 1:
             linear.append((Mover.linear, together))
-        if not self.nonlinear or not together:
+        if self.daring is Daring.LINEAR or not together:
             return linear
         last: list[tuple[_Move, Sequence[Knob]]] = [(Mover.numerical, together)]
+        if self.daring is Daring.BOLD and degree(aim.statement, frozenset(by_name)) > 1:
+            return last + curved + linear
         return curved + linear + last if self.seeded.random() < 0.25 else linear + curved + last
-
-    def holding(self, slot: Slot) -> "Mender":
-        return replace(self, held=slot)

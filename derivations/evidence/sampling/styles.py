@@ -45,11 +45,12 @@ STYLES = (MIXED, POSITIVE, NEGATIVE, FRACTIONS, LARGE, SMALL, SPARSE, SIMPLE, ZE
 def placed(x: fmpq, domain: Domain) -> Real:
     """`x` if it is within the bounds, and otherwise a number that is."""
     low, high = domain.low, domain.high
-    if not ((low is None or x >= low) and (high is None or x <= high)):
-        if low is not None and high is not None:
-            x = low + (high - low) * abs(x) / (abs(x) + 1)
-        else:
-            x = high - abs(x) if low is None else low + abs(x)
+    if low is not None and high is not None and not low <= x <= high:
+        x = low + (high - low) * abs(x) / (abs(x) + 1)
+    elif low is not None and x < low:
+        x = low + abs(x)
+    elif high is not None and x > high:
+        x = high - abs(x)
     if Trait.INTEGER in domain.traits:
         x = -reals.floor(-x)
         return x - 1 if high is not None and x > high else x

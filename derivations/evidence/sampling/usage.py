@@ -1,4 +1,4 @@
-"""What the use of a name says without words: that it is an integer, or that a range is not empty."""
+"""What the use of a name says: that it is an integer, or that a range is not empty."""
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
