@@ -42,10 +42,14 @@ def _spelled(value: object) -> str:
 @lru_cache(maxsize=1 << 16)
 def sort_key(node: Tree) -> str:
     """The number of nodes, the name if there is one, and a digest of the whole."""
-    size = 1 + sum(int(sort_key(child)[:_SIZE_DIGITS]) for child in children(node))
+    size = 1 + sum(map(node_count, children(node)))
     name = node.name if isinstance(node, Symbol | Member) else ""
     digest = blake2b((type(node).__name__ + _spelled(node.fields)).encode(), digest_size=16)
     return f"{min(size, 10**_SIZE_DIGITS - 1):0{_SIZE_DIGITS}}{name} {digest.hexdigest()}"
+
+
+def node_count(node: Tree) -> int:
+    return int(sort_key(node)[:_SIZE_DIGITS])
 
 
 class Keyed(str):

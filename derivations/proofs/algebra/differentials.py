@@ -4,19 +4,25 @@ A derivative is taken to be undefined wherever any part of its body has a kink o
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import assert_never
 
-from derivations.proofs.algebra.atoms import OutOfReach
-from derivations.proofs.algebra.givens import FIRST, is_total, size_names, squared_norm
+from derivations.proofs.algebra.givens import FIRST, is_smooth, size_names, squared_norm
 from derivations.proofs.algebra.indexing import by_entries, over, single_entry, tabulated, unit
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import ENTRYWISE, Function, Member, Symbol, Term
 from derivations.terms.walk import Tree, free_names, fresh_name, substitute, subtrees
 
+Opaque = n.Apply | n.Call
+"""A function whose derivative has no formula: an unknown one, or a polynomial of open degree."""
 _SLOT = r"\circ_"
 _TWO, _HALF = build.number(2), build.number(Fraction(1, 2))
+
+
+class NoRule(Exception):
+    """No rule of differentiation is known to hold for some part of the body."""
 
 
 def _call(function: Function, *arguments: Term) -> Term:
@@ -55,24 +61,24 @@ _SLOPES: dict[Function, Callable[[Term], Term]] = {
 }
 
 
-def partial_derivative(function: n.Apply, slots: Sequence[int]) -> Term:
-    """The derivative of an unknown function in these of its arguments, in one standard form."""
+def partial_derivative(function: Opaque, slots: Sequence[int]) -> Term:
+    """The derivative of an opaque function in these of its arguments, in one standard form."""
     arguments = function.arguments
     if all(argument.shape.is_scalar for argument in arguments):
         slots = sorted(slots)
     names = {slot: Symbol(f"{_SLOT}{slot}", arguments[slot].shape) for slot in slots}
     inside = tuple(names.get(slot, argument) for slot, argument in enumerate(arguments))
-    result: Term = n.Apply(function.name, inside, function.shape)
+    result: Term = replace(function, arguments=inside)
     for at, slot in enumerate(slots):
         shapes = result.shape, names[slot].shape
         if not any(s.is_scalar for s in shapes) and any(s.columns.fixed != 1 for s in shapes):
-            raise OutOfReach
+            raise NoRule
         point = names[slot] if slot in slots[at + 1 :] else arguments[slot]
         result = n.Derivative(result, names[slot], point)
     return result
 
 
-def as_partial_derivative(term: Term) -> tuple[n.Apply, list[int]] | None:
+def as_partial_derivative(term: Term) -> tuple[Opaque, list[int]] | None:
     """The function and the slots that `partial_derivative` made this term from."""
     slots: list[int] = []
     points: dict[int, Term] = {}
@@ -80,17 +86,17 @@ def as_partial_derivative(term: Term) -> tuple[n.Apply, list[int]] | None:
         slots.insert(0, int(term.variable.name.removeprefix(_SLOT)))
         points.setdefault(slots[0], term.at)
         term = term.body
-    if not isinstance(term, n.Apply):
+    if not isinstance(term, Opaque):
         return None
     arguments = tuple(points.get(slot, each) for slot, each in enumerate(term.arguments))
-    return n.Apply(term.name, arguments, term.shape), slots
+    return replace(term, arguments=arguments), slots
 
 
 def carried_out(node: n.Derivative, is_invertible: Callable[[Term], bool]) -> Term:
     """The derivative, entry by entry, as the differential along each unit direction."""
     body, variable = node.body, node.variable
     if variable.name in size_names(body):
-        raise OutOfReach
+        raise NoRule
 
     def there(term: Term) -> Term:
         return term if node.at == variable else substitute(term, {variable.name: node.at})
@@ -173,12 +179,12 @@ class _Differential:
                 return self._under_binder(term)
             case n.Cases(branches):
                 if any(self._singles_out_points(condition) for _, condition in branches):
-                    raise OutOfReach
+                    raise NoRule
                 return n.Cases(tuple((self._or_zero(value), when) for value, when in branches))
             case n.Number() | n.Constant():
                 return None
             case n.Entry() | n.Identity() | n.Unit() | n.Limit() | n.Optimum():
-                raise OutOfReach
+                raise NoRule
             case _:
                 assert_never(term)
 
@@ -198,7 +204,7 @@ class _Differential:
                 if len(indices) == len(own) and not self.moves(*indices):
                     same = build.both(*map(build.equal, indices, own))
                     return _times(build.indicator(same), self.direction)
-        raise OutOfReach
+        raise NoRule
 
     def _product_rule(
         self, factors: tuple[Term, ...], product: Callable[[tuple[Term, ...]], Term]
@@ -218,7 +224,7 @@ class _Differential:
                 self._linear(exponent, lambda d: _times(term, _call(Function.LOG, base), d)),
             )
         if count is None or count.fixed is None or abs(count.fixed) > 16:
-            raise OutOfReach
+            raise NoRule
         if count.fixed == -1:
             return self._linear(base, lambda d: n.Negate(_times(term, d, term)))
         factor = base if count.fixed > 0 else build.inverse(base)
@@ -246,11 +252,13 @@ class _Differential:
                 return self.of(_times(_HALF, build.add(x, y, signed)))
             case Function.TRACE | Function.DIAG:
                 return self._linear(x, lambda d: _call(function, d))
+            case Function.LEGENDRE | Function.CHEBYSHEV if not self.moves(x):
+                return self._chain_rule(term, [])
             case Function.DET:
                 return self._determinant(x)
             case Function.NORM_2:
                 return self._linear(squared_norm(x), lambda d: n.Divide(d, _times(_TWO, term)))
-        raise OutOfReach
+        raise NoRule
 
     def _determinant(self, matrix: Term) -> Term | None:
         """By Jacobi's formula, which needs an inverse; at a fixed size, by cofactors."""
@@ -260,7 +268,7 @@ class _Differential:
                 matrix, lambda d: _times(determinant, _call(Function.TRACE, _times(inverse, d)))
             )
         if (size := matrix.shape.rows.fixed) is None or size > 4:
-            raise OutOfReach
+            raise NoRule
         places = [build.number(at + 1) for at in range(size)]
         rows = [tuple(n.Entry(matrix, i, j) for j in places) for i in places]
         return _total(
@@ -273,7 +281,7 @@ class _Differential:
             )
         )
 
-    def _chain_rule(self, function: n.Apply, slots: list[int]) -> Term | None:
+    def _chain_rule(self, function: Opaque, slots: list[int]) -> Term | None:
         is_scalar = partial_derivative(function, slots).shape.is_scalar
         parts: list[Term] = []
         for slot, argument in enumerate(function.arguments):
@@ -295,29 +303,20 @@ class _Differential:
 
         body = at(index)
         if n.INFINITY in (*subtrees(low), *subtrees(high)) and self.moves(body):
-            raise OutOfReach
+            raise NoRule
         if isinstance(term, n.Integral):
-            if self.moves(body) and not is_smooth(body):
-                raise OutOfReach
+            if self.moves(body) and not is_smooth(body, None):
+                raise NoRule
             return _total(
                 self._linear(high, lambda d: _times(at(high), d)),
                 self._linear(low, lambda d: n.Negate(_times(at(low), d))),
                 self._linear(body, lambda d: n.Integral(d, index, low, high)),
             )
         if self.moves(low, high):
-            raise OutOfReach
+            raise NoRule
         if isinstance(term, n.Sum):
             return self._linear(body, lambda d: n.Sum(d, index, low, high))
         other = Symbol(fresh_name(index.name, taken | {index.name}))
         but_one = n.Cases(((FIRST, build.equal(other, index)), (at(other), n.TRUE)))
         rest = n.Product(but_one, other, low, high)
         return self._linear(body, lambda d: n.Sum(_times(d, rest), index, low, high))
-
-
-def is_smooth(term: Term) -> bool:
-    kinks = {Function.ABS, Function.SIGN, Function.FLOOR, Function.CEILING, Function.RANK}
-    kinks |= {Function.MAX, Function.MIN, Function.NORM_1, Function.NORM_2, Function.NORM_MAX}
-    return is_total(term) and not any(
-        isinstance(part, n.Cases) or (isinstance(part, n.Call) and part.function in kinks)
-        for part in subtrees(term)
-    )

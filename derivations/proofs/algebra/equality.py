@@ -7,10 +7,9 @@ from functools import reduce
 from derivations.proofs.algebra.alignment import aligned
 from derivations.proofs.algebra.atoms import OutOfReach
 from derivations.proofs.algebra.blocks import grid, is_small, matrix_term, pieces
-from derivations.proofs.algebra.givens import definedness, size_names
+from derivations.proofs.algebra.givens import definedness, size_names, subscripts
 from derivations.proofs.algebra.hypotheses import Fact
 from derivations.proofs.algebra.ideals import follows_from_equations
-from derivations.proofs.algebra.indexing import subscripts
 from derivations.proofs.algebra.probes import Probes
 from derivations.proofs.algebra.scope import Attempt, Budget, Scope
 from derivations.proofs.algebra.words import Words
@@ -143,7 +142,7 @@ def _by_cases(
         names = free_names(comparison)
         if names <= scope.names - scope.attempt.random and comparison not in stated:
             with scope.tracking() as used:
-                may_be_zero = not scope.signs.nonzero(scope.scalar(comparison.left), ask=False)
+                may_be_zero = not scope.signs.nonzero(scope.scalar(comparison.left))
             for case in _cases(comparison, may_be_zero):
                 more = [*facts, Fact(case)]
                 if (found := _by_cases(term, more, budget, prover, spelled_out, depth + 1)) is None:

@@ -28,29 +28,59 @@ _PARTIAL = {
     Function.GAMMA,
     Function.FACTORIAL,
     Function.BINOMIAL,
-    Function.LEGENDRE,
-    Function.CHEBYSHEV,
+}
+_KINKED = {
+    Function.ABS,
+    Function.SIGN,
+    Function.FLOOR,
+    Function.CEILING,
+    Function.MAX,
+    Function.MIN,
+    Function.RANK,
+    Function.NORM_1,
+    Function.NORM_2,
+    Function.NORM_MAX,
 }
 
 
 @lru_cache(maxsize=1 << 14)
-def is_total(node: Tree) -> bool:
-    """Whether no value of its symbols makes it divide by zero, or leave a function's domain."""
+def is_total(node: Tree, variable: str | None = None) -> bool:
+    """Whether no value of its symbols, or of this one, divides by zero or leaves a domain."""
+    if variable is not None and variable not in free_names(node):
+        return True
     match node:
-        case n.Divide(_, denominator):
-            own = isinstance(denominator, n.Number) and denominator.value != 0
+        case n.Divide(_, below):
+            own = _is_fixed(below, variable) or (isinstance(below, n.Number) and below.value != 0)
         case n.Power(base, exponent):
-            whole = isinstance(exponent, n.Number) and exponent.value.denominator == 1
-            natural = whole and isinstance(exponent, n.Number) and exponent.value >= 0
+            natural = isinstance(exponent, n.Number) and exponent.value == abs(int(exponent.value))
             own = natural or isinstance(base, n.Constant)
             own = own or (isinstance(base, n.Number) and base.value > 0)
+        case n.Call(Function.LEGENDRE | Function.CHEBYSHEV, (degree, _)):
+            own = _is_fixed(degree, variable)
         case n.Call(function):
             own = function not in _PARTIAL
         case n.Cases(branches):
             own = branches[-1][1] == n.TRUE
+        case n.Derivative(body, bound):
+            return is_smooth(body, variable and bound.name) and _parts_are_total(node, variable)
         case _:
             own = node != n.INFINITY and not isinstance(node, n.Limit | n.Optimum)
-    return own and all(map(is_total, children(node)))
+    return own and _parts_are_total(node, variable)
+
+
+def _is_fixed(term: Term, variable: str | None) -> bool:
+    return variable is not None and variable not in free_names(term)
+
+
+def _parts_are_total(node: Tree, variable: str | None) -> bool:
+    return all(is_total(part, variable) for part in children(node))
+
+
+def is_smooth(term: Term, variable: str | None) -> bool:
+    return is_total(term, variable) and not any(
+        isinstance(part, n.Cases) or (isinstance(part, n.Call) and part.function in _KINKED)
+        for part in subtrees(term)
+    )
 
 
 def is_infinite(bound: Term) -> bool:
@@ -70,6 +100,8 @@ def definedness(node: Tree) -> tuple[Statement, ...]:
 @lru_cache(maxsize=1 << 14)
 def _consequences(node: Tree, indices: frozenset[str]) -> tuple[Statement, ...]:
     found = list(_own(node))
+    for index, size in _places(node):
+        found += _within(index, size) if free_names(index).isdisjoint(indices) else ()
     match node:
         case n.Sum() | n.Product() | n.Every():
             found += _over_range(node, indices)
@@ -118,11 +150,10 @@ def _whole(index: Term) -> Iterator[Statement]:
         yield from (n.Has(n.Symbol(name), Trait.INTEGER) for name, _ in linear.names)
 
 
-def _within(index: Term, size: Dim) -> Iterator[Statement]:
+def _within(index: Term, size: Dim | None) -> Iterator[Statement]:
     yield from _whole(index)
-    if not isinstance(index, n.Number):
+    if size is not None:
         yield n.Relation(Sign.AT_LEAST, index, FIRST)
-    if size != ONE and index != FIRST:
         yield n.Relation(Sign.AT_MOST, index, build.size(size))
 
 
@@ -170,13 +201,23 @@ def _own(node: Tree) -> Iterator[Statement]:
             yield n.Relation(Sign.AT_LEAST, squared_norm(argument), NOUGHT)
         case n.Call(Function.FACTORIAL, (argument,)):
             yield n.Relation(Sign.UNEQUAL, n.Add((argument, FIRST)), NOUGHT)
+
+
+def _places(node: Tree) -> list[tuple[Term, Dim | None]]:
+    """The subscripts of a node, each with the dimension that it lies in, if any."""
+    match node:
         case n.Entry(matrix, row, column):
-            yield from _within(row, matrix.shape.rows)
-            yield from _within(column, matrix.shape.columns)
+            places = zip((row, column), matrix.shape, strict=True)
+            return [(index, size) for index, size in places if size != ONE]
         case n.Unit(size, index):
-            yield from _within(index, size)
+            return [(index, size)]
         case n.Member(_, indices):
-            yield from (fact for index in indices for fact in _whole(index))
+            return [(index, None) for index in indices]
+    return []
+
+
+def subscripts(node: Tree) -> list[Term]:
+    return [index for index, _ in _places(node)]
 
 
 def _numeral(term: Term) -> n.Number | None:

@@ -78,17 +78,6 @@ def body_of(node: n.Sum | n.Product | n.Integral | n.Limit) -> Body:
     return lambda index: substitute(node.body, {node.variable.name: index})
 
 
-def subscripts(node: Tree) -> tuple[Term, ...]:
-    match node:
-        case n.Member(_, indices):
-            return indices
-        case n.Entry(_, row, column):
-            return row, column
-        case n.Unit(_, index):
-            return (index,)
-    return ()
-
-
 def replaced(node: T, old: Tree, new: Tree) -> T:
     """With one part in place of another, except under a binder of a name that either holds."""
     names = free_names(old) | free_names(new)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, assert_never
 
@@ -11,6 +13,8 @@ from derivations.proofs.algebra.binders import bound_name, renamed_binder
 from derivations.proofs.algebra.blocks import spelled, written_out
 from derivations.proofs.algebra.cases import piecewise
 from derivations.proofs.algebra.differentials import (
+    NoRule,
+    Opaque,
     as_partial_derivative,
     carried_out,
     partial_derivative,
@@ -199,23 +203,31 @@ def _over_range(scope: Scope, term: n.Sum | n.Product) -> Words:
 
 
 def _derivative(scope: Scope, term: n.Derivative) -> Words:
-    if (parts := as_partial_derivative(term)) is not None:
-        function, slots = parts
-        function = n.Apply(function.name, _each(scope, function.arguments), function.shape)
-        is_hessian = function.shape.is_scalar and len(slots) == 2 and slots[0] == slots[1]
-        return _whole(scope, partial_derivative(function, slots), is_hessian)
-    if _moves_a_law(scope, term):
-        return _whole(scope, term)
-
     def is_invertible(matrix: Term) -> bool:
         is_free = free_names(matrix) <= free_names(term)
         return is_free and scope.rules.is_invertible(scope.matrix(matrix))
 
-    try:
-        result = carried_out(term, is_invertible)
-    except OutOfReach:
-        return _whole(scope, term)
-    return scope.matrix(result)
+    if (parts := as_partial_derivative(term)) is not None:
+        return _partial_derivative(scope, *parts)
+    if not _moves_a_law(scope, term):
+        with suppress(NoRule):
+            return scope.matrix(carried_out(term, is_invertible))
+    return _whole(scope, term)
+
+
+def _partial_derivative(scope: Scope, function: Opaque, slots: list[int]) -> Words:
+    function = replace(function, arguments=_each(scope, function.arguments))
+    match function:
+        case n.Call(kind, (n.Number() as degree, point)):
+            x = scope.fresh()
+            inner, result = scope.with_name(x), n.Call(kind, (degree, x))
+            polynomial = inner.scalar(result).term
+            if polynomial != result:
+                for _ in slots:
+                    polynomial = inner.scalar(n.Derivative(polynomial, x, x)).term
+                return scope.matrix(substitute(polynomial, {x.name: point}))
+    is_hessian = function.shape.is_scalar and len(slots) == 2 and slots[0] == slots[1]
+    return _whole(scope, partial_derivative(function, slots), is_hessian)
 
 
 def _moves_a_law(scope: Scope, term: n.Derivative) -> bool:

@@ -66,7 +66,7 @@ def integrated(scope: Scope, node: n.Integral) -> Ratio:
     variable = scope.fresh()
     body = scope.with_name(variable).scalar(body_of(node)(variable))
     parts = partial_fractions(body, lambda atom: variable.name in atom.names)
-    if not all(is_total(poly.monomial_term(monomial)) for monomial, _ in parts):
+    if not all(is_total(poly.monomial_term(monomial), variable.name) for monomial, _ in parts):
         return Ratio.atom(Atom.of(renamed_binder(scope, node)))
     low, high = scope.scalar(node.low), scope.scalar(node.high)
     integrals = []

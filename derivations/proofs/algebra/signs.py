@@ -9,7 +9,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.proofs.algebra import polynomials as poly
-from derivations.proofs.algebra.atoms import Atom, Monomial, OutOfReach, Polynomial, sort_key
+from derivations.proofs.algebra.atoms import (
+    Atom,
+    Monomial,
+    OutOfReach,
+    Polynomial,
+    node_count,
+    sort_key,
+)
 from derivations.proofs.algebra.givens import NOUGHT, is_infinite, is_total
 from derivations.proofs.algebra.indexing import body_of
 from derivations.proofs.algebra.ratios import ONE, Ratio
@@ -19,9 +26,11 @@ from derivations.terms.nodes import Function, Sign, Trait
 from derivations.terms.walk import free_names, subtrees
 
 if TYPE_CHECKING:
+    from derivations.proofs.algebra.hypotheses import Fact
     from derivations.proofs.algebra.scope import Scope
 
 _MOST_BOUNDS_COMBINED = 3
+_SHORT = 16
 
 
 class Reason(NamedTuple):
@@ -38,7 +47,8 @@ class Signs:
 
     def reset(self) -> None:
         """Have the scope's comparisons read again when they are next needed."""
-        self._read = False
+        self._read: set[n.Statement] = set()
+        self._read_for: set[frozenset[str]] = set()
         self._bounds: list[tuple[Polynomial, Reason]] = []
         self._nonzero: dict[Atom, frozenset[int]] = {}
         self._of_atoms: dict[Atom, Reason | None] = {}
@@ -67,8 +77,8 @@ class Signs:
         return None
 
     def may_divide_by(self, value: Ratio) -> bool:
-        """Like `nonzero`, but a factor that stays in doubt is noted for a proof by cases."""
-        if self.nonzero(value):
+        """Whether it is evidently not zero. A factor in doubt is noted for a proof by cases."""
+        if self.nonzero(value, ask=False):
             return True
         for atom, exponent in value.factors[1]:
             if exponent > 0 and not self._nonzero_factor(atom, ask=False):
@@ -95,7 +105,7 @@ class Signs:
     def _nonzero_factor(self, atom: Atom, ask: bool) -> bool:
         if atom.positive:
             return True
-        self._read_comparisons()
+        self._read_comparisons(atom.names)
         if atom in self._nonzero:
             self.scope.use(self._nonzero[atom])
             return True
@@ -131,14 +141,16 @@ class Signs:
             is_free = free_names(length) <= self.scope.names and not is_infinite(length)
             if is_free and not self.nonnegative(self.scope.scalar(length), ask=False):
                 return False
-        mentioned = (free_names(fact.statement) for fact in self.scope.hypotheses.facts)
+        mentioned = (
+            free_names(fact.statement) for fact in self.scope.hypotheses.facts if fact.sources
+        )
         constrained = any(not names.isdisjoint(value.names) for names in mentioned)
         return constrained or not all(map(_is_free_linear, value.numerator))
 
     def _reason(self, value: Ratio) -> Reason | None:
         if value.constant is not None:
             return Reason(value.constant > 0) if value.constant >= 0 else None
-        self._read_comparisons()
+        self._read_comparisons(value.names)
         whole = None if value.denominator else self._combined(value.numerator, deep=True)
         if whole is not None or (len(value.numerator) > 1 and _is_linear(value)):
             return whole
@@ -214,28 +226,31 @@ class Signs:
         inhabited = self._reason(self.scope.scalar(term.high) - self.scope.scalar(term.low))
         return Reason(bool(inhabited), each.sources | (inhabited or each).sources)
 
-    def _read_comparisons(self) -> None:
-        """Simple comparisons come first, since the form of a later one may rest on them."""
-        if self._read:
+    def _read_comparisons(self, names: frozenset[str]) -> None:
+        """Take in those that may bear on these names."""
+        if names in self._read_for:
             return
-        self._read = True
+        self._read_for.add(names)
         scope, attempt = self.scope, self.scope.attempt
+        facts, names = _relevant(scope, names)
         if scope.outer is not None:
-            scope.outer.signs._read_comparisons()
-            self._bounds += scope.outer.signs._bounds
-            self._nonzero |= scope.outer.signs._nonzero
+            outer = scope.outer.signs
+            outer._read_comparisons(names & scope.outer.names)
+            self._bounds += [bound for bound in outer._bounds if bound not in self._bounds]
+            self._nonzero |= outer._nonzero
         kept = scope.forms, scope.inner, attempt.prover, attempt.undecided
         attempt.prover, attempt.undecided = None, {}
         try:
-            for fact in sorted(scope.hypotheses.comparisons, key=lambda f: sort_key(f.statement)):
-                assert isinstance(fact.statement, n.Relation)
-                scope.forget()
-                with scope.tracking(fact.sources) as sources, suppress(OutOfReach):
-                    self._read_comparison(fact.statement, sources)
-                self._of_atoms.clear()
+            for fact in facts:
+                if isinstance(fact.statement, n.Relation) and fact.statement not in self._read:
+                    self._read.add(fact.statement)
+                    scope.forget()
+                    with scope.tracking(fact.sources) as sources, suppress(OutOfReach):
+                        self._read_comparison(fact.statement, sources)
+                    self._of_atoms.clear()
         finally:
             scope.forms, scope.inner, attempt.prover, attempt.undecided = kept
-            self._answers.clear()
+            self._of_atoms.clear()
 
     def _read_comparison(self, relation: n.Relation, sources: set[int]) -> None:
         gap = self.scope.scalar(build.subtract(relation.left, relation.right))
@@ -276,6 +291,23 @@ class Signs:
             bound, strict = poly.plus(bound, poly.UNIT, -1), False
         if all(bound != known or strict > reason.strict for known, reason in self._bounds):
             self._bounds.append((bound, Reason(strict, frozenset(sources))))
+
+
+def _relevant(scope: Scope, names: frozenset[str]) -> tuple[list[Fact], frozenset[str]]:
+    """The comparisons to read, simplest first, and the names that they reach.
+
+    A short one need only share a name. A long one is costly, and must bring no name of its own.
+    """
+    comparisons = sorted(scope.hypotheses.comparisons, key=lambda fact: sort_key(fact.statement))
+    values = scope.hypotheses.values.items()
+    links = [free_names(leaf) | free_names(value) for leaf, (value, _) in values]
+    links += (free_names(f.statement) for f in comparisons if node_count(f.statement) <= _SHORT)
+    # Every matrix names its sizes, so a size links comparisons only in a question about sizes.
+    sizes = frozenset() if names <= scope.attempt.sizes else scope.attempt.sizes
+    for _ in range(_MOST_BOUNDS_COMBINED):
+        names = names.union(*(link for link in links if (link & names) - sizes))
+    names |= scope.attempt.sizes
+    return [fact for fact in comparisons if free_names(fact.statement) <= names], names
 
 
 def _by_form(atom: Atom) -> Reason | None:

@@ -17,8 +17,8 @@ from derivations.proofs.algebra.binders import Range, entered, named_sum, nested
 from derivations.proofs.algebra.blocks import is_small
 from derivations.proofs.algebra.cases import indicator
 from derivations.proofs.algebra.elementary import exponential, power
-from derivations.proofs.algebra.givens import is_infinite, is_total
-from derivations.proofs.algebra.indexing import body_of, subscripts
+from derivations.proofs.algebra.givens import is_infinite, is_total, subscripts
+from derivations.proofs.algebra.indexing import body_of
 from derivations.proofs.algebra.ratios import ONE, Ratio, partial_fractions, total
 from derivations.proofs.algebra.traces import trace_of_word
 from derivations.terms import build, shapes
