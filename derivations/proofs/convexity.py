@@ -196,5 +196,5 @@ class Curvature:
         line = substitute(term, {w.name: plus(w, times(t, v))})
         bend = substitute(differentiate(differentiate(line, t), t), {t.name: ZERO})
         context = (*self.context, nonzero(v))
-        bend = Normaliser(context, self.prover).normal(bend)
+        bend = Normaliser(context).normal(bend)
         return self.prover(Claim((positive if strictly else nonnegative)(bend), context))

@@ -37,7 +37,7 @@ _DENIED = {
     Sign.AT_LEAST: Sign.LESS,
 }
 _REVERSED = {Sign.LESS: Sign.GREATER, Sign.AT_MOST: Sign.AT_LEAST}
-_PIECEWISE = frozenset(
+PIECEWISE = frozenset(
     Function(name) for name in ("abs", "sign", "max", "min", "floor", "ceiling", "sqrt")
 )
 ORDERS = (Sign.GREATER, Sign.AT_LEAST, Sign.LESS, Sign.AT_MOST)
@@ -163,7 +163,7 @@ def counts_of(tree: Tree) -> tuple[Term, ...]:
 
 
 def is_piecewise(tree: Tree) -> bool:
-    return isinstance(tree, n.Cases) or (isinstance(tree, n.Call) and tree.function in _PIECEWISE)
+    return isinstance(tree, n.Cases) or (isinstance(tree, n.Call) and tree.function in PIECEWISE)
 
 
 def length(vector: Term) -> Term:

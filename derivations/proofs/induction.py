@@ -40,12 +40,13 @@ def prove_by_induction(claim: Claim, prover: Prover) -> Proof | None:
 
 
 def _counters(goal: Statement, context: Context) -> list[Symbol]:
-    """Integers that bound a sum, index a family or are an exponent, and that size no array."""
+    """Integers that bound a sum, index a family or are an exponent, and in no size or summand."""
     parts = [part for tree in (goal, *context) for part in parts_of(tree)]
     sizes = {name for part in parts for dim in dimensions(part) for name, _ in dim.names}
     counts = [count for part in parts_of(goal) for count in counts_of(part)]
     counts += [part.exponent for part in parts_of(goal) if isinstance(part, n.Power)]
-    counted = names_in(counts) - sizes
+    bodies = [part.body for part in parts_of(goal) if isinstance(part, n.Sum | n.Product)]
+    counted = names_in(counts) - sizes - names_in(bodies)
     symbols = [p for p in open_parts(goal) if isinstance(p, Symbol) and p.name in counted]
     return [k for k in symbols if integer(k) in context]
 

@@ -6,9 +6,11 @@ If D(a) ≥ 0, and D never falls on the way from a to x, then D(x) ≥ 0.
 from collections.abc import Iterator
 
 from derivations.proofs.algebra import differentiate
+from derivations.proofs.calculus.oracle import Task, ask
 from derivations.proofs.domains import continuity, smoothness
 from derivations.proofs.forms import (
     ORDERS,
+    PIECEWISE,
     UNITY,
     ZERO,
     against_zero,
@@ -26,13 +28,13 @@ from derivations.proofs.hypotheses import Context, random_names
 from derivations.proofs.proof import Proof, Prover, combine, first, prove_all
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Function, Relation, Sign, Symbol, Term
+from derivations.terms.nodes import ENTRYWISE, Function, Relation, Sign, Symbol, Term
 from derivations.terms.shapes import SCALAR
 from derivations.terms.walk import free_names, substitute
 
 _METHOD = "the sign of a derivative"
 _MOST_ANCHORS = 5
-_ALGEBRAIC = (Function.ABS, Function.MAX, Function.MIN, Function.SQRT)
+_TRANSCENDENTAL = (ENTRYWISE - PIECEWISE - {Function.HADAMARD}) | {Function.DET}
 
 
 def prove_by_derivative(claim: Claim, prover: Prover) -> Proof | None:
@@ -56,8 +58,8 @@ def _is_analytic_in(gap: Term, x: Symbol) -> bool:
             case n.Power(base, exponent):
                 return not base.shape.is_scalar or bool(free_names(exponent))
             case n.Call(function):
-                return function not in _ALGEBRAIC
-        return isinstance(part, n.Sum | n.Apply)
+                return function in _TRANSCENDENTAL
+        return isinstance(part, n.Apply)
 
     beyond = any(is_beyond(part) and x.name in free_names(part) for part in parts_of(gap))
     return beyond and continuity(gap, x.name) is not None
@@ -66,7 +68,7 @@ def _is_analytic_in(gap: Term, x: Symbol) -> bool:
 def _anchors(
     gap: Term, x: Symbol, symbols: list[Symbol], context: Context, prover: Prover
 ) -> Iterator[tuple[Term, Proof]]:
-    """Values of x at which the gap is 0, or is nonnegative at a stated bound on x."""
+    """Simple values of x at which the gap is 0, then bounds and turning points where it is ≥ 0."""
     relations = [f for f in context if isinstance(f, Relation) and f.left.shape.is_scalar]
     bounds = [at for fact in relations if (at := solved_for(x, against_zero(fact)[1])) is not None]
     bounds.sort(key=lambda bound: not free_names(bound))
@@ -75,6 +77,12 @@ def _anchors(
     for anchor, test in (*tests, *((bound, nonnegative) for bound in bounds[:2])):
         if proof := prover(Claim(test(substitute(gap, {x.name: anchor})), context)):
             yield anchor, proof
+    if free_names(gap) == {x.name} and not any(
+        isinstance(fact, Relation) and free_names(fact) > {x.name} for fact in context
+    ):
+        for critical, _ in ask(Task.ROOTS, differentiate(gap, x), x, (), context, prover):
+            if proof := prover(Claim(nonnegative(substitute(gap, {x.name: critical})), context)):
+                yield critical, proof
 
 
 def _from_anchor(

@@ -1,38 +1,76 @@
 """Normal forms for the methods that compare, with the hypotheses that they took."""
 
-from derivations.proofs.algebra import canonical, prove_equality
-from derivations.proofs.forms import against_zero, equals
+from functools import lru_cache
+
+from derivations.proofs.algebra import canonical
+from derivations.proofs.forms import against_zero, parts_of
 from derivations.proofs.hypotheses import Context
 from derivations.proofs.proof import Proof, Prover
 from derivations.terms import nodes as n
 from derivations.terms.build import zero
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement, Term
+from derivations.terms.walk import free_names
+
+_LONGEST_COMPARISON = 12
 
 
 class Normaliser:
-    def __init__(self, context: Context, prover: Prover) -> None:
-        self._context = context
-        self._prover = prover
+    def __init__(self, context: Context) -> None:
+        self._context = tuple(filter(_shapes_forms, context))
         self._normal: dict[Term, Term] = {}
 
     def normal(self, term: Term) -> Term:
         if term not in self._normal:
-            result = self._normal[term] = canonical(term, self._context, self._prover)
+            result = self._normal[term] = _canonical(term, self._context_of(term))
             self._normal.setdefault(result, result)
         return self._normal[term]
 
     @property
     def facts(self) -> Context:
-        """The hypotheses that the forms found so far rest on. Ask only once a proof stands."""
-        changed = (equals(term, normal) for term, normal in self._normal.items() if term != normal)
-        proofs = (prove_equality(Claim(step, self._context), self._prover) for step in changed)
-        return tuple(fact for proof in proofs if proof for fact in proof.facts)
+        """The hypotheses that the forms found so far rest on."""
+        return tuple(
+            fact
+            for term, normal in self._normal.items()
+            if term != normal
+            for fact in _needed(term, self._context_of(term))
+        )
+
+    def _context_of(self, term: Term) -> Context:
+        """Laws are always kept: without its law, a random variable would pass for a constant."""
+        names = free_names(term)
+        return tuple(
+            fact
+            for fact in self._context
+            if isinstance(fact, n.Random | n.Independent) or not names.isdisjoint(free_names(fact))
+        )
+
+
+def _shapes_forms(fact: Statement) -> bool:
+    """Traits, laws and simple comparisons do. Long facts are slow to read, and seldom help."""
+    if isinstance(fact, n.Relation):
+        return fact.sign is not n.Sign.EQUAL and len(parts_of(fact)) <= _LONGEST_COMPARISON
+    return not isinstance(fact, n.Or | n.Implies)
+
+
+@lru_cache(maxsize=1 << 12)
+def _canonical(term: Term, context: Context) -> Term:
+    return canonical(term, context, None)
+
+
+def _needed(term: Term, context: Context) -> Context:
+    normal = _canonical(term, context)
+    if _canonical(term, ()) == normal:
+        return ()
+    for fact in context:
+        fewer = tuple(other for other in context if other != fact)
+        context = fewer if _canonical(term, fewer) == normal else context
+    return context
 
 
 def prove_in_normal_form(claim: Claim, prover: Prover) -> Proof | None:
     """A sign or a trait that shows once the term is multiplied out."""
-    normaliser = Normaliser(claim.context, prover)
+    normaliser = Normaliser(claim.context)
     goal: Statement
     match claim.statement:
         case n.Relation(sign) as relation if sign is not n.Sign.EQUAL:

@@ -106,7 +106,7 @@ def _integral_value(
     within = (*context, less(_MINUS_ONE, x), less(x, UNITY))
     for p, q in combinations_with_replacement((*degrees, ZERO, UNITY, TWO), 2):
         pairing = times(book.at(p, x), book.at(q, x), book.weight(x))
-        scale = Normaliser(within, prover).normal(n.Divide(body, pairing))
+        scale = Normaliser(within).normal(n.Divide(body, pairing))
         if x.name not in free_names(scale) and prover(
             Claim(equals(body, times(scale, pairing)), within)
         ):

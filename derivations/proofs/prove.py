@@ -15,8 +15,10 @@ def prove(claim: Claim) -> Proof | None:
     """
     context = connected(claim.statement, (*claim.context, *unspoken(claim)))
     goal = Claim(claim.statement, context, claim.declared)
-    proof = Search(TACTICS).where_defined(Effort.STRATEGY, goal)
+    search = Search(TACTICS)
+    proof = search.where_defined(Effort.STRATEGY, goal)
     if proof is None:
         return None
     facts = tuple(fact for fact in dict.fromkeys(claim.context) if fact in proof.facts)
-    return Proof(proof.method, facts, conditions(claim))
+    cited = (method for method in dict.fromkeys(search.cited) if method not in proof.method)
+    return Proof("; ".join((proof.method, *cited)), facts, conditions(claim))

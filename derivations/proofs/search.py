@@ -8,7 +8,7 @@ from functools import partial
 from derivations.proofs.domains import requirements
 from derivations.proofs.hypotheses import consequences, sources_of, traced, unpacked
 from derivations.proofs.logic import prove_connective
-from derivations.proofs.proof import Method, Proof, combine, first
+from derivations.proofs.proof import Method, Proof, combine
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 
@@ -26,7 +26,7 @@ class Effort(IntEnum):
     """Also the methods that reduce a claim to other claims."""
 
 
-_MOST_GOALS = {Effort.RULES: 1500, Effort.DECISION: 200, Effort.STRATEGY: 60}
+_MOST_GOALS = {Effort.RULES: 1000, Effort.DECISION: 120, Effort.STRATEGY: 24}
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Tactic:
     takes: Effort
     asks: Effort
     """The most effort that its subgoals get."""
+    is_cited: bool = False
+    """It takes facts on trust, so a proof names it even if it proved only a subgoal."""
 
 
 class Search:
@@ -43,7 +45,9 @@ class Search:
     def __init__(self, tactics: Sequence[Tactic]) -> None:
         self._tactics = tactics
         self._goals_left = dict(_MOST_GOALS)
+        self.cited: list[str] = []
         self._depth = 0
+        self._in_tactic = False
         self._known: dict[tuple[Claim, Effort], Proof | None] = {}
 
     def defined_and_true(self, effort: Effort, claim: Claim) -> Proof | None:
@@ -85,8 +89,20 @@ class Search:
         return traced(proof, origins)
 
     def _by_tactics(self, effort: Effort, claim: Claim) -> Proof | None:
-        return first(
-            tactic.method(claim, partial(self.defined_and_true, min(effort, tactic.asks)))
-            for tactic in self._tactics
-            if tactic.takes <= effort
-        )
+        outermost, self._in_tactic = not self._in_tactic, True
+        proof = None
+        for tactic in self._tactics:
+            if tactic.takes <= effort and proof is None:
+                if outermost:
+                    self._refill()
+                prover = partial(self.defined_and_true, min(effort, tactic.asks))
+                proof = tactic.method(claim, prover)
+                self.cited += [proof.method] if proof and tactic.is_cited else []
+        self._in_tactic = not outermost
+        return proof
+
+    def _refill(self) -> None:
+        """Each method gets the whole budget for the claim itself, whatever the last one spent."""
+        if min(self._goals_left.values()) <= 0:
+            self._known = {key: proof for key, proof in self._known.items() if proof}
+        self._goals_left = dict(_MOST_GOALS)

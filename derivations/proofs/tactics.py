@@ -25,7 +25,8 @@ TACTICS = (
     Tactic(prove_in_normal_form, takes=DECISION, asks=RULES),
     Tactic(prove_one_alternative, takes=RULES, asks=DECISION),
     Tactic(prove_optimum, takes=STRATEGY, asks=STRATEGY),
-    Tactic(prove_by_solver, takes=DECISION, asks=DECISION),
+    Tactic(prove_by_solver, takes=DECISION, asks=RULES),
+    Tactic(prove_by_textbook, takes=STRATEGY, asks=DECISION, is_cited=True),
     Tactic(prove_by_cases, takes=STRATEGY, asks=STRATEGY),
     Tactic(prove_entrywise, takes=STRATEGY, asks=STRATEGY),
     Tactic(prove_termwise, takes=STRATEGY, asks=STRATEGY),
@@ -33,5 +34,4 @@ TACTICS = (
     Tactic(prove_by_induction, takes=STRATEGY, asks=DECISION),
     Tactic(prove_by_derivative, takes=STRATEGY, asks=STRATEGY),
     Tactic(prove_by_evaluating, takes=STRATEGY, asks=STRATEGY),
-    Tactic(prove_by_textbook, takes=STRATEGY, asks=STRATEGY),
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import permutations
-from typing import TypeAlias
 
 from derivations.proofs.domains import requirements
 from derivations.proofs.forms import (
@@ -10,17 +9,14 @@ from derivations.proofs.forms import (
     UNITY,
     ZERO,
     against_zero,
-    apply,
     at_most,
     constant_value,
     equals,
     fresh_symbol,
-    from_form,
     is_infinite,
     is_piecewise,
     length,
     less,
-    linear,
     parts_of,
     plus,
     shifted,
@@ -28,15 +24,12 @@ from derivations.proofs.forms import (
 )
 from derivations.proofs.hypotheses import Context, inside, is_certain
 from derivations.proofs.proof import Proof, Prover, combine, first, prove_all
-from derivations.proofs.traits import factored
+from derivations.proofs.totals import Gatherer, Total, body_of, with_body
 from derivations.terms import nodes as n
 from derivations.terms.build import entry, number, subtract
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Function, Relation, Sign, Statement, Symbol, Term
+from derivations.terms.nodes import Relation, Sign, Statement, Term
 from derivations.terms.shapes import SCALAR
-from derivations.terms.walk import substitute
-
-Total: TypeAlias = n.Sum | n.Integral | n.Expectation
 
 
 def prove_entrywise(claim: Claim, prover: Prover) -> Proof | None:
@@ -56,7 +49,7 @@ def prove_termwise(claim: Claim, prover: Prover) -> Proof | None:
         return None
     sign, gap = against_zero(goal)
     variable = fresh_symbol("k", SCALAR, goal, *claim.context)
-    gatherer = _Gatherer(variable, claim.context)
+    gatherer = Gatherer(variable, claim.context)
     total, rest = gatherer.gathered(gap)
     if total is None:
         return None
@@ -67,75 +60,8 @@ def prove_termwise(claim: Claim, prover: Prover) -> Proof | None:
     )
 
 
-class _Gatherer:
-    """Writes a scalar as one total in `variable`, plus what will not go under it."""
-
-    def __init__(self, variable: Symbol, context: Context) -> None:
-        self._variable = variable
-        self._context = context
-
-    def gathered(self, term: Term) -> tuple[Total | None, Term]:
-        totals: list[Total] = []
-        rest = []
-        for part, scale in linear(term).items():
-            total, remainder = self._of_part(part)
-            if total is None or (totals and _range(total) != _range(totals[0])):
-                rest.append(times(number(scale), part))
-            else:
-                totals.append(_with_body(total, times(number(scale), _body(total))))
-                rest.append(times(number(scale), remainder))
-        whole = _with_body(totals[0], plus(*map(_body, totals))) if totals else None
-        return whole, from_form(linear(plus(*rest)))
-
-    def _of_part(self, part: Term) -> tuple[Total | None, Term]:
-        k = self._variable
-        match part:
-            case n.Sum(body, bound, low, high) | n.Integral(body, bound, low, high):
-                return type(part)(substitute(body, {bound.name: k}), k, low, high), ZERO
-            case n.Expectation():
-                return part, ZERO
-            case n.Call(Function.NORM_1, (v,)) if v.shape.is_vector:
-                return self._over_entries(v, apply(Function.ABS, entry(v, k))), ZERO
-            case n.Power(n.Call(Function.NORM_2, (v,)), power) if v.shape.is_vector:
-                if constant_value(power) == 2:
-                    return self._over_entries(v, n.Power(entry(v, k), power)), ZERO
-            case n.Divide(numerator, denominator):
-                return self._scaled(numerator, n.Divide(UNITY, denominator))
-            case n.Multiply():
-                scalars, chain = factored(part)
-                if len(chain) == 2 and not scalars:
-                    return self._over_entries(chain[1], times(*(entry(v, k) for v in chain))), ZERO
-                factors = [*scalars, times(*chain)] if scalars and chain else scalars
-                for at, factor in reversed(list(enumerate(factors))):
-                    scaled = self._scaled(factor, times(*factors[:at], *factors[at + 1 :]))
-                    if scaled[0] is not None:
-                        return scaled
-        return None, part
-
-    def _scaled(self, term: Term, factor: Term) -> tuple[Total | None, Term]:
-        total, rest = self.gathered(term)
-        if total is None or not is_certain(factor, self._context):
-            return None, term
-        return _with_body(total, times(factor, _body(total))), times(factor, rest)
-
-    def _over_entries(self, vector: Term, body: Term) -> Total:
-        return n.Sum(body, self._variable, UNITY, length(vector))
-
-
-def _body(total: Total) -> Term:
-    return total.operand if isinstance(total, n.Expectation) else total.body
-
-
-def _range(total: Total) -> tuple[object, ...]:
-    return (type(total), *total.fields[1:])
-
-
-def _with_body(total: Total, body: Term) -> Total:
-    return type(total)(body, *total.fields[1:])
-
-
 def _variants(
-    gap: Term, rest: Term, gatherer: _Gatherer, context: Context
+    gap: Term, rest: Term, gatherer: Gatherer, context: Context
 ) -> Iterator[tuple[Context, Term]]:
     """The gap, and the gap plus multiples of hypotheses such as `Σ p - 1`, which are 0."""
     yield (), gap
@@ -163,7 +89,7 @@ def _shares(total: Total | None, rest: Term, context: Context) -> Iterator[tuple
     elif not (is_infinite(total.low) or is_infinite(total.high)):
         width = subtract(total.high, total.low)
         extent = shifted(width, 1) if isinstance(total, n.Sum) else width
-        yield _with_body(total, plus(total.body, n.Divide(rest, extent))), ZERO
+        yield with_body(total, plus(total.body, n.Divide(rest, extent))), ZERO
 
 
 def _compare(
@@ -171,7 +97,7 @@ def _compare(
 ) -> Proof | None:
     weak = Sign.EQUAL if sign is Sign.EQUAL else Sign.AT_LEAST
     outside: list[Statement] = [Relation(weak, rest, ZERO)]
-    body, within = _body(total), context
+    body, within = body_of(total), context
     if not isinstance(total, n.Expectation):
         _, body, within = inside(total, context)
         outside += [need for need in requirements(total) if not isinstance(need, n.Every)]

@@ -13,6 +13,7 @@ from derivations.proofs.forms import (
     apply,
     at_most,
     constant_value,
+    equals,
     integer,
     linear,
     nonnegative,
@@ -151,6 +152,8 @@ def _definite(term: Term, trait: Trait, context: Context) -> Ways:
         case n.Add(terms):
             weak: list[Statement] = [Has(part, _SEMIDEFINITE) for part in terms]
             yield [*weak, n.Or(tuple(Has(part, trait) for part in terms))]
+            if trait is _SEMIDEFINITE and any(isinstance(p, n.Identity) for p in terms):
+                yield [equals(term, times(n.Transpose(term), term))]  # A projection.
         case n.Power(base, exponent):
             yield [Has(base, trait)]
             if (value := constant_value(exponent)) is not None and value % 2 == 0:

@@ -34,7 +34,7 @@ _MOST_PARTS = 6
 def integral_values(integral: n.Integral, context: Context, prover: Prover) -> Iterator[Value]:
     x, body, within = inside(integral, context)
     guesses = chain(
-        _undoing_derivatives(body, x, Normaliser(within, prover)),
+        _undoing_derivatives(body, x, Normaliser(within)),
         (guess for guess, _ in ask(Task.ANTIDERIVATIVE, body, x, (), context, prover)),
     )
     for antiderivative in guesses:

@@ -121,7 +121,7 @@ class _Approach:
         return proof is not None
 
     def _normal(self, term: Term) -> Term:
-        normaliser = Normaliser(self._near, self._prover)
+        normaliser = Normaliser(self._near)
         normal = normaliser.normal(term)
         self.facts += normaliser.facts
         return normal

@@ -1,6 +1,7 @@
 """Take one optimum out of a claim: check the stated solution, find one, or name it."""
 
 from collections.abc import Iterator
+from dataclasses import replace as with_fields
 
 from derivations.proofs.domains import requirements
 from derivations.proofs.forms import (
@@ -44,12 +45,25 @@ def _attempts(optimum: Optimum, problem: Problem, claim: Claim) -> Iterator[Proo
     if is_point and isinstance(stated, Optimum) and stated.kind in _POINTS:
         yield _same_minimisers(problem, Problem.of(stated, claim, problem.prover))
     elif is_point and stated is not None:
+        yield _in_logarithms(problem, stated)
         yield problem.solved_by(stated, alone=True)
     for guess in guesses(problem):
         if solved := problem.solved_by(guess, alone=is_point):
             yield combine(solved.method, (solved, _at(guess, optimum, problem, claim, {})))
             break
     yield _by_name(optimum, problem, claim, is_evaluated=stated is not None)
+
+
+def _in_logarithms(problem: Problem, point: Term) -> Proof | None:
+    """A positive likelihood has the maximiser of its logarithm."""
+    match problem.objective:
+        case n.Negate(n.Multiply() | n.Divide() | n.Product() | n.Power() | n.Call() as likelihood):
+            everywhere = (*problem.context, *problem.admissible)
+            if is_positive := problem.prover(Claim(positive(likelihood), everywhere)):
+                objective = n.Negate(apply(Function.LOG, likelihood))
+                solved = with_fields(problem, objective=objective).solved_by(point, alone=True)
+                return solved and combine(solved.method, (solved, is_positive))
+    return None
 
 
 def _other_side(goal: Statement, optimum: Optimum) -> Term | None:
@@ -150,7 +164,7 @@ def _increasing_in(objective: Term) -> Iterator[Term]:
 def _rise_together(
     rise: Term, other: Term, points: tuple[n.Symbol, ...], context: Context, prover: Prover
 ) -> Proof | None:
-    ratio = Normaliser(context, prover).normal(n.Divide(rise, other))
+    ratio = Normaliser(context).normal(n.Divide(rise, other))
     if not free_names(ratio).isdisjoint(point.name for point in points):
         return None
     return prove_all("", (positive(ratio), equals(rise, times(ratio, other))), context, prover)

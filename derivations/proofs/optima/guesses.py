@@ -28,7 +28,7 @@ def guesses(problem: Problem) -> Iterator[Term]:
     w, objective = problem.variable, problem.objective
     if w.shape.columns != ONE or not problem.is_differentiable(objective):
         return
-    normal = Normaliser(problem.context, problem.prover).normal
+    normal = Normaliser(problem.context).normal
     gradient, order = problem.gradient(objective), degree(objective, w.name)
     if order == 2:
         hessian = problem.at(zero(w.shape), problem.gradient(gradient))

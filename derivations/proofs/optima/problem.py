@@ -16,6 +16,7 @@ from derivations.proofs.forms import (
     inner_product,
     less,
     nonnegative,
+    nonzero,
     plus,
     positive,
     rewrite,
@@ -32,6 +33,8 @@ from derivations.terms.claim import Claim
 from derivations.terms.nodes import Extreme, Function, Relation, Sign, Statement, Symbol, Term
 from derivations.terms.shapes import Shape
 from derivations.terms.walk import substitute
+
+_BY_COMPARISON = "comparison with every other point"
 
 
 def _spelled_out(term: Term) -> Term:
@@ -126,19 +129,14 @@ class Problem:
             yield combine(f"convexity and {stationary.method}", (stationary, shape()))
         w, best = self.variable, self.at(point, self.objective)
         rivals = (*self.context, *self.admissible)
-        if alone:
-            apart = (
-                Relation(Sign.UNEQUAL, w, point)
-                if w.shape.is_scalar
-                else positive(squared_norm(subtract(w, point)))
-            )
-            beaten = self.prover(Claim(less(best, self.objective), (*rivals, apart)))
-            yield combine("comparison with every other point", (beaten,))
-        if not alone or shape():
+        if (strictness := shape() if alone else Proof("")) is not None:
             matched = self.prover(Claim(at_most(best, self.objective), rivals))
-            yield combine(
-                "comparison with every other point", (matched, shape()) if alone else (matched,)
-            )
+            yield combine(_BY_COMPARISON, (matched, strictness))
+        if alone:
+            gap = subtract(w, point)
+            apart = nonzero(gap) if w.shape.is_scalar else positive(squared_norm(gap))
+            beaten = self.prover(Claim(less(best, self.objective), (*rivals, apart)))
+            yield combine(_BY_COMPARISON, (beaten,))
 
     def _stationary(self, point: Term) -> Iterator[Proof | None]:
         """A zero gradient, or one that a single active constraint g ≥ 0 balances: ∇f = μ ∇g."""

@@ -17,7 +17,7 @@ from derivations.proofs.intervals import Interval
 from derivations.proofs.normal import Normaliser
 from derivations.proofs.proof import Proof, Prover, prove_all
 from derivations.proofs.signs import Bounds
-from derivations.proofs.solver.elementary import elementary_lemmas
+from derivations.proofs.solver.elementary import elementary_lemmas, product_lemmas
 from derivations.proofs.solver.geometry import geometric_lemmas
 from derivations.proofs.solver.script import Script
 from derivations.terms import nodes as n
@@ -25,10 +25,10 @@ from derivations.terms.build import number
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 
-_ATTEMPTS = (("qfnra-nlsat", 60_000), ("smt", 60_000))
+_ATTEMPTS = (("qfnra-nlsat", 60_000), ("smt", 30_000))
 """z3's tactics, each with its limit in z3's own count of steps."""
 
-_BACKSTOP_MILLISECONDS = 10_000
+_BACKSTOP_MILLISECONDS = 2_000
 _MOST_ATOMS = 24
 _METHOD = "real arithmetic (z3)"
 
@@ -38,14 +38,15 @@ def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
     facts = connected(goal, tuple(filter(_is_arithmetic, claim.context)))
     if not _is_arithmetic(goal) or not _is_worth_asking(goal, facts):
         return None
-    normaliser = Normaliser(claim.context, prover)
+    normaliser = Normaliser(claim.context)
     script = Script(normaliser.normal)
     script.require(f"(not {script.formula(goal)})")
     labels = {}
     for fact in facts:
         labels[label := script.declare("Bool")] = fact
         script.require(f"(=> {label} {script.formula(fact)})")
-    if len(script.atoms) > _MOST_ATOMS:
+    atoms = tuple(script.atoms)
+    if len(atoms) > _MOST_ATOMS:
         return None
     support: dict[str, tuple[Statement, ...]] = {label: (fact,) for label, fact in labels.items()}
     for lemma, used in _lemmas(script, normaliser, claim, prover):
@@ -55,6 +56,9 @@ def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
             formula = f"(=> {label} {formula})"
         script.require(formula)
     core = _unsatisfiable_core("\n".join(script.lines), list(support))
+    if core is None and (products := tuple(product_lemmas(atoms))):
+        script.require(script.formula(n.And(products)))
+        core = _unsatisfiable_core("\n".join(script.lines), list(support))
     if core is None:
         return None
     return Proof(_METHOD, (*(fact for label in core for fact in support[label]), *normaliser.facts))
@@ -108,7 +112,7 @@ def _lemmas(
     """Each lemma with the hypotheses that it rests on. Stating one may bring in further atoms."""
     known = set(script.atoms)
     terms = list(dict.fromkeys((*script.compounds, *script.atoms)))
-    for lemma in list(geometric_lemmas(terms, claim.statement)):
+    for lemma in list(geometric_lemmas(terms, claim.statement, normaliser.normal)):
         if lemma.about is not None:
             trial = Script(normaliser.normal)
             trial.scalar(lemma.about)

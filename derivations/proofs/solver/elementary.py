@@ -63,16 +63,25 @@ def _points(atom: Term) -> Iterator[_Point]:
             yield _Point(times(exponent, logarithm), atom, positive(base))
 
 
-def _exponential(atoms: Sequence[Term]) -> Iterator[Statement]:
-    """exp is positive, lies strictly above its tangents, and turns sums into products."""
+def _graph(atoms: Sequence[Term]) -> list[_Point]:
     found = dict.fromkeys(point for atom in atoms for point in _points(atom))
-    points = [_Point(ZERO, UNITY), *found][:_MOST_POINTS]
+    return [_Point(ZERO, UNITY), *found][:_MOST_POINTS]
+
+
+def _exponential(atoms: Sequence[Term]) -> Iterator[Statement]:
+    """exp is positive, rises, and lies strictly above its tangents."""
+    points = _graph(atoms)
     for point in points[1:]:
         yield Implies(point.guard, positive(point.y))
     for p, q in permutations(points, 2):
         tangent = times(p.y, plus(UNITY, subtract(q.x, p.x)))
         above = Or((less(tangent, q.y), And((equals(p.x, q.x), equals(p.y, q.y)))))
         yield Implies(And((p.guard, q.guard)), And((above, _same_order(p.x, q.x, p.y, q.y))))
+
+
+def product_lemmas(atoms: Sequence[Term]) -> Iterator[Statement]:
+    """exp turns sums into products. These are many, so they are kept for a second try."""
+    points = _graph(atoms)
     if len(points) <= _MOST_POINTS_FOR_PRODUCTS:
         for p, q in combinations_with_replacement(points[1:], 2):
             for r in points:

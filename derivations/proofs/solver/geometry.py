@@ -3,7 +3,7 @@
 An inner product is `uᵀv`, `tr(UᵀV)`, `uᵀMv` for a semidefinite M, `Σ f g`, `∫ f g` or `E[X Y]`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -21,11 +21,10 @@ from derivations.proofs.forms import (
     plus,
     squared_norm,
     times,
-    vanishes,
 )
 from derivations.proofs.traits import factored
 from derivations.terms import nodes as n
-from derivations.terms.build import size, subtract
+from derivations.terms.build import size, zero
 from derivations.terms.nodes import Function, Statement, Term
 from derivations.terms.shapes import ONE
 from derivations.terms.walk import substitute
@@ -63,11 +62,13 @@ class _Space:
         return inner_product(left, times(self.pattern, right))
 
 
-def geometric_lemmas(terms: Sequence[Term], goal: Statement) -> Iterator[Lemma]:
+def geometric_lemmas(
+    terms: Sequence[Term], goal: Statement, normal: Callable[[Term], Term]
+) -> Iterator[Lemma]:
     yield from _cauchy_schwarz(terms)
     norms = [t for t in terms if isinstance(t, n.Call) and t.function in _NORMS]
     yield from _norm_comparisons(terms, norms)
-    yield from _triangles(norms)
+    yield from _triangles(norms, normal)
     indices = dict.fromkeys(index for part in open_parts(goal) for index in indices_of(part))
     for term, index in product(terms, indices):
         if isinstance(term, n.Sum):
@@ -171,13 +172,12 @@ def _norm_comparisons(terms: Sequence[Term], norms: Sequence[n.Call]) -> Iterato
             yield Lemma(at_most(squared_norm(vector), bound), about=bound)
 
 
-def _triangles(norms: Sequence[n.Call]) -> Iterator[Lemma]:
+def _triangles(norms: Sequence[n.Call], normal: Callable[[Term], Term]) -> Iterator[Lemma]:
     """If three vectors add up to 0 with some signs, each norm is at most the sum of the others."""
     for triple in combinations(norms[:_MOST_VECTORS], 3):
         vectors = [norm.arguments[0] for norm in triple]
         if len({(norm.function, norm.arguments[0].shape) for norm in triple}) == 1:
             a, b, c = vectors
-            closings = (plus(a, b, c), subtract(plus(a, b), c), subtract(plus(a, c), b))
-            closed = n.Or(tuple(map(vanishes, (*closings, subtract(plus(b, c), a)))))
-            sides = tuple(at_most(plus(norm, norm), plus(*triple)) for norm in triple)
-            yield Lemma(n.And(sides), (closed,))
+            signed = product((b, n.Negate(b)), (c, n.Negate(c)))
+            if any(normal(plus(a, *others)) == zero(a.shape) for others in signed):
+                yield Lemma(n.And(tuple(at_most(plus(x, x), plus(*triple)) for x in triple)))
