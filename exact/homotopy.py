@@ -29,36 +29,54 @@ class _Event(NamedTuple):
     sign: int
 
 
+class _Scaled(NamedTuple):
+    """A vector of integers over one denominator, which spares a long gcd for each entry."""
+
+    integers: fmpz_mat
+    scale: fmpz
+
+    def plus(self, factor: fmpq, other: "_Scaled") -> "_Scaled":
+        ratio = factor * self.scale / other.scale
+        integers, scale = self.integers * ratio.q + other.integers * ratio.p, self.scale * ratio.q
+        common = reduce(fmpz.gcd, integers.entries(), scale)
+        return _Scaled(integers / common, scale // common)
+
+    def over(self, scale: fmpz) -> fmpz_mat:
+        return self.integers * (scale // self.scale)
+
+
 @dataclass(frozen=True)
 class Segment:
-    """From the knot `lam` up to the knot before, w = line·(1, −λ/2)/denominator."""
+    """From the knot `lam` up to the knot before, w = end − (λ − lam)/2·slope."""
 
     lam: fmpq
-    line: fmpz_mat
-    denominator: fmpz
+    end: _Scaled
+    slope: _Scaled
 
     def weights(self, lam: fmpq) -> fmpq_mat:
-        integers = self.line * fmpz_mat([[2 * lam.q], [-lam.p]])
-        scale = 2 * lam.q * self.denominator
-        common = reduce(fmpz.gcd, integers.entries(), scale)  # At a knot, half of the digits.
-        return fmpq_mat(integers / common) / (scale // common)
+        w = self.end if lam == self.lam else self.end.plus((self.lam - lam) / 2, self.slope)
+        return fmpq_mat(w.integers) / w.scale
 
 
 def segments(gram: fmpq_mat, moment: fmpq_mat, factors: Sequence[fmpq]) -> Iterator[Segment]:
     """The linear pieces of the path. The first reaches up to λ = ∞, and the last down to 0."""
-    width = len(factors)
     rows = zip(gram.tolist(), moment.entries(), factors, strict=True)
     table = fmpq_mat([[*row, b, p] for row, b, p in rows]).numer_denom()[0].tolist()
-    integer_gram = fmpz_mat([row[:width] for row in table])
-    free = [j for j in range(width) if not factors[j]]
+    G = fmpz_mat([row[:-2] for row in table])
+    b, p = (fmpz_mat([[row[k]] for row in table]) for k in (-2, -1))
+    free = [j for j, factor in enumerate(factors) if not factor]
     signs = {free[k]: 0 for k in independent_columns(submatrix(gram, free, free))}
+    # On each piece w = offset − (λ/2)·slope. At λ = ∞ only the free weights are fitted.
+    offset, slope = _solve(table, {j: b[j, 0] for j in signs}), _solve(table, {})
     previous = None
     while True:
-        line, denominator = _solve_active(table, signs)
-        event = _first(_events(table, signs, line, integer_gram * line, denominator))
+        scale = offset.scale.lcm(slope.scale)
+        u, v = offset.over(scale), slope.over(scale)
+        event = _first(_events(signs, u, v, b * scale - G * u, G * v, p * scale))
         lam = fmpq(0) if event is None else fmpq(2 * event.above, event.below)
+        end = offset.plus(-lam / 2, slope)
         if lam != previous:
-            yield Segment(lam, line, denominator)
+            yield Segment(lam, end, slope)
         if event is None:
             return
         previous = lam
@@ -66,36 +84,36 @@ def segments(gram: fmpq_mat, moment: fmpq_mat, factors: Sequence[fmpq]) -> Itera
             signs[event.variable] = event.sign
         else:
             del signs[event.variable]
+        slope = _solve(table, {j: sign * p[j, 0] for j, sign in signs.items()})
+        offset = end.plus(lam / 2, slope)  # The path is continuous, which saves a second solve.
 
 
-def _solve_active(table: list[list[fmpz]], signs: Mapping[int, int]) -> tuple[fmpz_mat, fmpz]:
-    """Solve G·(u, v) = (b, sign·p) on the active variables; each row of `table` is (G, b, p)."""
-    line = fmpz_mat(len(table), 2)
-    if not signs:
-        return line, fmpz(1)
-    block = fmpz_mat([[table[i][j] for j in signs] for i in signs])
-    right = fmpz_mat([[table[i][-2], sign * table[i][-1]] for i, sign in signs.items()])
-    solution, denominator = cast(fmpq_mat, block.solve(right)).numer_denom()
-    for j, (u, v) in zip(signs, solution.tolist(), strict=True):
-        line[j, 0], line[j, 1] = u, v
-    return line, denominator
+def _solve(gram: list[list[fmpz]], right: Mapping[int, fmpz]) -> _Scaled:
+    """The x with (Gx)ⱼ = right[j] on the variables of `right`, and zero on the others."""
+    x = fmpz_mat(len(gram), 1)
+    if not right:
+        return _Scaled(x, fmpz(1))
+    block = fmpz_mat([[gram[i][j] for j in right] for i in right])
+    solution = block.solve(fmpz_mat([[entry] for entry in right.values()]))
+    integers, scale = cast(fmpq_mat, solution).numer_denom()
+    for j, entry in zip(right, integers.entries(), strict=True):
+        x[j, 0] = entry
+    return _Scaled(x, scale)
 
 
-def _events(
-    table: list[list[fmpz]],
-    signs: Mapping[int, int],
-    line: fmpz_mat,
-    fitted: fmpz_mat,
-    denominator: fmpz,
-) -> Iterator[_Event]:
-    """Where each condition that fails on this line at λ = 0 begins to fail."""
-    for j, (*_, b, p) in enumerate(table):
+def _events(signs: Mapping[int, int], *columns: fmpz_mat) -> Iterator[_Event]:
+    """Where each condition that fails on this line at λ = 0 begins to fail.
+
+    The columns are u, v, c, d and p, for w = u − (λ/2)·v and the correlations c + (λ/2)·d.
+    """
+    rows = zip(*(column.entries() for column in columns), strict=True)
+    for j, (u, v, c, d, p) in enumerate(rows):
         if j in signs:
-            if signs[j] * line[j, 0] < 0:
-                yield _Event(abs(line[j, 0]), abs(line[j, 1]), j, 0)
-        elif correlation := b * denominator - fitted[j, 0]:
-            sign = 1 if correlation > 0 else -1
-            yield _Event(abs(correlation), p * denominator - sign * fitted[j, 1], j, sign)
+            if signs[j] * u < 0:
+                yield _Event(abs(u), abs(v), j, 0)
+        elif c:
+            sign = 1 if c > 0 else -1
+            yield _Event(abs(c), p - sign * d, j, sign)
 
 
 def _first(events: Iterator[_Event]) -> _Event | None:

@@ -157,8 +157,7 @@ def _sparse(design: Design, request: Request) -> Study:
 def _subsets(design: Design, request: Request) -> Study:
     candidates = len(design.terms) - request.free_bias
     sizes = [int(budget) for budget in request.budgets] or list(range(candidates + 1))
-    for size in sizes:
-        refuse_too_many(candidates, size)
+    refuse_too_many(candidates, sizes)
     fits = (best_subset(*design.training, size, free_bias=request.free_bias) for size in sizes)
     solutions = (replace(_solution(design, fit), lam=None, e_aug=None) for fit in fits)
     return Study(design, request, tuple(solutions))

@@ -1,5 +1,6 @@
 """Best subset: minimise E_in with at most C nonzero weights, so Ω(w) = Σ ⟦wⱼ ≠ 0⟧."""
 
+from collections.abc import Iterable
 from itertools import combinations
 from math import comb
 
@@ -20,7 +21,7 @@ def best_subset(Z: Matrix, y: Vector, size: int, *, free_bias: bool = False) -> 
         raise DataError("the size of a subset must not be negative")
     fixed = [0] if free_bias else []
     candidates = range(len(fixed), problem.width)
-    refuse_too_many(len(candidates), size)
+    refuse_too_many(len(candidates), [size])
     best, most, unique = fmpq_mat(problem.width, 1), fmpq(-1), True
     for chosen in combinations(candidates, min(size, len(candidates))):
         w, independent = _solve_on(problem, [*fixed, *chosen])
@@ -33,10 +34,10 @@ def best_subset(Z: Matrix, y: Vector, size: int, *, free_bias: bool = False) -> 
     return problem.fit(best, fmpq(0), fmpq(nonzero), slope=fmpq(0), unique=unique)
 
 
-def refuse_too_many(candidates: int, size: int) -> None:
-    if comb(candidates, size) > MAX_SUBSETS:
+def refuse_too_many(candidates: int, sizes: Iterable[int]) -> None:
+    if sum(comb(candidates, size) for size in sizes) > MAX_SUBSETS:
         raise DataError(
-            f"{candidates} columns have more than {MAX_SUBSETS:,} subsets of {size}, "
+            f"there are more than {MAX_SUBSETS:,} subsets of the {candidates} columns to try, "
             "which is the limit; the lasso has none"
         )
 

@@ -20,7 +20,7 @@ from exact.rationals import quoted, vector
 _INDEX_NAME = re.compile(r"unnamed: \d+|index|id|#|no\.?|nr\.?|obs|row|row\.?names", re.IGNORECASE)
 _TRAINING_NAME = re.compile(r"(is[ _]?)?train(ing)?", re.IGNORECASE)
 _TEST_NAME = re.compile(r"test|valid|hold|held", re.IGNORECASE)
-_SUMMARY_LABEL = re.compile(r"((grand )?totals?|sum|mean|average|)\W*", re.IGNORECASE)
+_SUMMARY_LABEL = re.compile(r"((grand )?totals?|sum|mean|average|)[.:]?", re.IGNORECASE)
 _SET_WORDS = {"train": True, "training": True, "test": False, "testing": False, "validation": False}
 _TRUTH_WORDS = dict.fromkeys(("t", "true", "yes", "y", "1"), True) | dict.fromkeys(
     ("f", "false", "no", "n", "0"), False
@@ -118,16 +118,17 @@ def _refuse_repeats(columns: Sequence[Column], file: str) -> None:
 def _refuse_words(columns: Sequence[Column]) -> None:
     for column in columns:
         if not any(is_numeral(cell.text) for cell in column.cells):
-            raise column.cells[0].error(
-                f"{quoted(column.cells[0].text)} is not a number, nor is any cell below it; "
+            first = column.cells[0]
+            raise first.error(
+                f"neither {quoted(first.text)} nor any cell below it is a number; "
                 f"give --ignore {column.position}, or --split if it marks the training rows"
             )
 
 
 def _is_index(column: Column) -> bool:
-    texts = [cell.text for cell in column.cells]
     if not column.named or _INDEX_NAME.fullmatch(column.name):
-        return all(text.isdigit() or not is_numeral(text) for text in texts)
+        return True
+    texts = [cell.text for cell in column.cells]
     return len(set(texts)) == len(texts) and not any(map(is_numeral, texts))
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from derivations.documents.datasets_numerals import Cell, is_numeral
 from derivations.documents.model import InputError
+from exact.rationals import quoted
 
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 200
@@ -58,9 +59,10 @@ def read_grid(text: str, file: str, header_line: int | None) -> Grid:
     if title:
         lines = f"lines {title[0]} to {title[-1]}" if len(title) > 1 else f"line {title[0]}"
         notes.append(f"Skipped {lines} above the header, as a title.")
-    if not header:
-        notes.append("There is no header, so the columns are named by their positions.")
     columns = _columns(header.cells if header else None, body, delimiter, file)
+    if not header:
+        _refuse_missed_header(columns)
+        notes.append("There is no header, so the columns are named by their positions.")
     return Grid(columns, delimiter, header is not None, tuple(notes))
 
 
@@ -140,7 +142,7 @@ def _columns(
         if len(row.cells) > len(names):
             raise InputError(
                 f"{file}:{row.line}: {len(row.cells)} cells in a table of {len(names)} columns; "
-                "a cell that holds the delimiter, as a decimal comma may, needs quotation marks"
+                "a column lacks its name, or a cell with a delimiter in it lacks quotation marks"
             )
     columns = []
     for k, name in enumerate(names):
@@ -153,6 +155,17 @@ def _columns(
     return tuple(columns)
 
 
+def _refuse_missed_header(columns: tuple[Column, ...]) -> None:
+    """A first row of both words and numbers may be a title, a header, or data with a fault."""
+    for column in columns:
+        first, last = column.cells[0], column.cells[-1]
+        if first.text and not is_numeral(first.text) and is_numeral(last.text):
+            raise first.error(
+                f"{quoted(first.text)} is not a number; if this line is not data, "
+                "say where the column names are with --header-line"
+            )
+
+
 def _lacks_index_name(names: list[str], body: list[_Row], delimiter: str) -> bool:
     """R writes row names without a heading, so that its header is one cell short.
 
@@ -162,8 +175,8 @@ def _lacks_index_name(names: list[str], body: list[_Row], delimiter: str) -> boo
     labels = [row.cells[0] for row in body]
     if any(len(row.cells) != len(names) + 1 for row in body) or len(set(labels)) < len(labels):
         return False
-    has_points = any("." in cell for row in body for cell in row.cells)
-    return delimiter != "," or has_points or not any(map(is_numeral, labels))
+    may_count = delimiter != "," or any("." in cell for row in body for cell in row.cells)
+    return all(not is_numeral(label) or (may_count and label.isdigit()) for label in labels)
 
 
 def _printable(name: str) -> str:
