@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from derivations.checking.judge import judge
+from derivations.checking.judge import disproves, judge
 from derivations.checking.judgement import Judgement
 from derivations.checking.report import Verdict
 from derivations.lecture.conversion import READ, declared_facts
@@ -94,11 +94,13 @@ class _Verifier:
         grounds = [] if unused else [draw(ground, self.verified) for ground in step.using]
         context = self._context(step, [statement, *(ground.conclusion for ground in grounds)])
 
-        # Judged alone first, a step is sampled without any trust in the rules of inference.
-        judgement = judge(Claim(statement, context))
-        if not _is_settled(judgement) and isinstance(step, Induction):
+        alone = Claim(statement, context)
+        # Sampling the step alone puts no trust in the rules of inference.
+        if not (grounds or isinstance(step, Induction)) or disproves(alone):
+            judgement = judge(alone)
+        elif isinstance(step, Induction):
             judgement = _by_induction(step, context, grounds, unused)
-        elif not _is_settled(judgement) and grounds:
+        else:
             judgement = judge(Claim(statement, _extended(context, grounds, unused)))
 
         status = _status(step, judgement)
@@ -116,10 +118,6 @@ def _is_proved(judgement: Judgement) -> bool:
     """Proved outright: with no side condition left, and not by looking the result up."""
     looked_up = _TEXTBOOK in judgement.method
     return judgement.verdict is Verdict.PROVED and not judgement.conditions and not looked_up
-
-
-def _is_settled(judgement: Judgement) -> bool:
-    return _is_proved(judgement) or judgement.verdict is Verdict.REFUTED
 
 
 def _status(step: Step, judgement: Judgement) -> Status:

@@ -21,6 +21,7 @@ from derivations.lecture import (
     Step,
     Topic,
 )
+from derivations.lecture.topics.closed_form import BOWL
 from derivations.lecture.topics.regression import (
     THREE,
     C,
@@ -30,6 +31,7 @@ from derivations.lecture.topics.regression import (
     N,
     Z,
     gradient,
+    in_lambda,
     lam,
     mu,
     radius,
@@ -79,7 +81,8 @@ FROM_CONSTRAINT = Derivation(
 MINIMUM = Step(
     E_aug(w) >= E_aug(w_reg),
     "w_REG minimises E_aug",
-    "The gap is (‖Z(w − w_REG)‖² + λ‖w − w_REG‖²)/N.",
+    "What is left is a sum of squares.",
+    using=("bowl",),
     label="minimum",
 )
 
@@ -87,6 +90,7 @@ TO_CONSTRAINT = Derivation(
     "From E_aug to the constraint",
     hypotheses=(lam > 0,),
     steps=(
+        BOWL,
         MINIMUM,
         Step(
             E_in(w) >= E_in(w_reg) + lam / N * (radius - Inner(w, w)),
@@ -133,6 +137,7 @@ LAMBDA_AGAINST_C = Derivation(
     "A larger λ is a smaller C and a larger E_in",
     hypotheses=(lam > 0, mu > 0),
     steps=(
+        BOWL,
         MINIMUM,
         EXCHANGE,
         SHORTER,
@@ -205,11 +210,17 @@ SWEEP = Derivation(
             )
             for value in (Fraction(1, 10), 10)
         ),
+        Step(
+            Eq(THREE.E_in(THREE.w_reg), in_lambda(THREE.path.e_in)),
+            "E_in for every λ",
+            "Put the closed form into E_in.",
+            assuming=(lam >= 0,),
+        ),
         worked(
-            Limit(THREE.E_in(THREE.weights_by_lambda), lam, sympy.oo),
+            Limit(in_lambda(THREE.path.e_in), lam, sympy.oo),
             exact.e_in(THREE.data.Z, THREE.data.y, (0, 0)),
-            "in the limit the line is y = 0",
-            "Both weights tend to 0.",
+            "it tends to the error of the line y = 0",
+            "Compare the leading terms.",
             "limit",
         ),
         worked(

@@ -95,6 +95,16 @@ SOLVE = Derivation(
     ),
 )
 
+BOWL = Step(
+    Eq(
+        E_aug(w),
+        E_aug(w_reg) + (Norm(Z * (w - w_reg)) ** 2 + lam * Norm(w - w_reg) ** 2) / N,
+    ),
+    "expand about w_REG: the linear term is gone",
+    "Write w as w_REG + (w − w_REG).",
+    label="bowl",
+)
+
 UNIQUE = Derivation(
     "w_REG is the only minimiser of E_aug",
     hypotheses=(lam > 0,),
@@ -104,15 +114,7 @@ UNIQUE = Derivation(
             "w_REG does meet the parallel condition",
             "Collect ZᵀZ + λI next to its inverse.",
         ),
-        Step(
-            Eq(
-                E_aug(w),
-                E_aug(w_reg) + (Norm(Z * (w - w_reg)) ** 2 + lam * Norm(w - w_reg) ** 2) / N,
-            ),
-            "expand about w_REG: the linear term is gone",
-            "Write w as w_REG + (w − w_REG).",
-            label="bowl",
-        ),
+        BOWL,
         Step(
             E_aug(w) > E_aug(w_reg),
             "any other w is strictly worse",

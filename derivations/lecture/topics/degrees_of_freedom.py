@@ -19,6 +19,7 @@ from derivations.lecture import (
     Step,
     Topic,
     Trace,
+    Unit,
 )
 from derivations.lecture.topics.regression import (
     ANY_DATA,
@@ -75,10 +76,18 @@ FALLING = Derivation(
             using=("slope",),
         ),
         Step(
+            Eq(Inner(w, w), w[q] ** 2 + Norm(w - w[q] * Unit(d, q + 1)) ** 2),
+            "split one weight off the squared length",
+            "The rest is w with that weight set to 0.",
+            assuming=(q < d,),
+            label="split",
+        ),
+        Step(
             Abs(w[q]) <= Sqrt(C),
-            "in H(C) no single weight passes √C",
-            "One square is at most the sum of the squares.",
+            "so in H(C) no single weight passes √C",
+            "Drop the rest, and take roots.",
             assuming=(Inner(w, w) <= C, q < d),
+            using=("split",),
         ),
         Remark(
             "The VC bound charges for the whole hypothesis set, of dimension d. Minimising E_aug"
@@ -126,7 +135,7 @@ WORKED = Derivation(
             Abs(THREE.w[1]) <= Sqrt(THREE.ridge(STRENGTHS[-1]).omega),
             "and the last holds only gentle slopes",
             "Take the root of its C.",
-            assuming=(Inner(THREE.w, THREE.w) <= THREE.radius(STRENGTHS[-1]),),
+            assuming=(THREE.w[0] ** 2 + THREE.w[1] ** 2 <= THREE.ridge(STRENGTHS[-1]).omega,),
             label="gentle",
         ),
     ),

@@ -55,10 +55,20 @@ NESTED_ORDERS = Derivation(
             assuming=in_low_order,
         ),
         Step(
-            nonzero(a) <= KEPT,
-            "a member of H₂ has at most three nonzero weights, so it is in H₂′",
-            "Only three of the brackets can be 1.",
+            Eq(
+                nonzero(a), Indicator(Ne(a[0], 0)) + Indicator(Ne(a[1], 0)) + Indicator(Ne(a[2], 0))
+            ),
+            "count the nonzero weights of a member of H₂",
+            "Eight of the brackets are 0.",
             assuming=in_low_order,
+            label="count",
+        ),
+        Step(
+            nonzero(a) <= KEPT,
+            "there are at most three, so it is in H₂′",
+            "No bracket is more than 1.",
+            assuming=in_low_order,
+            using=("count",),
         ),
         Step(
             And(nonzero(Column(*SPARSE)) <= KEPT, Ne(Column(*SPARSE)[5], 0)),
@@ -91,10 +101,10 @@ BALLS = Derivation(
             assuming=(Norm(w) ** 2 <= C, wider >= C),
         ),
         Step(
-            Eq(w, 0),
+            Norm(w) ** 2 > 0,
             "H(0) holds the zero vector alone",
-            "When is a sum of squares not positive?",
-            assuming=(Norm(w) ** 2 <= 0,),
+            "Any other has a nonzero entry.",
+            assuming=(Ne(w, 0),),
         ),
         Step(
             Norm(w) <= Sqrt(C),

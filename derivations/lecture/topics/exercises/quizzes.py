@@ -21,6 +21,7 @@ from derivations.lecture import (
     Unit,
 )
 from derivations.lecture.topics.augmented_error import EXCHANGE, MINIMUM, SHORTER
+from derivations.lecture.topics.closed_form import BOWL
 from derivations.lecture.topics.legendre import in_powers, penalty_in_powers
 from derivations.lecture.topics.regression import (
     C,
@@ -80,6 +81,7 @@ EFFECTIVE_DIMENSION = Derivation(
     "Quiz and self-check: what does a larger λ do to the effective VC dimension?",
     hypotheses=(lam > 0, mu > 0),
     steps=(
+        BOWL,
         MINIMUM,
         EXCHANGE,
         SHORTER,

@@ -12,6 +12,7 @@ from derivations.lecture import (
     Eq,
     Family,
     Gradient,
+    Inner,
     Inverse,
     Invertible,
     Le,
@@ -86,7 +87,8 @@ p = Vector("p", d)
 Gamma = Matrix(r"\Gamma", Scalar("M", integer=True, positive=True), d)
 J = Define("J", Norm(Z * w - y) ** 2 + lam * Norm(Gamma * w) ** 2, w)
 system = Z.T * Z + lam * Gamma.T * Gamma
-w_Gamma = Define(r"w_\Gamma", Inverse(system) * Z.T * y)
+stationary = Eq(system * u - Z.T * y, 0)
+bowl = Norm(Z * (w - u)) ** 2 + lam * Norm(Gamma * (w - u)) ** 2
 
 WEIGHTED = Derivation(
     "A penalty of its own on each weight",
@@ -103,21 +105,31 @@ WEIGHTED = Derivation(
             "∇‖Γw‖² = 2ΓᵀΓw.",
         ),
         Step(
-            Eq(
-                J(w),
-                J(w_Gamma) + Norm(Z * (w - w_Gamma)) ** 2 + lam * Norm(Gamma * (w - w_Gamma)) ** 2,
-            ),
-            "expand about the zero of the gradient",
-            "The linear term is gone.",
-            assuming=(Invertible(system),),
+            Eq(J(w), J(u) + 2 * Inner(system * u - Z.T * y, w - u) + bowl),
+            "expand about any u",
+            "A quadratic is its own Taylor polynomial.",
+            label="taylor",
+        ),
+        Step(
+            Eq(J(w), J(u) + bowl),
+            "at a zero of the gradient the linear term goes",
+            "It has the gradient as a factor.",
+            assuming=(stationary,),
+            using=("taylor",),
             label="bowl",
         ),
         Step(
-            J(w) >= J(w_Gamma),
-            "which is therefore the minimiser",
-            "The rest is a sum of squares.",
-            assuming=(Invertible(system),),
+            J(w) >= J(u),
+            "so that is a minimiser",
+            "What is left is a sum of squares.",
+            assuming=(stationary,),
             using=("bowl",),
+        ),
+        Step(
+            Eq(u, Inverse(system) * Z.T * y),
+            "and where the matrix is invertible there is only one",
+            "Multiply by the inverse on the left.",
+            assuming=(stationary, Invertible(system)),
         ),
     ),
 )
