@@ -32,6 +32,15 @@ Entries = tuple[Fraction, ...]
 
 @lru_cache(maxsize=4096)
 def judge(claim: Claim) -> Judgement:
+    try:
+        return _judge(claim)
+    except LimitExceeded as excess:
+        return _unchecked(Obstacle("too-large", str(excess)))
+    except RecursionError:
+        return _unchecked(Obstacle("too-large", "it is nested too deeply"))
+
+
+def _judge(claim: Claim) -> Judgement:
     searches = _quick_look(claim)
     if not _failed(searches):
         for search in searches:
@@ -149,6 +158,10 @@ def _refuted(claim: Claim, search: Search) -> Judgement:
         return _unchecked(obstacle)
     sample = shrunk(goal, found)
     with reals.precision(reals.BITS):
+        if sample.is_doubtful and not goal.is_determined:
+            return _unchecked(
+                Obstacle("undecided", "it fails numerically, but only at extreme values")
+            )
         if not replays(goal, sample):
             reason = "FLINT found a counterexample and mpmath did not: this is our bug"
             return _unchecked(Obstacle("paths-disagree", reason))

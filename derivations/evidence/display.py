@@ -124,15 +124,13 @@ def point_text(goal: Goal, sample: Sample) -> Iterator[tuple[str, str]]:
     everything = n.And((goal.statement, *goal.context))
     unknown_functions = {part.name for part in subtrees(everything) if isinstance(part, n.Apply)}
     first_use = {name: k for k, name in enumerate(dict.fromkeys(slot.name for slot in values))}
-    for slot in sorted(
-        values, key=lambda s: (s.name not in setting.structural, first_use[s.name], s)
-    ):
+    for slot in sorted(values, key=lambda s: (s.name not in setting.uses, first_use[s.name], s)):
         if slot.name in unknown_functions:
             yield _function(slot, values[slot])
         elif slot.name in setting.laws:
             if slot.indices[-1] == 0:
                 yield _table(slot, values, sample.point.chance.weights)
-        elif not (slot.name.startswith("?") and slot.name in setting.structural):
+        elif not (slot.name.startswith("?") and slot.name in setting.uses):
             yield _slot_text(slot), value_text(values[slot])
     yield from _distributions(goal, sample)
 
@@ -161,8 +159,9 @@ def count_distinct(samples: Sequence[Sample]) -> int:
 def sizes_text(goal: Goal, samples: Sequence[Sample]) -> str:
     """Such as `N = 1…5, d = 1…4`."""
     spans = []
-    for name in goal.setting.structural:
-        seen = [int(x) for s in samples if (x := s.scope.run.read.get(Slot(name))) is not None]
+    for name in goal.setting.uses:
+        values = (reals.integer(sample.scope.run.read.get(Slot(name))) for sample in samples)
+        seen = [value for value in values if value is not None]
         if seen:
             span = f"{min(seen)}…{max(seen)}" if min(seen) < max(seen) else str(seen[0])
             spans.append(f"sizes {span}" if name.startswith("?") else f"{name_text(name)} = {span}")

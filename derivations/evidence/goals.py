@@ -16,6 +16,7 @@ from derivations.terms.claim import Claim
 from derivations.terms.nodes import Extreme, Function, Sign, Statement, Term
 from derivations.terms.walk import Tree, free_names, fresh_name, substitute, subtrees
 
+_INFINITIES = {n.INFINITY, n.Negate(n.INFINITY)}
 _KINKED = {
     *(Function.ABS, Function.SIGN, Function.FLOOR, Function.CEILING, Function.MAX, Function.MIN),
     *(Function.NORM_1, Function.NORM_MAX, Function.RANK, Function.ARCSIN, Function.ARCCOS),
@@ -48,7 +49,7 @@ class Goal:
         names = free_names(statement)
         self.is_determined = all(map(self.setting.is_pinned, names))
         """Whether there is only one case, which one evaluation decides."""
-        self.is_declared = names <= declared | {*self.setting.structural}
+        self.is_declared = names <= declared | self.setting.uses.keys()
         """Whether the author stated the whole domain of every name."""
         self.keeps_domain = self.is_declared and _can_lose_domain(statement)
 
@@ -65,21 +66,19 @@ class Goal:
 
     def read(self, scope: Scope) -> Reading:
         statement = self.statement
-        if not (isinstance(statement, n.Relation) and statement.sign is Sign.EQUAL):
+        if not isinstance(statement, n.Relation):
             return _read(statement, scope)
         try:
             reading = _read(statement, scope)
         except NoValue as failure:
-            if (despite := self._despite(failure, statement, scope)) is None:
+            is_equality = statement.sign is Sign.EQUAL
+            if not is_equality or (despite := self._despite(failure, statement, scope)) is None:
                 raise
             return despite
-        diverges = any(map(reals.is_infinite, reading.sides)) and n.INFINITY not in statement.fields
-        if (
-            diverges
-            and reading.truth is Truth.FALSE
-            and not (self.is_determined or self.is_declared)
-        ):
-            raise Undefined("a series or a limit diverges")
+        if any(map(reals.is_infinite, reading.sides)) and _INFINITIES.isdisjoint(statement.fields):
+            is_asserted_finite = self.is_determined or self.is_declared
+            if not (is_asserted_finite and reading.truth is Truth.FALSE):
+                raise Undefined("a series or a limit diverges")
         return reading
 
     def _despite(self, failure: NoValue, statement: n.Relation, scope: Scope) -> Reading | None:

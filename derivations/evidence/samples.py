@@ -12,6 +12,7 @@ from derivations.evidence.evaluation.truth import Truth
 from derivations.evidence.goals import Goal, Reading
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue, Undecided
+from derivations.evidence.numbers.matrices import entries
 from derivations.evidence.sampling.conditions import Condition
 from derivations.evidence.sampling.mend import Mender, Unmet
 from derivations.evidence.sampling.styles import Style
@@ -21,6 +22,7 @@ from derivations.terms.walk import subtrees
 
 _REPLAY_DIGITS = (70, 400, 6000)
 _SIZE_ATTEMPTS = 40
+_MODERATE = 12
 
 
 class Sample(NamedTuple):
@@ -36,6 +38,14 @@ class Sample(NamedTuple):
     @property
     def fails(self) -> bool:
         return self.reading.truth is Truth.FALSE
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether a numerical method met extreme values, at which it can miss a narrow peak."""
+        values = (abs(x) for value in self.scope.run.read.values() for x in entries(value))
+        return self.scope.run.estimated and any(
+            x > _MODERATE or 0 < x * _MODERATE < 1 for x in values
+        )
 
     def with_context(self) -> Scope:
         """A scope that has read the values of the hypotheses too, but not whole families."""
@@ -80,8 +90,7 @@ def _reaching_far_enough(goal: Goal, point: Point, scope: Scope) -> Point:
             scope.truth(statement)
     indices = [abs(index) for slot in scope.run.read for index in slot.indices]
     ends = [
-        reals.integer(scope.run.read.get(Slot(name), reals.ZERO)) or 0
-        for name in goal.setting.structural
+        reals.integer(scope.run.read.get(Slot(name), reals.ZERO)) or 0 for name in goal.setting.uses
     ]
     return replace(point, reach=max([1, *indices, *ends]) + 1)
 

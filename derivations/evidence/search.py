@@ -201,7 +201,7 @@ class Search:
     def _handles(self, base: Sample, seeded: Random) -> list[list[Knob]]:
         """A few single numbers; and for an inequality each array, and all numbers at once."""
         with reals.precision(reals.BITS):
-            options = knobs(self.goal.setting, base.with_context(), integers=True)
+            options = knobs(self.goal.setting, base.with_context())
         singles = [[knob] for knob in seeded.sample(options, min(len(options), _KNOBS_AT_A_POINT))]
         statement = self.goal.statement
         if not isinstance(statement, n.Relation) or statement.sign in (Sign.EQUAL, Sign.UNEQUAL):

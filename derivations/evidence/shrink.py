@@ -32,7 +32,7 @@ def _weight(x: Real) -> int:
 
 def _complexity(goal: Goal, sample: Sample) -> tuple[int, int]:
     values = sample.with_context().run.read
-    sizes = sum(_weight(x) for slot, x in values.items() if slot.name in goal.setting.structural)
+    sizes = sum(_weight(x) for slot, x in values.items() if slot.name in goal.setting.uses)
     return sizes, sum(_weight(x) for value in values.values() for x in entries(value))
 
 
@@ -52,9 +52,12 @@ class _Shrinker:
 
     def _smaller_sizes(self) -> Iterator[dict[str, int]]:
         setting, values = self.goal.setting, self.best.with_context().run.read
-        names = setting.structural
+        names = list(setting.uses)
         ranges = [
-            range(setting.uses[name] is not Use.COUNT, min(int(values.get(Slot(name), 1)), 12) + 1)
+            range(
+                setting.uses[name] is not Use.COUNT,
+                min(reals.integer(values.get(Slot(name))) or 1, 12) + 1,
+            )
             for name in names
         ]
         for sizes in sorted(islice(product(*ranges), 2000), key=sum)[:24]:
@@ -74,8 +77,8 @@ class _Shrinker:
 
     def simplify_entries(self, budget: Budget) -> None:
         setting = self.goal.setting
-        for place in range(len(knobs(setting, self.best.with_context(), integers=True))):
-            options = knobs(setting, self.best.with_context(), integers=True)
+        for place in range(len(knobs(setting, self.best.with_context()))):
+            options = knobs(setting, self.best.with_context())
             for knob in options[place : place + 1]:
                 mender = Mender(
                     setting, styles.SIMPLE, self.seeded, budget, Daring.LINEAR, knob.slot

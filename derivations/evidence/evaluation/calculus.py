@@ -118,10 +118,14 @@ def _quadrature(curve: Curve, low: Real, high: Real) -> Real:
     def moved(u: Real) -> Real:
         if is_infinite(high):
             return curve(low + u)
-        return curve(high - u) if is_infinite(low) else curve(low + (high - low) * u) * (high - low)
+        if is_infinite(low):
+            return curve(high - u)
+        # 3u² - 2u³ is flat at both ends, which takes away a singularity like that of 1/√x.
+        return curve(low + (high - low) * (u * u * (3 - 2 * u))) * (high - low) * (6 * u * (1 - u))
 
     top = "inf" if is_infinite(low) or is_infinite(high) else "1"
-    return _linear(partial(_from_zero, top), moved, moved(arb(0.37)))
+    with reals.precision(2 * reals.BITS):  # The nodes come very close to the ends.
+        return _linear(partial(_from_zero, top), moved, moved(arb(0.37)))
 
 
 def _from_zero(top: str, curve: Curve) -> Real:
@@ -174,7 +178,7 @@ def _one_sided(curve: Curve, at: Real, direction: int) -> Real:
     values = [arb(reals.plain(curve(x))) for x in near]
     steps = [b - a for a, b in pairwise(values)]
     if all(b / a > 0.99 for a, b in pairwise(steps)):
-        return arb.pos_inf() if steps[0] > 0 else arb.neg_inf()
+        return _infinity(curve, at, direction, values[-1], reals.sign(steps[-1]))
     if abs(steps[-1]) > abs(steps[-2]):
         raise Undecided("a limit does not settle numerically")
     scale = abs(values[-1]) + 1
@@ -182,6 +186,21 @@ def _one_sided(curve: Curve, at: Real, direction: int) -> Real:
     if is_infinite(at) and not _agrees_between_integers(curve, near[-1], result):
         raise Undecided("a limit depends on whether its variable is an integer")
     return result
+
+
+def _infinity(curve: Curve, at: Real, direction: int, last: arb, heading: int) -> arb:
+    """Steps that do not shrink are no proof: `x^0.001` has hardly begun to fall at x = 10⁻¹⁶⁰."""
+    far = arb(10) ** (10**9)
+    try:
+        beyond = arb(
+            reals.plain(curve(-direction * far if is_infinite(at) else at + direction / far))
+        )
+    except NoValue:
+        beyond = arb.nan()
+    is_lost = not beyond.is_finite() or beyond.contains(0)
+    if (abs(last) > 1e15) if is_lost else ((beyond - last) * heading > abs(last) * 2):
+        return arb.pos_inf() if heading > 0 else arb.neg_inf()
+    raise Undecided("a limit does not settle numerically")
 
 
 def _agrees_between_integers(curve: Curve, far: arb, result: arb) -> bool:
@@ -202,7 +221,7 @@ def _series(first: int, curve: Curve) -> Real:
     heights = [max(abs(y).mid() for y in run) for run in far]
     if not heights[2] <= heights[1] * 10**-13:
         if all(y > 0 for run in far for y in run) or all(y < 0 for run in far for y in run):
-            if heights[2] > heights[1] * 0.99e-12:
+            if heights[2] > heights[1] * 0.999999999e-12:
                 return arb.pos_inf() if far[0][0] > 0 else arb.neg_inf()
         elif heights[2] >= heights[1] * 0.99:
             raise Nonexistent("the terms of a series do not tend to zero")

@@ -6,7 +6,9 @@ So the expectation of a polynomial is exact. Any other is a sum or an integral o
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import comb, factorial, prod
+from random import Random
 from typing import NamedTuple, assert_never
 
 from flint import arb, fmpq
@@ -18,8 +20,9 @@ from derivations.evidence.numbers.failures import Undecided, Undefined
 from derivations.evidence.numbers.matrices import Value, entries, entrywise
 from derivations.evidence.numbers.polynomials import NotPolynomial, Polynomial, coefficients
 from derivations.evidence.numbers.reals import HALF, ONE, ZERO, Real, integer_power
-from derivations.limits.budget import TERMS, Budget
-from derivations.terms.nodes import Function, Law, Random
+from derivations.limits.budget import DEGREE, Budget
+from derivations.terms import nodes as n
+from derivations.terms.nodes import Function, Law
 
 OUTCOMES = 3
 """A variable of no stated law is a table of this many values."""
@@ -37,7 +40,7 @@ _MIXES = tuple(
 class Chance:
     """The random variables at a point. Names of different groups are independent."""
 
-    laws: Mapping[str, Random] = field(default_factory=dict)
+    laws: Mapping[str, n.Random] = field(default_factory=dict)
     groups: Mapping[str, int] = field(default_factory=dict)
     variant: int = 0
     """Chooses among the distributions that the stated laws allow."""
@@ -152,13 +155,13 @@ def _masses(source: Source, chance: Chance) -> list[tuple[Real, Real]] | None:
             return chance.standard_masses
         case Law.BERNOULLI | Law.BINOMIAL:
             p = source.parameters[-1]
-            n = reals.whole(source.parameters[0]) if source.law is Law.BINOMIAL else 1
-            if n < 0:
+            trials = reals.whole(source.parameters[0]) if source.law is Law.BINOMIAL else 1
+            if trials < 0:
                 raise Undefined("a number of trials is negative")
-            TERMS.check(n * 20)
+            DEGREE.check(trials)
             return [
-                (fmpq(k), integer_power(p, k) * integer_power(1 - p, n - k) * comb(n, k))
-                for k in range(n + 1)
+                (fmpq(k), integer_power(p, k) * integer_power(1 - p, trials - k) * comb(trials, k))
+                for k in range(trials + 1)
             ]
     return None
 
@@ -200,15 +203,14 @@ _DENSITIES: dict[Law, tuple[Real, Real, calculus.Curve]] = {
 }
 
 
-def typical(source: Source, chance: Chance, outcome: int) -> Real:
+def typical(source: Source, chance: Chance) -> Real:
     """A value that the source can take, for a random variable outside every expectation."""
+    seeded = Random(f"{source.key} {chance.variant}")
     if (masses := _masses(source, chance)) is not None:
-        possible = [x for x, mass in masses if not reals.vanishes(mass)]
-        return possible[(outcome + len(str(source.key))) % len(possible)]
-    spot = fmpq(1 + (outcome + sum(map(ord, str(source.key)))) % 7, 8)
-    if source.law is Law.POISSON:
-        return spot * 8 - 1
-    return {Law.UNIFORM: spot, Law.EXPONENTIAL: spot * 4}.get(source.law, spot * 8 - 4)
+        return seeded.choice([x for x, mass in masses if not reals.vanishes(mass)])
+    low, high = {Law.UNIFORM: (1, 7), Law.EXPONENTIAL: (1, 30)}.get(source.law, (-24, 24))
+    spot = fmpq(seeded.randint(low, high), 8)
+    return reals.floor(abs(spot)) if source.law is Law.POISSON else spot
 
 
 class Averager:
@@ -253,10 +255,11 @@ class Averager:
             return entrywise(lambda *cells: reals.total(cells), *parts)
         self.estimated = True
         sample = given(fmpq(1) if source.law is Law.POISSON else fmpq(3, 7))
-        results = [
-            _integrate_out(source, lambda x, place=place: entries(given(x))[place])  # type: ignore[misc]
-            for place in range(len(entries(sample)))
-        ]
+
+        def entry(place: int, x: Real) -> Real:
+            return entries(given(x))[place]
+
+        results = [_integrate_out(source, partial(entry, k)) for k in range(len(entries(sample)))]
         if any(map(reals.is_infinite, results)):
             raise Undecided("an expectation is not finite")
         return matrices.like(sample, results)

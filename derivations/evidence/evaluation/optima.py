@@ -36,7 +36,7 @@ class Solution(NamedTuple):
 
 
 def solve(problem: Problem) -> Solution:
-    is_free = not problem.gaps(problem.start) and problem.allows(problem.start)
+    is_free = not problem.gaps(problem.start)
     if is_free and (solution := _quadratic(problem)) is not None:
         return solution
     return _on_a_line(problem) if problem.size == 1 else _in_space(problem)
@@ -96,7 +96,7 @@ def _on_a_line(problem: Problem) -> Solution:
     candidates = [part.high for part in parts[:-1]]
     for part in parts:
         candidates += _turning_points(problem, part)
-    certain = all(part.is_rational for part in parts) and _over_the_reals(problem)
+    certain = all(part.is_rational for part in parts)
     solution = _best(problem, [[x] for x in in_order(candidates)], certain=certain)
     rivals = [x for part in parts if part.ratios for x in _near_the_ends(part)]
     if not certain:
@@ -104,11 +104,6 @@ def _on_a_line(problem: Problem) -> Solution:
     if any(problem.is_beaten(solution.cost, [x]) for x in rivals):
         raise _not_found(certain=certain)
     return solution
-
-
-def _over_the_reals(problem: Problem) -> bool:
-    """Whether the constraints are relations, and no trait such as being an integer."""
-    return bool(problem.gaps([fmpq(1, 7)])) or problem.allows([fmpq(1, 7)])
 
 
 def _turning_points(problem: Problem, part: Piece) -> list[Real]:

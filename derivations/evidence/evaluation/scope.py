@@ -23,7 +23,7 @@ from derivations.limits.budget import DIMENSION, TERMS, Budget
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Statement, Term
 from derivations.terms.shapes import Dim, Shape
-from derivations.terms.walk import bound_symbols, free_names
+from derivations.terms.walk import bound_symbols, free_names, subtrees
 
 _STEPS_AT_A_NODE = 8
 """What a numerical method spends round each value that it asks for."""
@@ -244,6 +244,7 @@ class Scope:
     def _series(self, term: n.Sum | n.Product, low: Real, high: Real) -> Value:
         if isinstance(term, n.Product) or not term.shape.is_scalar or not reals.is_infinite(high):
             raise Undecided("of infinite sums and products, only sums of numbers are computed")
+        _refuse_sequences(term)
         self.run.estimated = True
         curve = self._curve(term.body, term.variable)
         if reals.is_infinite(low):
@@ -259,6 +260,7 @@ class Scope:
 
     def _limit(self, term: n.Limit) -> Real:
         """Close to a limit many digits cancel, so all is computed afresh at a high precision."""
+        _refuse_sequences(term)
         self.run.estimated = True
         digits = self.run.mpmath_digits and reals.MOST_BITS // 3
         bound = {slot: matrices.entrywise(_unlifted, x) for slot, x in self.bound.items()}
@@ -287,7 +289,7 @@ class Scope:
     def _random(self, slot: Slot, height: int, width: int) -> Value:
         here = self.run.point.chance
         law = here.laws[slot.name]
-        look = self.look or (lambda source: chance.typical(source, here, here.variant))
+        look = self.look or (lambda source: chance.typical(source, here))
         if law.law is n.Law.ANY:
             outcomes = (Slot(slot.name, (*slot.indices, k)) for k in range(chance.OUTCOMES))
             tables = [self._look_up(outcome, height, width) for outcome in outcomes]
@@ -304,6 +306,9 @@ class Scope:
     def problem(self, term: n.Optimum) -> Problem:
         """The optimum as a minimum over a list of numbers."""
         height, width = self._extent(term.variable.shape)
+        parts = subtrees(n.And(term.constraints))
+        if any(isinstance(x, n.Has) or (isinstance(x, n.Or) and height * width > 1) for x in parts):
+            raise Undecided("an optimum under such a constraint is not computed")
         flip = -1 if term.kind in (n.Extreme.MAX, n.Extreme.ARGMAX) else 1
 
         def at(x: list[Real]) -> Scope:
@@ -360,6 +365,12 @@ class Scope:
             case n.Random() | n.Independent():
                 raise Undecided("a law or an independence can be assumed, but not checked")
         assert_never(statement)
+
+
+def _refuse_sequences(term: n.Sum | n.Limit) -> None:
+    members = (part for part in subtrees(term.body) if isinstance(part, n.Member))
+    if any(term.variable.name in free_names(member) for member in members):
+        raise Undecided("a limit or a series of an unknown sequence cannot be sampled")
 
 
 def _unlifted(x: Real) -> Real:

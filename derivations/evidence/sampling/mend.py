@@ -68,7 +68,7 @@ class Mender:
 
     def _turn(self, condition: Condition) -> tuple[bool, float, int]:
         """Inequalities go first, and then the equations that leave the least choice."""
-        names = free_names(condition.statement) - {*self.setting.structural}
+        names = free_names(condition.statement) - self.setting.uses.keys()
         degrees = [degree(condition.statement, frozenset([name])) for name in names]
         return condition.is_equation, -min(degrees, default=0), len(names)
 
@@ -104,9 +104,7 @@ class Mender:
         scope = self._scope(point)
         for condition in wanted:
             condition.is_met(scope)
-        return [
-            knob for knob in knobs(self.setting, scope, integers=True) if knob.slot != self.held
-        ]
+        return [knob for knob in knobs(self.setting, scope) if knob.slot != self.held]
 
     def _moves(
         self, point: Point, aim: Condition, kept: Sequence[Condition]

@@ -32,15 +32,12 @@ class Knob:
         return entries(self.whole)[self.places[0]]
 
 
-def knobs(setting: Setting, scope: Scope, *, integers: bool = False) -> list[Knob]:
+def knobs(setting: Setting, scope: Scope) -> list[Knob]:
     """Of the values read in this scope, those that their domains leave free to move."""
     found = []
     for slot, value in list(scope.run.read.items()):
         domain = setting.domain(slot, scope)
-        fixed = (
-            domain.choices or slot.name in setting.structural or Trait.ORTHOGONAL in domain.traits
-        )
-        if fixed or (Trait.INTEGER in domain.traits and not integers):
+        if domain.choices or slot.name in setting.uses or Trait.ORTHOGONAL in domain.traits:
             continue
         height, width = matrices.size_of(value)
         mirrored = not domain.traits.isdisjoint(SYMMETRIC_TRAITS)

@@ -20,6 +20,8 @@ from derivations.terms import nodes as n
 from derivations.terms.nodes import Sign, Statement, Trait
 from derivations.terms.walk import free_names
 
+_NATURAL = Domain(low=reals.ZERO, traits=frozenset([Trait.INTEGER]))
+
 
 def flattened(statements: Iterable[Statement]) -> Iterator[Statement]:
     for statement in statements:
@@ -46,13 +48,12 @@ class Setting:
         self.hypotheses = tuple(dict.fromkeys([*unspoken([statement, *context]), *stated]))
         uses = frozenset[tuple[str, Use]]().union(*map(integer_uses, [statement, *context]))
         self.uses = {name: use for name, use in sorted(uses) if name not in self.laws}
-        self.structural = [name for name, use in self.uses.items() if use > Use.NATURAL]
-        """The integers that decide which values there are. They are drawn first, and stay."""
+        """The integers by use. They decide which values there are, so they are never moved."""
         self.hints: dict[str, list[Hint]] = defaultdict(list)
         for hypothesis in self.hypotheses:
             for hint in hints(hypothesis):
                 self.hints[hint.name].append(hint)
-        self.about_sizes = [h for h in self.hypotheses if free_names(h) <= {*self.structural}]
+        self.about_sizes = [h for h in self.hypotheses if free_names(h) <= self.uses.keys()]
         self._domains: dict[tuple[object, ...], Domain] = {}
 
     def is_pinned(self, name: str) -> bool:
@@ -72,9 +73,7 @@ class Setting:
         )
         key = (slot.name, applicable)
         if (domain := self._domains.get(key)) is None:
-            domain = Domain()
-            if slot.name in self.uses:
-                domain = Domain(low=reals.ZERO, traits=frozenset([Trait.INTEGER]))
+            domain = _NATURAL if slot.name in self.uses else Domain()
             for hint in applicable:
                 domain = domain.narrowed(hint.says, [sizes.value(term) for term in hint.terms])
             if not any(free_names(term) for hint in applicable for term in hint.terms):
@@ -90,7 +89,11 @@ class Setting:
             if slot not in drawn:
                 domain = self.domain(slot, scope)
                 if slot.name in sizes:
-                    wish = seeded.randint(1, 3) if slot.indices else sizes[slot.name]
+                    wish = (
+                        seeded.randint(self.uses[slot.name] is not Use.COUNT, 3)
+                        if slot.indices
+                        else sizes[slot.name]
+                    )
                     drawn[slot] = _size(wish, domain, seeded)
                 else:
                     style = style_of.setdefault(slot.name, seeded.choice(palette))

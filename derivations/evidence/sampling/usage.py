@@ -14,10 +14,8 @@ from derivations.terms.walk import Tree, bound_symbols, children, dimensions, fr
 class Use(IntEnum):
     """Of an integer. Of several uses, the latest in this list decides how it is drawn."""
 
-    NATURAL = 0
-    """A degree, a factorial, a power of a matrix."""
     COUNT = 1
-    """It bounds a sum that runs over no array, so it may be large."""
+    """It may be large: a degree, a factorial, or the bound of a sum that runs over no array."""
     INDEX = 2
     LENGTH = 3
     """It bounds a sum that runs over an array."""
@@ -50,13 +48,13 @@ def _integer_places(node: Tree) -> Iterator[tuple[Term, Use]]:
                 (end, Use.LENGTH if over_array else Use.COUNT) for end in (node.low, node.high)
             )
         case n.Call(Function.FACTORIAL | Function.BINOMIAL, arguments):
-            yield from ((argument, Use.NATURAL) for argument in arguments)
+            yield from ((argument, Use.COUNT) for argument in arguments)
         case n.Call(Function.LEGENDRE | Function.CHEBYSHEV, (degree, _)):
-            yield degree, Use.NATURAL
+            yield degree, Use.COUNT
         case n.Power(base, exponent) if not base.shape.is_scalar:
-            yield exponent, Use.NATURAL
+            yield exponent, Use.COUNT
         case n.Random(_, Law.BINOMIAL, (trials, _)):
-            yield trials, Use.NATURAL
+            yield trials, Use.COUNT
 
 
 @lru_cache(maxsize=1 << 14)
