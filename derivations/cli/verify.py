@@ -25,19 +25,20 @@ def verify(
     # Imported here, so that the other commands start without SymPy.
     from derivations import lecture
     from derivations.lecture.topics import NAMES, UnknownTopic, load
-    from derivations.output.verification import as_json, as_text
+    from derivations.output.verification import VerifiedTopic, as_json, as_text
 
     try:
         chosen = {name: load(name) for name in topics or NAMES}
     except UnknownTopic as error:
         typer.echo(f"derivations: {error}", err=True)
         raise typer.Exit(2) from None
-    verified = {
-        name: list(map(lecture.verify, topic.derivations)) for name, topic in chosen.items()
-    }
+    verified = [
+        VerifiedTopic(name, topic.title, list(map(lecture.verify, topic.derivations)))
+        for name, topic in chosen.items()
+    ]
     if format is Format.JSON:
         typer.echo(as_json(verified))
     else:
         typer.echo(as_text(verified, every_step=verbose or bool(topics)))
-    if not all(derivation.holds for topic in verified.values() for derivation in topic):
+    if not all(topic.holds for topic in verified):
         raise typer.Exit(1)

@@ -63,12 +63,9 @@ class Step:
     using: tuple[Ground, ...] = ()
 
     def __post_init__(self) -> None:
-        if isinstance(self.using, str):
-            raise DerivationError(f"{self.reason}: `using` is a tuple, such as ({self.using!r},)")
+        _require_tuples(self.reason, assuming=self.assuming, using=self.using)
         statement = READ.statement(self.statement)
-        if isinstance(statement, Relation) and shown(self.statement.args[0]) == shown(
-            self.statement.args[1]
-        ):
+        if isinstance(statement, Relation) and len(set(map(shown, self.statement.args))) == 1:
             raise DerivationError(f"{self.reason}: both sides of {shown(self.statement)} are alike")
         for line in (self.statement, *self.assuming):
             READ.statement(line)
@@ -115,6 +112,7 @@ class Derivation:
     hypotheses: tuple[sympy.Basic, ...] = ()
 
     def __post_init__(self) -> None:
+        _require_tuples(self.title, steps=self.steps, hypotheses=self.hypotheses)
         given = [READ.statement(hypothesis) for hypothesis in self.hypotheses]
         if not self.claims:
             raise DerivationError(f"{self.title}: a derivation needs at least one Step")
@@ -131,7 +129,7 @@ class Derivation:
             if step.label:
                 labels.add(step.label)
         names = [symbol.name for symbol in self.declarations]
-        names += [definition.args[0].args[0].name for definition in self.definitions]
+        names += [definition.args[0].name for definition in self.definitions]
         for name in names:
             if names.count(name) > 1:
                 raise DerivationError(f"{self.title}: the name {name} has two meanings")
@@ -173,6 +171,12 @@ def source_of(ground: Ground) -> At | None:
     if isinstance(ground, ByParts):
         return None
     return At(ground) if isinstance(ground, str) else ground
+
+
+def _require_tuples(place: str, **fields: object) -> None:
+    for name, value in fields.items():
+        if not isinstance(value, tuple | list):
+            raise DerivationError(f"{place}: `{name}` is a tuple; one item needs a comma after it")
 
 
 def _parts_first(nodes: tuple[sympy.Basic, ...], seen: set[sympy.Basic]) -> Iterator[sympy.Basic]:

@@ -231,6 +231,10 @@ class Defined(Node):
         return Defined(*self.args[:3], sympy.Tuple(*map(expression, arguments), sympify=False))
 
     @property
+    def name(self) -> str:
+        return str(self.args[0].name)
+
+    @property
     def equation(self) -> Eq:
         """The definition itself: `E(w) = formula`."""
         _, body, parameters, _ = self.args

@@ -11,6 +11,8 @@ from derivations.checking.report import Verdict
 from derivations.lecture.conversion import READ, declared_facts
 from derivations.lecture.derivation import Cited, Derivation, Induction, Remark, Slip, Step
 from derivations.lecture.inference import Theorem, draw, from_start
+from derivations.proofs.definedness import conditions
+from derivations.proofs.hypotheses import unspoken
 from derivations.terms import build
 from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
@@ -92,7 +94,7 @@ class _Verifier:
             f"{label!r} is not verified" for label in step.sources if label not in self.verified
         ]
         grounds = [] if unused else [draw(ground, self.verified) for ground in step.using]
-        context = self._context(step, [statement, *(ground.conclusion for ground in grounds)])
+        context = self._context(step, grounds)
 
         alone = Claim(statement, context)
         # Sampling the step alone puts no trust in the rules of inference.
@@ -108,10 +110,14 @@ class _Verifier:
             self.verified[step.label] = Theorem(statement, context + judgement.conditions)
         return VerifiedStep(step, status, judgement, tuple(unused))
 
-    def _context(self, step: Step, statements: Sequence[Statement]) -> Context:
+    def _context(self, step: Step, grounds: Sequence[Theorem]) -> Context:
+        """All that the step takes for granted, with what its sizes and ranges leave unspoken."""
+        statement = READ.statement(step.statement)
         assumed = (*self.hypotheses, *map(READ.statement, step.assuming))
-        names = frozenset().union(*map(free_names, (*assumed, *statements)))
-        return (*(fact for fact in self.declared if free_names(fact) <= names), *assumed)
+        lines = (statement, *assumed, *(ground.conclusion for ground in grounds))
+        names = frozenset().union(*map(free_names, lines))
+        declared = (fact for fact in self.declared if free_names(fact) <= names)
+        return tuple(dict.fromkeys((*declared, *assumed, *unspoken(Claim(statement, assumed)))))
 
 
 def _is_proved(judgement: Judgement) -> bool:
@@ -132,12 +138,23 @@ def _without(name: str | None, context: Context) -> Context:
     return tuple(fact for fact in context if name not in free_names(fact))
 
 
+def _first_unproved(needs: Iterable[Statement], known: Context) -> Statement | None:
+    unproved = (n for n in needs if n not in known and not _is_proved(judge(Claim(n, known))))
+    return next(unproved, None)
+
+
 def _extended(context: Context, grounds: Sequence[Theorem], unused: list[str]) -> Context:
-    """The context with each ground whose needs the engine proves. The others go to `unused`."""
+    """The context with each ground whose needs the engine proves. The others go to `unused`.
+
+    The engine takes a hypothesis to be defined, so that too must be proved of each ground.
+    """
     for ground in grounds:
-        known = _without(ground.bound, context) + ground.throughout
-        open_needs = (need for need in ground.needs if need not in known)
-        unmet = next((n for n in open_needs if not _is_proved(judge(Claim(n, known)))), None)
+        presumed = (
+            *unspoken(Claim(ground.conclusion)),
+            *conditions(Claim(ground.conclusion, context)),
+        )
+        throughout = _without(ground.bound, context) + ground.throughout
+        unmet = _first_unproved(ground.needs, throughout) or _first_unproved(presumed, context)
         if unmet is None:
             context = (*context, ground.conclusion)
         else:
@@ -148,18 +165,24 @@ def _extended(context: Context, grounds: Sequence[Theorem], unused: list[str]) -
 def _by_induction(
     step: Induction, context: Context, grounds: Sequence[Theorem], unused: list[str]
 ) -> Judgement:
-    """The judgement of the first part that falls short, or else that of the passage to n + 1."""
+    """The judgement of the passage to n + 1; or, if any part falls short, of the step alone."""
     statement, variable = READ.statement(step.statement), READ.variable(step.on)
-    start, following = build.number(step.start), build.add(variable, build.number(1))
+    start = build.number(step.start)
+    base, following = (
+        substitute(statement, {variable.name: value})
+        for value in (start, build.add(variable, build.number(1)))
+    )
     others, within = _without(variable.name, context), from_start(variable, start)
     supposed = _extended((*others, *within, statement), grounds, unused)
-    parts = [
-        *(Claim(fact, context) for fact in within if fact not in context),
-        Claim(substitute(statement, {variable.name: start}), others),
-        Claim(substitute(statement, {variable.name: following}), supposed),
-    ]
-    for part in parts:
-        if not _is_proved(judgement := judge(part)):
-            unused.append(f"the induction needs {latex(part.statement)}, which is not proved")
-            return judge(Claim(statement, context))
-    return replace(judgement, method=f"induction on {variable.name}, {judgement.method}")
+    unmet = (
+        _first_unproved(within, context)
+        or _first_unproved(unspoken(Claim(following, (statement,))), others + within)
+        or _first_unproved([base], others)
+        or _first_unproved([following], supposed)
+    )
+    if unmet is not None:
+        unused.append(f"the induction needs {latex(unmet)}, which is not proved")
+        return judge(Claim(statement, context))
+    passage = judge(Claim(following, supposed))
+    method = f"induction on {variable.name}, and {passage.method}"
+    return replace(passage, method=method, message=f"by {method}")

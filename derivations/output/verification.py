@@ -2,45 +2,55 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from derivations.lecture import Remark, Status, Verification, VerifiedStep, count, shown
 from derivations.terms.latex import latex
-
-VerifiedTopics = Mapping[str, Sequence[Verification]]
 
 _STATUS_WIDTH = max(map(len, Status))
 _DETAIL = " " * (_STATUS_WIDTH + 10)
 
 
-def as_text(topics: VerifiedTopics, *, every_step: bool) -> str:
+@dataclass(frozen=True)
+class VerifiedTopic:
+    name: str
+    title: str
+    derivations: Sequence[Verification]
+
+    @property
+    def holds(self) -> bool:
+        return all(verification.holds for verification in self.derivations)
+
+
+def as_text(topics: Sequence[VerifiedTopic], *, every_step: bool) -> str:
     """A line a topic, with each failing step under it, and a last line that counts everything."""
-    width = max(map(len, topics))
+    width = max(len(topic.name) for topic in topics)
     lines = []
-    for name, verifications in topics.items():
-        verdict = "ok" if all(verification.holds for verification in verifications) else "FAILED"
-        present = {status: total for status, total in count(verifications).items() if total}
-        lines.append(f"{name:{width}}  {verdict:6}  {_counted(present)}")
-        for verification in verifications:
+    for topic in topics:
+        verdict = "ok" if topic.holds else "FAILED"
+        present = {status: total for status, total in count(topic.derivations).items() if total}
+        lines.append(f"{topic.name:{width}}  {verdict:6}  {topic.title}: {_counted(present)}")
+        for verification in topic.derivations:
             if every_step or not verification.holds:
                 lines.extend(_derivation_lines(verification, every_step))
     return "\n".join([*lines, _counted(_total(topics))])
 
 
-def as_json(topics: VerifiedTopics) -> str:
+def as_json(topics: Sequence[VerifiedTopic]) -> str:
     listed = [
         {
-            "name": name,
-            "counts": count(verifications),
-            "derivations": [_derivation_record(verification) for verification in verifications],
+            "name": topic.name,
+            "title": topic.title,
+            "counts": count(topic.derivations),
+            "derivations": list(map(_derivation_record, topic.derivations)),
         }
-        for name, verifications in topics.items()
+        for topic in topics
     ]
     return json.dumps({"topics": listed, "counts": _total(topics)}, indent=2)
 
 
-def _total(topics: VerifiedTopics) -> dict[Status, int]:
-    return count(verification for topic in topics.values() for verification in topic)
+def _total(topics: Sequence[VerifiedTopic]) -> dict[Status, int]:
+    return count(verification for topic in topics for verification in topic.derivations)
 
 
 def _counted(counts: Mapping[Status, int]) -> str:

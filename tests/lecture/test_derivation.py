@@ -40,6 +40,7 @@ def test_a_step_that_arrives_decided_is_an_error():
         (lambda: [Slip(x < 0, "", "", label="bad"), step(x < 1, using=("bad",))], "no earlier"),
         (lambda: [step(x >= 0, label="same"), step(x > -1, label="same")], "used twice"),
         (lambda: [step(x >= 0, using="label")], "is a tuple"),
+        (lambda: [step(a >= 0, assuming=a > 1)], "is a tuple"),
         (lambda: [step(Eq(Vector("x", 2), 0))], "two meanings"),
         (lambda: [step(Scalar("x", positive=True) >= 0)], "two meanings"),
         (lambda: [step(Define("x", a) >= a)], "two meanings"),

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import sympy
 
 from derivations.lecture import (
@@ -15,6 +18,7 @@ from derivations.lecture import (
     Slip,
     Status,
     Step,
+    Sum,
     count,
     verify,
 )
@@ -99,6 +103,35 @@ def test_induction_needs_its_base():
 def test_induction_does_not_reach_below_its_start():
     (result,) = verified(step(2**n >= n + 1, Induction, on=n, start=1))
     assert "induction" not in result.judgement.method
+
+
+def test_induction_does_not_pass_through_a_range_that_is_still_empty():
+    total = Eq(Sum(k, k, 1, n), n * (n + 1) / 2)
+    from_0, from_1 = verified(*(step(total, Induction, on=n, start=start) for start in (0, 1)))
+    assert from_0.unused == (r"the induction needs 1 \le n, which is not proved",)
+    assert from_1.judgement.method.startswith("induction on n")
+
+
+def test_an_instance_must_be_defined():
+    _, instance = verified(
+        step(x**2 >= 0, label="square"), step(a**4 >= 0, using=(At("square", {x: 1 / a}),))
+    )
+    assert instance.unused == (r"an earlier step needs a \ne 0, which is not proved here",)
+
+
+def test_an_instance_keeps_a_range_from_being_empty():
+    _, instance = verified(
+        step(Eq(Sum(1, k, 1, a), a), label="count"), step(x**2 >= 0, using=(At("count", {a: x}),))
+    )
+    assert "x" in instance.unused[0]
+
+
+def test_the_example_of_the_manual_holds():
+    manual = Path(__file__).parents[2] / "docs" / "lectures.md"
+    (example,) = re.findall(r"```python\n(.*?)```", manual.read_text(encoding="utf-8"), re.S)
+    names = {}
+    exec(example, names)
+    assert verify(names["midpoint"]).holds
 
 
 def test_remarks_and_givens_are_counted_apart():

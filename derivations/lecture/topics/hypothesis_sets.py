@@ -12,6 +12,7 @@ from derivations.lecture import (
     Eq,
     Filled,
     Indicator,
+    Le,
     Ne,
     Norm,
     Remark,
@@ -98,7 +99,7 @@ BALLS = Derivation(
             Norm(w) ** 2 <= wider,
             "a larger C keeps every member: H(C) ⊂ H(C′)",
             "Chain the two inequalities.",
-            assuming=(Norm(w) ** 2 <= C, wider >= C),
+            assuming=(Norm(w) ** 2 <= C, Le(C, wider)),
         ),
         Step(
             Norm(w) ** 2 > 0,
@@ -108,7 +109,7 @@ BALLS = Derivation(
         ),
         Step(
             Norm(w) <= Sqrt(C),
-            "H(C) is the ball of radius √C, so any w is in it once C is large enough",
+            "H(C) is the ball of radius √C",
             "The square root keeps the order.",
             assuming=(Norm(w) ** 2 <= C,),
         ),

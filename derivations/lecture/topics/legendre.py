@@ -20,6 +20,7 @@ from derivations.lecture import (
     Derivative,
     Eq,
     Induction,
+    Inner,
     Integral,
     Integrated,
     Legendre,
@@ -164,6 +165,16 @@ def in_powers(degree: int) -> Step:
     )
 
 
+def in_legendre_basis(power: int) -> Step:
+    weights = legendre.from_monomials(monomial(power))
+    return worked(
+        x**power,
+        Inner(Column(*weights), Column(*map(L, range(power + 1)))),
+        f"the power {power} in Legendre polynomials: both bases span the same functions",
+        "Each L_q has degree q, so work down from the highest.",
+    )
+
+
 def penalty_in_powers(degree: int) -> Step:
     coefficients = legendre.polynomial(degree)
     return worked(
@@ -190,8 +201,13 @@ LOW_DEGREES = Derivation(
             for j, k in ((0, 2), (1, 3))
         ),
         Step(
+            Eq(L(2), legendre.gram_schmidt(2)[2][-1] * (x**2 - integral(x**2) / integral(1))),
+            "Gram-Schmidt: L_2 is x² less its projection on 1, rescaled",
+            "x² is already orthogonal to x.",
+        ),
+        Step(
             And(*(Eq(integral(L(j) * L(k)), 0) for k in range(LISTED + 1) for j in range(k))),
-            f"L_0 to L_{LISTED} are, in every pair",
+            f"every pair of L_0 to L_{LISTED} is orthogonal",
             "Multiply out and integrate.",
         ),
         *(
@@ -212,7 +228,7 @@ TWO_BASES = Derivation(
     steps=(
         Step(
             Abs(x ** (q + 1)) <= Abs(x**q),
-            "on [−1, 1] each power is smaller than the last, and so needs a larger weight",
+            "on [−1, 1] no power is larger than the one before it",
             "One more factor of at most 1.",
             assuming=(Abs(x) <= 1,),
         ),
@@ -223,6 +239,7 @@ TWO_BASES = Derivation(
             "Halve ten times.",
             "small power",
         ),
+        in_legendre_basis(LISTED),
         *map(penalty_in_powers, (4, 5)),
     ),
 )

@@ -64,7 +64,6 @@ ORTHONORMAL = Derivation(
             Eq(fitted - target, (Z.T * noise - lam * target) / (1 + lam)),
             "on y = Zf + ε, ridge passes on some noise and loses some signal",
             "ZᵀZ + λI is (1 + λ)I.",
-            label="miss",
         ),
         Step(
             Eq(Expectation(Norm(fitted - target) ** 2), risk(lam)),

@@ -40,7 +40,7 @@ from derivations.lecture.topics.regression import (
 )
 from exact.examples import LineData
 
-Q = Scalar("Q", integer=True, positive=True)
+Q = Scalar("Q", integer=True, nonnegative=True)
 
 IN_THE_UNIT_BALL = Derivation(
     "Quiz: which of four vectors of length Q + 1 is outside H(1)?",
@@ -58,7 +58,13 @@ IN_THE_UNIT_BALL = Derivation(
             "Count its entries.",
             label="ones",
         ),
-        Step(Norm(Filled(1, Q + 1)) ** 2 > 1, "is the one outside", "Q ≥ 1.", using=("ones",)),
+        Step(
+            Norm(Filled(1, Q + 1)) ** 2 > 1,
+            "is the one outside, unless Q = 0",
+            "Compare Q + 1 with 1.",
+            assuming=(Q >= 1,),
+            using=("ones",),
+        ),
     ),
 )
 
@@ -99,7 +105,6 @@ EFFECTIVE_DIMENSION = Derivation(
     ),
 )
 
-k = Scalar("k", integer=True, nonnegative=True)
 cost = Define("c", 2**q * x**2, q, x)
 
 DOUBLING = Derivation(
