@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from derivations.proofs.algebra.functions import RECURRENCES, rising
+from derivations.proofs.algebra.functions import RECURRENCES, of_multiple_angle, rising
 from derivations.proofs.algebra.givens import is_infinite
 from derivations.proofs.algebra.indexing import replaced
 from derivations.proofs.algebra.ratios import ONE, Ratio
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from derivations.proofs.algebra.scope import Scope
 
 _MOST_PARTS = 60
+_CIRCULAR = {Function.SIN, Function.COS}
 
 
 def aligned(scope: Scope, term: Term) -> Term | None:
@@ -58,6 +59,9 @@ def _by_means_of(scope: Scope, larger: Term, smaller: Term, parts: list[Term]) -
         case n.Call(Function.GAMMA, (upper,)), n.Call(Function.GAMMA, (lower,)):
             if count := steps(upper, lower):
                 return n.Multiply((smaller, rising(scope.scalar(lower), count).term))
+        case n.Call(function, (angle,)), n.Call(other, (part,)) if {function, other} <= _CIRCULAR:
+            if (count := (scope.scalar(angle) / scope.scalar(part)).integer or 0) > 1:
+                return of_multiple_angle(scope, function, scope.scalar(part), count).term
         case n.Call(function, (upper, x)), n.Call(other, (lower, y)) if function in RECURRENCES:
             if (function, x) == (other, y) and steps(upper, lower) == 2:
                 degree = scope.scalar(upper)

@@ -56,8 +56,9 @@ class Keyed(str):
     term: Term
 
     @classmethod
-    def of(cls, term: Term) -> Self:
-        result = cls(sort_key(term))
+    def of(cls, term: Term, least: bool = False) -> Self:
+        """With `least` it sorts before all others, so that an equation rewrites those first."""
+        result = cls(" " * least + sort_key(term))
         result.term = term
         return result
 

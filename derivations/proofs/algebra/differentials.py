@@ -316,6 +316,10 @@ class _Differential:
             raise NoRule
         if isinstance(term, n.Sum):
             return self._linear(body, lambda d: n.Sum(d, index, low, high))
+        if self.is_invertible(term):
+            return self._linear(
+                body, lambda d: _times(term, n.Sum(n.Divide(d, body), index, low, high))
+            )
         other = Symbol(fresh_name(index.name, taken | {index.name}))
         but_one = n.Cases(((FIRST, build.equal(other, index)), (at(other), n.TRUE)))
         rest = n.Product(but_one, other, low, high)

@@ -96,7 +96,7 @@ def absolute(scope: Scope, value: Ratio) -> Ratio:
 
 
 def bracket(condition: Statement) -> Ratio:
-    atom = Atom.of(build.indicator(condition))
+    atom = Atom.of(build.indicator(condition), least=True)
     atom.idempotent = True
     return Ratio.atom(atom)
 
@@ -182,9 +182,7 @@ def power(scope: Scope, base: Ratio, exponent: Ratio) -> Ratio:
     if (whole := exponent.integer) is not None:
         return base**whole
     if not base:
-        if scope.signs.positive(exponent):
-            return ZERO
-        return Ratio.atom(Atom.of(n.Power(base.term, exponent.term)))
+        return is_zero(scope, exponent)
     if exponent.constant is not None:
         return _root(scope, base, exponent.constant)
     if scope.signs.positive(base, ask=False):

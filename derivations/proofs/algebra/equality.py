@@ -21,6 +21,8 @@ from derivations.terms.nodes import Member, Sign, Statement, Symbol, Term, Trait
 from derivations.terms.shapes import ONE
 from derivations.terms.walk import Tree, dimensions, free_names, subtrees
 
+_GIVING_UP = OutOfReach, RecursionError
+"""Side questions nest whole proofs, so our own limit of depth does not bound the stack."""
 _MOST_ROUNDS = 3
 _MOST_ALIGNMENTS = 12
 _MOST_CLEARINGS = 4
@@ -99,7 +101,7 @@ def prove_equality(claim: Claim, prover: Prover) -> Proof | None:
     everything = n.And((claim.statement, *claim.context))
     other = _has_small_sizes(everything) or _is_written_out(everything)
     for spelled_out in (first, not first)[: 1 + other]:
-        with suppress(OutOfReach):
+        with suppress(*_GIVING_UP):
             plain = _scope(
                 term, facts, Budget(), None, uses_equations=False, spelled_out=spelled_out
             )
@@ -135,7 +137,7 @@ def _by_cases(
         scope = _scope(term, facts, budget, prover, uses_equations=True, spelled_out=spelled_out)
         if _vanishes(scope, term):
             return scope.attempt.used
-    except OutOfReach:
+    except _GIVING_UP:
         return None
     stated = {fact.statement for fact in facts}
     for comparison in scope.attempt.undecided if depth < _MOST_CASES_DEEP else ():
@@ -220,7 +222,7 @@ def canonical(term: Term, context: Sequence[Statement], prover: Prover | None) -
         facts, spelled_out = _given(term, context), _is_written_out(term)
         scope = _scope(term, facts, Budget(), prover, uses_equations=False, spelled_out=spelled_out)
         form = scope.matrix(term)
-    except OutOfReach:
+    except _GIVING_UP:
         return term
     if prover is not None:
         for at in sorted(scope.attempt.used):

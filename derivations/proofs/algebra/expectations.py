@@ -12,11 +12,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Letter, Monomial, sort_key
-from derivations.proofs.algebra.elementary import is_zero
+from derivations.proofs.algebra.elementary import exponential, is_zero
 from derivations.proofs.algebra.givens import FIRST, is_infinite, is_total
 from derivations.proofs.algebra.indexing import body_of, over, replaced, unit
 from derivations.proofs.algebra.laws import CONVERGENCE, GENERATING, uniform_moment
-from derivations.proofs.algebra.ratios import ONE, ZERO, Ratio, partial_fractions, product, total
+from derivations.proofs.algebra.ratios import (
+    HALF,
+    ONE,
+    ZERO,
+    Ratio,
+    partial_fractions,
+    product,
+    total,
+)
 from derivations.proofs.algebra.traces import is_row
 from derivations.proofs.algebra.words import Words, word_term
 from derivations.terms import build
@@ -64,7 +72,14 @@ def _moment(scope: Scope, monomial: Monomial) -> Ratio:
             others = poly.monomial_term(poly.merged(monomial, ((atom, 1),), -1))
             if (opened := _sum_outside(scope, atom, others)) is not None:
                 return scope.scalar(opened)
-    for rule in (_of_independent_names, _of_independent_parts, _by_law, _by_mean_and_covariance):
+    for rule in (
+        _of_independent_names,
+        _of_independent_parts,
+        _by_law,
+        _by_mean_and_covariance,
+        _of_product_over_family,
+        _of_normal_exponential,
+    ):
         if (value := rule(scope, monomial)) is not None:
             return value
     return _undecided(scope, monomial)
@@ -196,6 +211,59 @@ def _of_independent_parts(
             equal = scope.scalar(n.Expectation(replaced(body, second, first)))
             return same * equal + (ONE - same) * distinct
     return product(_moment(scope, members) for members in groups.values())
+
+
+def _of_product_over_family(scope: Scope, monomial: Monomial) -> Ratio | None:
+    """`E[Π f(xᵢ)] = Π E[f(xᵢ)]` for independent members. `exp(Σ …)` is such a product."""
+    law = next((law for law in _laws(scope, monomial) if law.statement.independent_parts), None)
+    index, factors, ranges = scope.fresh(), list[Term](), set[tuple[Term, Term]]()
+    for atom, exponent in monomial:
+        node, scale = atom.term, Ratio.number(exponent)
+        if isinstance(node, n.Product):
+            factors.append(n.Power(body_of(node)(index), scale.term))
+        elif (summed := _summed_exponent(scope, atom)) is not None:
+            node, scale = summed[0], scale * summed[1]
+            factors.append(
+                n.Call(n.Function.EXP, (n.Multiply((scale.term, body_of(node)(index))),))
+            )
+        else:
+            return None
+        ranges.add((node.low, node.high))
+    body, bounds = n.Multiply(tuple(factors)), ranges.pop()
+    if law is None or ranges or is_infinite(n.Add(bounds)) or random_names(scope, n.Add(bounds)):
+        return None
+    name = law.statement.variable.name
+    if {_position(draw, name) for draw in _draws(body, name, by_entries=False)} != {(index,)}:
+        return None
+    scope.use(law.sources)
+    return scope.scalar(n.Product(n.Expectation(body), index, *bounds))
+
+
+def _summed_exponent(scope: Scope, atom: Atom) -> tuple[n.Sum, Ratio] | None:
+    """The sum and the constant `c`, if the atom is `exp(c · Σ …)`."""
+    for part in atom.logarithm.atoms if atom.logarithm else ():
+        if isinstance(part.term, n.Sum) and atom.logarithm:
+            scale = atom.logarithm / Ratio.atom(part)
+            if not random_names(scope, scale.term):
+                return part.term, scale
+    return None
+
+
+def _of_normal_exponential(scope: Scope, monomial: Monomial) -> Ratio | None:
+    """`E[exp(wᵀx)] = exp(E[wᵀx] + Var[wᵀx]/2)` for a normal vector."""
+    law = next((law for law in _laws(scope, monomial) if law.statement.law is Law.NORMAL), None)
+    if law is None or not all(atom.logarithm for atom, _ in monomial):
+        return None
+    exponent = total((atom.logarithm or ZERO) * Ratio.number(count) for atom, count in monomial)
+    vector = law.statement.variable
+    for part, _ in partial_fractions(exponent, lambda atom: bool(random_names(scope, atom.term))):
+        letters = [letter.upright for atom, _ in part for letter in atom.word]
+        drawn = [each for each in letters if random_names(scope, each)]
+        if [count for _, count in part] != [1] or drawn != [vector] or isinstance(vector, Member):
+            return None
+    scope.use(law.sources)
+    mean, variance = n.Expectation(exponent.term), build.covariance(exponent.term, exponent.term)
+    return exponential(scope, scope.scalar(mean) + HALF * scope.scalar(variance))
 
 
 class _Entry(NamedTuple):

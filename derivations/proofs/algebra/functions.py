@@ -96,6 +96,12 @@ def _turn(scope: Scope, angle: Ratio) -> Turn:
     return result
 
 
+def of_multiple_angle(scope: Scope, function: Function, angle: Ratio, count: int) -> Ratio:
+    if count > _LARGEST_MULTIPLE:
+        raise OutOfReach
+    return _quotient(function, _repeated(_turn(scope, angle), count))
+
+
 def _turn_of_multiple(scope: Scope, monomial: Monomial, multiple: Fraction) -> Turn:
     def root(value: Ratio) -> Ratio:
         return elementary.power(scope, value, HALF)

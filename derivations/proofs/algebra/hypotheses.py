@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Keyed, OutOfReach, Polynomial
 from derivations.proofs.algebra.blocks import pieces
-from derivations.proofs.algebra.givens import FIRST, NOUGHT, is_infinite, is_total
+from derivations.proofs.algebra.givens import FIRST, NOUGHT, is_infinite, is_total, subscripts
 from derivations.proofs.algebra.ratios import Ratio, product, total
 from derivations.proofs.algebra.words import Words
 from derivations.terms import build
@@ -50,9 +50,19 @@ def consequences(statement: Statement) -> Iterator[Statement]:
             yield n.Has(right, Trait.SYMMETRIC)
         case n.Relation(Sign.EQUAL, left, n.Number(value)) if not value and (x := _normed(left)):
             yield n.Relation(Sign.EQUAL, x, build.zero(x.shape))
+        case n.Implies(
+            n.Relation(Sign.UNEQUAL, n.Symbol() as i, n.Symbol() as j), n.Relation(Sign.EQUAL, a, b)
+        ) if is_total(statement) and {i, j} <= _subscripts_in(statement):
+            gap = build.subtract(a, b)
+            on_diagonal = build.indicator(build.equal(i, j)), substitute(gap, {i.name: j})
+            yield n.Relation(Sign.EQUAL, gap, n.Multiply(on_diagonal))
         case n.Has(term, trait):
             yield from (simple for each in _implied(term, trait) for simple in consequences(each))
     yield statement
+
+
+def _subscripts_in(statement: Statement) -> set[Term]:
+    return {index for part in subtrees(statement) for index in subscripts(part)}
 
 
 def _normed(term: Term) -> Term | None:
@@ -247,12 +257,17 @@ class Hypotheses:
         return isinstance(term, n.Member)
 
     def _add_rule(self, gap: Words) -> None:
-        if gap.words != [()]:
+        if gap.words == [()]:
+            self.add_scalar_rule(gap.value)
+        else:
             self.scope.rules.add_identity(gap)
-        elif factors := self._possible_zeros(gap.value):
+            self._changed()
+
+    def add_scalar_rule(self, zero: Ratio) -> None:
+        if factors := self._possible_zeros(self._remainder(zero)):
             polynomial = product(map(Ratio.atom, factors)).numerator
             self.vanishing.append(Vanishing(polynomial, frozenset(self.scope.attempt.used)))
-        self._changed()
+            self._changed()
 
     def _possible_zeros(self, value: Ratio) -> list[Atom]:
         factors = [atom for atom, exponent in value.factors[1] if exponent > 0]

@@ -29,13 +29,7 @@ _LARGEST_POWER = 64
 def matrix_power(scope: Scope, base: Words, exponent: Ratio) -> Words:
     shape, count = base.shape, exponent.integer
     if count is None:
-        if base.words == [()]:
-            return Words.identity(shape.rows).scaled(power(scope, base.value, exponent))
-        letter = Letter.of(n.Power(base.term, exponent.term))
-        letter.symmetric = not base - base.transposed
-        form, times = Words.word(letter), scope.rules.times
-        scope.rules.add_identity(times(form, base) - times(base, form))
-        return form
+        return _open_power(scope, base, exponent)
     if abs(count) > _LARGEST_POWER:
         raise OutOfReach
     if count == 0:
@@ -44,6 +38,23 @@ def matrix_power(scope: Scope, base: Words, exponent: Ratio) -> Words:
     for _ in range(abs(count) - 1):
         result = scope.rules.times(result, factor)
     return result
+
+
+def _open_power(scope: Scope, base: Words, exponent: Ratio) -> Words:
+    times = scope.rules.times
+    if base.words == [()]:
+        return Words.identity(base.shape.rows).scaled(power(scope, base.value, exponent))
+    offset = Ratio.number(exponent.numerator.get((), fmpq(0)))
+    if (offset.integer or 0) > 0 and scope.signs.nonnegative(exponent - offset, ask=False):
+        return times(_open_power(scope, base, exponent - offset), matrix_power(scope, base, offset))
+    if (similar := _similar(scope, base)) is not None:
+        return times(times(similar[0], _open_power(scope, similar[1], exponent)), similar[2])
+    letter = Letter.of(n.Power(base.term, exponent.term))
+    letter.symmetric = not base - base.transposed
+    form = Words.word(letter)
+    with scope.tracking():
+        scope.rules.add_identity(times(form, base) - times(base, form))
+    return form
 
 
 def _primitive(form: Words) -> tuple[Ratio, Words]:
@@ -61,7 +72,7 @@ def _primitive(form: Words) -> tuple[Ratio, Words]:
     return Ratio.monomial(common, scale), Words(form.shape, parts)
 
 
-def _square_factors(form: Words) -> tuple[Words, Words] | None:
+def _square_factors(scope: Scope, form: Words) -> tuple[Words, Words] | None:
     """The form as a product, if all its words begin, or all end, with one square letter."""
     lead = form.words[0]
     if len(lead) < 2:
@@ -73,6 +84,20 @@ def _square_factors(form: Words) -> tuple[Words, Words] | None:
         rest = {word[:-1]: value for word, value in form.parts.items()}
         return Words(form.shape, rest), Words.word(lead[-1])
     return None
+
+
+def _similar(scope: Scope, form: Words) -> tuple[Words, Words, Words] | None:
+    """`P`, `M` and `P⁻¹`, if the form is their product."""
+    lead = form.words[0] if form else ()
+    if len(lead) < 3 or not lead[0].term.shape.is_square or not lead[-1].term.shape.is_square:
+        return None
+    ends = lead[0], lead[-1]
+    if any(word and (len(word) < 3 or (word[0], word[-1]) != ends) for word in form.parts):
+        return None
+    if scope.rules.joined(ends, form.shape) - Words.identity(form.shape.rows):
+        return None
+    inside = Words(form.shape, {word[1:-1]: value for word, value in form.parts.items()})
+    return Words.word(ends[0]), inside, Words.word(ends[1])
 
 
 def _rank_one_update(scope: Scope, form: Words) -> tuple[Words, Words, Words] | None:
@@ -135,8 +160,10 @@ def _primitive_inverse(scope: Scope, form: Words) -> Words:
             form.shape.rows, lambda k: n.Divide(FIRST, n.Entry(form.term, k, k))
         )
         return scope.matrix(entries)
-    if (factors := _square_factors(form)) is not None:
+    if (factors := _square_factors(scope, form)) is not None:
         return times(inverse(scope, factors[1]), inverse(scope, factors[0]))
+    if (similar := _similar(scope, form)) is not None:
+        return times(times(similar[0], inverse(scope, similar[1])), similar[2])
     if (update := _rank_one_update(scope, form)) is not None:
         base, u, v = inverse(scope, update[0]), *update[1:]
         column, row = times(base, u), times(v, base)
@@ -170,11 +197,14 @@ def _primitive_determinant(scope: Scope, form: Words) -> Ratio:
         return scope.scalar(
             n.Product(n.Entry(form.term, k, k), k, FIRST, build.size(form.shape.rows))
         )
-    if (factors := _square_factors(form)) is not None:
+    if (factors := _square_factors(scope, form)) is not None:
         return _det(scope, factors[0]) * _det(scope, factors[1])
     if (update := _rank_one_update(scope, form)) is not None:
         base, u, v = update
         return _det(scope, base) * (ONE + times(v, times(inverse(scope, base), u)).value)
+    match form.term:
+        case n.Power(base, exponent) if not isinstance(exponent, n.Number):
+            return power(scope, _det(scope, scope.matrix(base)), scope.scalar(exponent))
     for rule in (_schur, _without_inverse, _sylvester):
         if (value := rule(scope, form)) is not None:
             return value

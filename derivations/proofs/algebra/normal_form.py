@@ -212,6 +212,8 @@ def _derivative(scope: Scope, term: n.Derivative) -> Words:
     if not _moves_a_law(scope, term):
         with suppress(NoRule):
             return scope.matrix(carried_out(term, is_invertible))
+    elif (explicit := _with_laws_applied(scope, term)) is not None:
+        return scope.matrix(explicit)
     return _whole(scope, term)
 
 
@@ -228,6 +230,21 @@ def _partial_derivative(scope: Scope, function: Opaque, slots: list[int]) -> Wor
                 return scope.matrix(substitute(polynomial, {x.name: point}))
     is_hessian = function.shape.is_scalar and len(slots) == 2 and slots[0] == slots[1]
     return _whole(scope, partial_derivative(function, slots), is_hessian)
+
+
+def _with_laws_applied(scope: Scope, term: n.Derivative) -> Term | None:
+    """With each expectation worked out by what also holds nearby, if that leaves nothing random."""
+    local = scope.attempt.random | {term.variable.name}
+    lasting = [
+        fact
+        for fact in scope.hypotheses.facts
+        if isinstance(fact.statement, n.Random | n.Independent)
+        or local.isdisjoint(free_names(fact.statement))
+    ]
+    if term.at != term.variable or term.variable.name in scope.attempt.random:
+        return None
+    body = scope.with_only(lasting).matrix(term.body).term
+    return replace(term, body=body) if scope.attempt.random.isdisjoint(free_names(body)) else None
 
 
 def _moves_a_law(scope: Scope, term: n.Derivative) -> bool:

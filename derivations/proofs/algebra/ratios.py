@@ -49,6 +49,8 @@ class Ratio:
     @staticmethod
     def monomial(monomial: Monomial, coefficient: fmpq | int = 1) -> Ratio:
         """Any powers of any atoms, with their relations applied."""
+        if not coefficient:
+            return ZERO
         plain = tuple(item for item in monomial if not (item[0].period or item[0].idempotent))
         related = (Ratio.atom(*item) for item in monomial if item not in plain)
         return product([Ratio({plain: fmpq(coefficient)}), *related])

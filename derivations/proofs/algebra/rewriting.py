@@ -6,12 +6,13 @@ word, and the overlaps of two leading words give new equations, as in Buchberger
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.proofs.algebra.atoms import Letter, OutOfReach, Word
 from derivations.proofs.algebra.blocks import meeting
+from derivations.proofs.algebra.indexing import diagonal_matrix
 from derivations.proofs.algebra.ratios import ONE, Ratio
 from derivations.proofs.algebra.traces import trace_of_word
 from derivations.proofs.algebra.words import Words, word_shape
@@ -64,6 +65,10 @@ class Rules:
             if at and (met := meeting(word[at - 1], letter)) is not None:
                 rest = word[: at - 1] + word[at + 1 :]
                 return self.joined(rest, shape) if met else Words(shape, {})
+            if at and letter.diagonal and word[at - 1].diagonal:
+                parts = self._diagonal_product(word[at - 1], letter).parts.items()
+                merged = [(word[: at - 1] + new + word[at + 1 :], value) for new, value in parts]
+                return self._total(merged, shape)
             if letter.term.shape.rows == shapes.ONE:
                 start = at
             elif letter.term.shape.columns == shapes.ONE and start is not None:
@@ -71,13 +76,20 @@ class Rules:
                 return self.joined(word[:start] + word[at + 1 :], shape).scaled(factor)
         if (step := self.step(word)) is None:
             return Words(shape, {word: ONE})
-        parts, sources = step
-        self.scope.use(sources)
-        return Words.total(shape, (self.joined(new, shape).scaled(value) for new, value in parts))
+        self.scope.use(step[1])
+        return self._total(step[0], shape)
+
+    def _total(self, parts: Iterable[tuple[Word, Ratio]], shape: Shape) -> Words:
+        return Words.total(shape, (self.joined(word, shape).scaled(value) for word, value in parts))
+
+    def _diagonal_product(self, first: Letter, second: Letter) -> Words:
+        def entry(k: n.Term) -> n.Term:
+            return n.Multiply((n.Entry(first.term, k, k), n.Entry(second.term, k, k)))
+
+        return self.scope.matrix(diagonal_matrix(first.term.shape.rows, entry))
 
     def reduced(self, form: Words) -> Words:
-        parts = (self.joined(word, form.shape).scaled(value) for word, value in form.parts.items())
-        return Words.total(form.shape, parts)
+        return self._total(form.parts.items(), form.shape)
 
     def step(self, word: Word) -> tuple[list[tuple[Word, Ratio]], frozenset[int]] | None:
         """The word with one rule applied, and the hypotheses behind that rule."""
@@ -115,26 +127,26 @@ class Rules:
 
     def complete(self) -> bool:
         """One round of completion. Says whether it found a new rule."""
-        before = len(self.rules)
+        before = len(self.rules), len(self.scope.hypotheses.vanishing)
         pairs = [(a, b) for a in self.rules for b in self.rules if (a, b) not in self._overlapped]
         self._overlapped.update(pairs)
         overlaps = [(word, at, a, b) for a, b in pairs for word, at in _overlaps(a, b)]
         for word, at, first, second in sorted(overlaps, key=lambda each: len(each[0])):
             if len(self.rules) < _MOST_RULES:
                 with self.scope.tracking():
-                    self.add(self._applied(word, 0, first) - self._applied(word, at, second))
+                    zero = self._applied(word, 0, first) - self._applied(word, at, second)
+                    if zero.words == [()]:
+                        self.scope.hypotheses.add_scalar_rule(zero.value)
+                    else:
+                        self.add(zero)
         self.scope.forget()
-        return len(self.rules) > before
+        return before != (len(self.rules), len(self.scope.hypotheses.vanishing))
 
     def _applied(self, word: Word, at: int, lead: Word) -> Words:
         value, sources = self.rules[lead]
         self.scope.use(sources)
-        shape = word_shape(word, shapes.ONE)
-        parts = (
-            self.joined(word[:at] + middle + word[at + len(lead) :], shape).scaled(factor)
-            for middle, factor in value.parts.items()
-        )
-        return Words.total(shape, parts)
+        parts = [(word[:at] + new + word[at + len(lead) :], c) for new, c in value.parts.items()]
+        return self._total(parts, word_shape(word, shapes.ONE))
 
     def is_invertible(self, form: Words, ask: bool = True) -> bool:
         if not form or not form.shape.is_square:

@@ -22,7 +22,8 @@ from derivations.terms.nodes import Sign, Statement, Symbol, Term, Trait
 from derivations.terms.shapes import Dim
 from derivations.terms.walk import free_names, fresh_name
 
-_MOST_DEPTH = 70
+_MOST_DEPTH = 60
+_MOST_NESTING = 14
 _MOST_QUESTIONS = 24
 
 
@@ -63,6 +64,9 @@ class Scope:
         self.attempt = attempt
         self.names = names
         self.outer = outer
+        self.nesting: int = outer.nesting + 1 if outer else 0
+        if self.nesting > _MOST_NESTING:
+            raise OutOfReach
         self.is_entered = False
         self.hypotheses: Hypotheses = Hypotheses(self)
         self.signs: Signs = Signs(self)
@@ -121,6 +125,12 @@ class Scope:
     def with_name(self, symbol: Symbol) -> Scope:
         """Inside a binder of a real variable, of which nothing is known."""
         return Scope(self.attempt, self.names | {symbol.name}, self)
+
+    def with_only(self, facts: Iterable[Fact]) -> Scope:
+        """A scope of its own, which knows no more than these facts."""
+        scope = Scope(self.attempt, self.names)
+        scope.hypotheses.assume(facts, ())
+        return scope
 
     def with_index(self, index: Symbol, low: Term, high: Term) -> Scope:
         """Inside a sum over a finite range. The index must be fresh."""

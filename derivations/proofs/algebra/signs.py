@@ -150,6 +150,8 @@ class Signs:
     def _reason(self, value: Ratio) -> Reason | None:
         if value.constant is not None:
             return Reason(value.constant > 0) if value.constant >= 0 else None
+        if not value.denominator and self._termwise(value.numerator, deep=False) == Reason(True):
+            return Reason(True)
         self._read_comparisons(value.names)
         whole = None if value.denominator else self._combined(value.numerator, deep=True)
         if whole is not None or (len(value.numerator) > 1 and _is_linear(value)):
@@ -218,6 +220,12 @@ class Signs:
     def _of_sum(self, term: n.Term) -> Reason | None:
         if not isinstance(term, n.Sum) or is_infinite(term.low) or is_infinite(term.high):
             return None
+        if (
+            self.scope.outer
+            and self.scope.is_entered
+            and free_names(term) <= self.scope.outer.names
+        ):
+            return self.scope.outer.signs._of_sum(term)
         index = self.scope.fresh()
         inner = self.scope.with_index(index, term.low, term.high)
         each = inner.signs._reason(inner.scalar(body_of(term)(index)))

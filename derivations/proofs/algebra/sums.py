@@ -130,12 +130,27 @@ def _arguments(monomial: Monomial) -> Iterator[Term]:
 
 def summed(span: Span, node: n.Sum) -> Ratio | None:
     """Nothing, if a factor that might not be defined would leave a sum that might be empty."""
+    if (wider := _with_empty_row(span, node)) is not None:
+        return span.scope.scalar(wider)
     parts = partial_fractions(span.inner.scalar(body_of(node)(span.index)), span.varies)
     if not span.has_at_least(1):
         if not all(is_total(factor.term) for _, factor in parts):
             return None
         parts = [(monomial, span.scope.scalar(factor.term)) for monomial, factor in parts]
     return total(factor * _monomial_sum(span, monomial) for monomial, factor in parts)
+
+
+def _with_empty_row(span: Span, node: n.Sum) -> Term | None:
+    """A double sum with its range extended to the index at which the inner one is empty."""
+    row = node.body
+    if isinstance(row, n.Sum) and is_total(row) and span.has_at_least(0):
+        low, high, length = span.low, span.high, build.subtract(row.high, row.low)
+        for end, limit in ((high + ONE, row.high), (low - ONE, row.low)):
+            there = substitute(length, {node.variable.name: end.term})
+            if limit == end.term and there != length and span.scope.scalar(there).constant == -1:
+                bounds = (low, end) if limit is row.high else (end, high)
+                return n.Sum(row, node.variable, *(bound.term for bound in bounds))
+    return None
 
 
 def _monomial_sum(span: Span, monomial: Monomial) -> Ratio:
@@ -149,7 +164,8 @@ def _monomial_sum(span: Span, monomial: Monomial) -> Ratio:
         [(above, coefficient)] = flat.numerator.items()
         factors = poly.merged(above, flat.denominator, -1)
         moving = tuple(item for item in factors if span.varies(item[0]))
-        if (joined := _contracted(span, innermost, moving)) is not None:
+        results = (rule(span, innermost, moving) for rule in (_contracted, _split_at_sign))
+        if (joined := next((each for each in results if each is not None), None)) is not None:
             rest = Ratio.monomial(poly.merged(factors, moving, -1), coefficient) * joined
             return span.scope.scalar(nested_sum(rest.term, ranges)) if ranges else rest
     return named_sum(span.scope, body, [span.range, *ranges])
@@ -268,6 +284,25 @@ def _flattened(span: Span, monomial: Monomial) -> tuple[Term, list[Range]]:
 def _is_rectangular(span: Span, node: n.Sum) -> bool:
     names = free_names(node.low) | free_names(node.high)
     return names <= span.scope.names and not (is_infinite(node.low) or is_infinite(node.high))
+
+
+def _split_at_sign(span: Span, scope: Scope, monomial: Monomial) -> Ratio | None:
+    """`Σ sign(k - j) kᵐ` is the sum of `kᵐ` above `j`, less that below it."""
+    powers = tuple(item for item in monomial if item[0].term == span.index and item[1] > 0)
+    match poly.monomial_term(poly.merged(monomial, powers, -1)):
+        case n.Call(n.Function.SIGN, (gap,)) if line := span.line(scope.scalar(gap)):
+            slope, point = line[0], -line[1] * line[0]
+        case _:
+            return None
+    margins = point - span.low + ONE, span.high + ONE - point
+    if slope.constant not in (1, -1) or not scope.signs.integer(point):
+        return None
+    if not all(scope.signs.nonnegative(margin, ask=False) for margin in margins):
+        return None
+    body = poly.monomial_term(powers)
+    above = n.Sum(body, span.index, (point + ONE).term, span.high.term)
+    below = n.Sum(body, span.index, span.low.term, (point - ONE).term)
+    return slope * scope.scalar(build.subtract(above, below))
 
 
 def _contracted(span: Span, scope: Scope, monomial: Monomial) -> Ratio | None:

@@ -37,7 +37,7 @@ TRUE_CLAIMS = [
     claim(tanh(a / 2) == 2 * sigmoid(a) - 1),
     claim(ln(exp(a) + exp(b)) == m + ln(exp(a - m) + exp(b - m))),
     claim(ln(sigmoid(a) / (1 - sigmoid(a))) == a),
-    claim(sigmoid(ln(p / (1 - p))) == p),
+    claim(sigmoid(ln(p / (1 - p))) == p, p > 0),
     claim(ln(1 / sqrt(2 * pi * s**2)) == -ln(2 * pi) / 2 - ln(s), s > 0),
     claim(ln(p**a * (1 - p) ** b) == a * ln(p) + b * ln(1 - p)),
     claim(sqrt(a**2) == size(a)),
