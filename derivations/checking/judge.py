@@ -44,6 +44,8 @@ def _judge(claim: Claim) -> Judgement:
     searches = _quick_look(claim)
     if not _failed(searches):
         for search in searches:
+            if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
+                return _without(claim, obstacle)
             if not search.agreed or search.goal.keeps_domain:
                 search.look_thoroughly()
     if not _failed(searches) and all(search.agreed for search in searches):
@@ -61,6 +63,17 @@ def _judge(claim: Claim) -> Judgement:
         return _refuted(claim, failed)
     obstacle = next(filter(None, (search.shortfall() for search in searches)), None)
     return _tested(claim, searches) if obstacle is None else _unchecked(obstacle)
+
+
+def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
+    """A claim may hold without the hypothesis that no sample meets. It is never refuted so."""
+    context = tuple(flattened(claim.context))
+    if obstacle.hypothesis in context:
+        rest = tuple(fact for fact in context if fact != obstacle.hypothesis)
+        weaker = Claim(claim.statement, rest, claim.declared)
+        if not disproves(weaker) and (judgement := judge(weaker)).verdict.holds:
+            return judgement
+    return _unchecked(obstacle)
 
 
 def disproves(claim: Claim) -> bool:

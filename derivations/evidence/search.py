@@ -22,7 +22,7 @@ from derivations.evidence.sampling.moves import Knob, knobs
 from derivations.evidence.sampling.setting import linked
 from derivations.evidence.sampling.styles import Style
 from derivations.evidence.sampling.usage import Use
-from derivations.limits.budget import STEPS, Budget, LimitExceeded
+from derivations.limits.budget import STEPS, Budget, Limit, LimitExceeded
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Law, Sign, Statement
 from derivations.terms.walk import free_names
@@ -37,6 +37,7 @@ _PROBING_OVERHEAD = 4
 """A step in germs or nested duals costs this many in rationals."""
 _KNOBS_AT_A_POINT = 4
 _MOST_AT_ONCE = 12
+_FURTHER_SAMPLE = Limit(60_000, "steps at a point, once there are enough")
 
 
 class Sizing(Enum):
@@ -151,7 +152,7 @@ class Search:
 
     @contextmanager
     def _attempt(self, overhead: int = 1) -> Iterator[Budget]:
-        budget = Budget()
+        budget = Budget(_FURTHER_SAMPLE if self.generic >= ENOUGH else STEPS)
         try:
             with reals.precision(reals.BITS):
                 yield budget

@@ -72,6 +72,11 @@ def test_an_unrelated_hypothesis_must_be_met_only_by_a_counterexample():
     assert judge(claim(x + x == 3 * x, a**2 < 1)).verdict is Verdict.REFUTED
 
 
+def test_a_claim_may_hold_without_a_hypothesis_that_cannot_be_sampled():
+    assert judge(claim(x + x == 2 * x, x**2 < 0)).verdict is Verdict.PROVED
+    assert judge(claim(x + x == 3 * x, x**2 < 0)).code == "unsampled"
+
+
 def test_a_counterexample_that_mpmath_does_not_confirm_is_our_bug(monkeypatch):
     monkeypatch.setattr(judging, "replays", lambda goal, sample: False)
     judgement = afresh(claim(x + 1 == x))

@@ -1,5 +1,7 @@
 """Evaluation alone, with no prover to cover for it."""
 
+from dataclasses import replace
+
 import pytest
 
 from derivations.evidence.goals import goals
@@ -7,6 +9,8 @@ from derivations.evidence.numbers.reals import BITS, precision
 from derivations.evidence.samples import replays
 from derivations.evidence.search import Search
 from derivations.evidence.shrink import shrunk
+from derivations.terms.build import add, equal, number
+from derivations.terms.nodes import INFINITY, Filled, Relation, Sign
 from tests.evidence.examples import FALSE_CLAIMS, TRUE_CLAIMS
 
 
@@ -25,9 +29,23 @@ def test_a_true_claim_agrees_at_enough_samples(name):
     assert search.shortfall() is None
 
 
-@pytest.mark.parametrize("name", FALSE_CLAIMS)
+def spoiled(claim):
+    """One is added to each entry of the right side."""
+    left, right = claim.statement.left, claim.statement.right
+    return replace(claim, statement=equal(left, add(right, Filled(number(1), right.shape))))
+
+
+SPOILED = {
+    f"spoiled {name}": spoiled(claim)
+    for name, claim in TRUE_CLAIMS.items()
+    if isinstance(claim.statement, Relation) and claim.statement.sign is Sign.EQUAL
+    if claim.statement.right != INFINITY
+}
+
+
+@pytest.mark.parametrize("name", FALSE_CLAIMS | SPOILED)
 def test_a_false_claim_fails_at_a_point_that_mpmath_confirms(name):
-    search = searched(FALSE_CLAIMS[name])
+    search = searched((FALSE_CLAIMS | SPOILED)[name])
     assert search.failure is not None
     with precision(BITS):
         assert replays(search.goal, shrunk(search.goal, search.failure))

@@ -62,13 +62,14 @@ def exact_integral(curve: Curve, low: Real, high: Real, budget: Budget) -> Real 
 
 def _piece_by_piece(curve: Curve, low: fmpq, high: fmpq) -> fmpq | None:
     """For a piecewise polynomial with rational coefficients and thresholds."""
-    result = ZERO
+    result, start = ZERO, low
     for part in pieces(lambda x: [curve(x)], low, high):
         ratio = part.ratios[0] if part.ratios and part.certain else None
         if ratio is None or ratio.bottom.degree() > 0 or not isinstance(part.high, fmpq):
             return None
         antiderivative = (ratio.top // ratio.bottom).integral()
-        result += antiderivative(part.high) - antiderivative(part.low)
+        result += antiderivative(part.high) - antiderivative(start)
+        start = part.high
     return result
 
 

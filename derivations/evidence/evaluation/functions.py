@@ -5,7 +5,7 @@ from functools import cache, partial, reduce
 from itertools import combinations_with_replacement
 from math import prod
 
-from flint import arb, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.failures import Undefined
@@ -16,8 +16,9 @@ from derivations.terms.nodes import ENTRYWISE, Function
 
 
 def _factorial(x: Real) -> Real:
+    """Exact for a rational. A far term of a series comes as a ball, and needs no more."""
     count = reals.integer(x)
-    if count is None or isinstance(x, arb):
+    if count is None or not isinstance(x, fmpq):
         return reals.smooth(Function.GAMMA, x + 1)
     if count < 0:
         raise Undefined("a negative integer has no factorial")
@@ -29,7 +30,7 @@ def _binomial(top: Real, bottom: Real) -> Real:
     n, k = reals.integer(top), reals.integer(bottom)
     if k is not None and (k < 0 or (n is not None and 0 <= n < k)):
         return ZERO
-    if k is None or (isinstance(bottom, arb) and n is not None and n > 0):
+    if k is None or (not isinstance(bottom, fmpq) and n is not None and n > 0):
         return reals.divide(_factorial(top), _factorial(bottom) * _factorial(top - bottom))
     if n is not None and n >= 0:
         k = min(k, n - k)
