@@ -61,6 +61,8 @@ def is_total(node: Tree, variable: str | None = None) -> bool:
             own = function not in _PARTIAL
         case n.Cases(branches):
             own = branches[-1][1] == n.TRUE
+        case n.Sum() | n.Product() | n.Integral():
+            own = not (is_infinite(node.low) or is_infinite(node.high))
         case n.Derivative(body, bound):
             return is_smooth(body, variable and bound.name) and _parts_are_total(node, variable)
         case _:
@@ -83,18 +85,29 @@ def is_smooth(term: Term, variable: str | None) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def is_infinite(bound: Term) -> bool:
     return n.INFINITY in subtrees(bound)
 
 
+@lru_cache(maxsize=1 << 12)
 def size_names(node: Tree) -> frozenset[str]:
     dims = (dim for part in subtrees(node) for dim in dimensions(part))
     return frozenset(name for dim in dims for name, _ in dim.names)
 
 
+@lru_cache(maxsize=1 << 12)
 def definedness(node: Tree) -> tuple[Statement, ...]:
-    """What follows where `node` is defined. Nothing is taken from a part that may be skipped."""
-    return _consequences(node, frozenset())
+    """What follows where `node` is defined. Nothing is taken from a part that may be skipped.
+
+    That a range is not empty must be stated, for its end may be the index of an opened sum.
+    """
+    dims = dict.fromkeys(dim for part in subtrees(node) for dim in dimensions(part) if dim.names)
+    sizes = [build.size(dim) for dim in dims if free_names(build.size(dim)) <= free_names(node)]
+    facts = [
+        fact for size in sizes for fact in (*_whole(size), n.Relation(Sign.AT_LEAST, size, FIRST))
+    ]
+    return (*facts, *_consequences(node, frozenset()))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -129,17 +142,8 @@ def _over_range(node: n.Sum | n.Product | n.Every, indices: frozenset[str]) -> I
     for bound in bounds:
         yield from _consequences(bound, indices)
         yield from _whole(bound)
-    names = free_names(low) | free_names(high)
-    inhabited = len(bounds) < 2
-    if isinstance(low, n.Number) and isinstance(high, n.Number):
-        inhabited = low.value <= high.value
-    elif names and not inhabited and names.isdisjoint(indices) and not isinstance(node, n.Every):
-        inhabited = True
-        yield n.Relation(Sign.AT_MOST, low, high)
     for fact in _consequences(node.body, indices | {name}):
-        if inhabited and name not in free_names(fact):
-            yield fact
-        elif fact != n.Has(node.variable, Trait.INTEGER):
+        if fact != n.Has(node.variable, Trait.INTEGER):
             yield n.Every(fact, node.variable, low, high)
 
 
@@ -179,10 +183,6 @@ def squared_norm(matrix: Term) -> Term:
 
 
 def _own(node: Tree) -> Iterator[Statement]:
-    for dim in dimensions(node):
-        if dim.names:
-            yield n.Relation(Sign.AT_LEAST, build.size(dim), FIRST)
-            yield from (n.Has(n.Symbol(name), Trait.INTEGER) for name, _ in dim.names)
     match node:
         case n.Divide(_, denominator) if not isinstance(denominator, n.Number):
             yield n.Relation(Sign.UNEQUAL, denominator, NOUGHT)
@@ -218,6 +218,13 @@ def _places(node: Tree) -> list[tuple[Term, Dim | None]]:
 
 def subscripts(node: Tree) -> list[Term]:
     return [index for index, _ in _places(node)]
+
+
+@lru_cache(maxsize=1 << 12)
+def free_subscripts(node: Tree) -> tuple[Term, ...]:
+    """The indices at which a hypothesis about every index may be needed."""
+    found = (index for part in subtrees(node) for index in subscripts(part))
+    return tuple(index for index in found if free_names(index) <= free_names(node))
 
 
 def _numeral(term: Term) -> n.Number | None:

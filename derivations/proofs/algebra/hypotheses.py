@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Keyed, OutOfReach, Polynomial
 from derivations.proofs.algebra.blocks import pieces
-from derivations.proofs.algebra.givens import FIRST, NOUGHT, is_infinite, is_total, subscripts
+from derivations.proofs.algebra.givens import FIRST, NOUGHT, free_subscripts, is_total
 from derivations.proofs.algebra.ratios import Ratio, product, total
 from derivations.proofs.algebra.words import Words
 from derivations.terms import build
@@ -29,6 +30,14 @@ class Fact(NamedTuple):
     """The positions, in the claim's context, of the hypotheses that it comes from."""
     is_instance: bool = False
     """Of a statement about every index."""
+
+
+class Reliance(IntEnum):
+    """How much of the context an attempt draws on, besides signs, ranges and laws."""
+
+    NOTHING = 0
+    SYMMETRY = 1
+    EQUATIONS = 2
 
 
 class Vanishing(NamedTuple):
@@ -52,17 +61,13 @@ def consequences(statement: Statement) -> Iterator[Statement]:
             yield n.Relation(Sign.EQUAL, x, build.zero(x.shape))
         case n.Implies(
             n.Relation(Sign.UNEQUAL, n.Symbol() as i, n.Symbol() as j), n.Relation(Sign.EQUAL, a, b)
-        ) if is_total(statement) and {i, j} <= _subscripts_in(statement):
+        ) if is_total(statement) and {i, j} <= set(free_subscripts(statement)):
             gap = build.subtract(a, b)
             on_diagonal = build.indicator(build.equal(i, j)), substitute(gap, {i.name: j})
             yield n.Relation(Sign.EQUAL, gap, n.Multiply(on_diagonal))
         case n.Has(term, trait):
             yield from (simple for each in _implied(term, trait) for simple in consequences(each))
     yield statement
-
-
-def _subscripts_in(statement: Statement) -> set[Term]:
-    return {index for part in subtrees(statement) for index in subscripts(part)}
 
 
 def _normed(term: Term) -> Term | None:
@@ -140,7 +145,7 @@ class Hypotheses:
             instances = [each for pair in pending for each in self._instances(*pair)]
             older, fresh = [], self._add(instances)
             added = added + fresh
-        if self.scope.attempt.uses_equations:
+        if self.scope.attempt.reliance is Reliance.EQUATIONS:
             self._learn(added)
 
     def _add(self, facts: Iterable[Fact]) -> list[Fact]:
@@ -161,6 +166,8 @@ class Hypotheses:
         every, found = fact.statement, list[Fact]()
         if not isinstance(every, n.Every):
             return found
+        if every.variable.name not in free_names(every.body):
+            indices = [every.low, *indices]
         match every.low, every.high:
             case n.Number(low), n.Number(high) if high - low < _MOST_INSTANCES:
                 indices = [*map(build.number, range(int(low), int(high) + 1)), *indices]
@@ -189,7 +196,7 @@ class Hypotheses:
         equations = []
         for fact in facts:
             match fact.statement:
-                case n.Relation(Sign.EQUAL, left, right) if not is_infinite(right):
+                case n.Relation(Sign.EQUAL, left, right):
                     equations.append((fact, left, right))
                 case n.Has(term, Trait.SYMMETRIC):
                     equations.append((fact, n.Transpose(term), term))

@@ -19,9 +19,10 @@ from derivations.proofs.algebra.differentials import (
     carried_out,
     partial_derivative,
 )
-from derivations.proofs.algebra.expectations import expectation, random_names
+from derivations.proofs.algebra.expectations import expectation
 from derivations.proofs.algebra.functions import scalar_function
 from derivations.proofs.algebra.givens import squared_norm
+from derivations.proofs.algebra.hypotheses import Reliance
 from derivations.proofs.algebra.indexing import (
     body_of,
     by_entries,
@@ -32,6 +33,7 @@ from derivations.proofs.algebra.indexing import (
 from derivations.proofs.algebra.inverses import determinant, matrix_power
 from derivations.proofs.algebra.probes import through_probes
 from derivations.proofs.algebra.products import integrated, multiplied
+from derivations.proofs.algebra.randomness import random_names
 from derivations.proofs.algebra.ratios import HALF, ONE, Ratio, product, total
 from derivations.proofs.algebra.sums import Span, summed
 from derivations.proofs.algebra.traces import trace
@@ -129,7 +131,10 @@ def _whole(scope: Scope, term: Term, symmetric: bool = False) -> Words:
 
 def _has(scope: Scope, term: Term, trait: Trait) -> bool:
     square = term.shape.is_square and not term.shape.is_scalar
-    return square and scope.attempt.uses_equations and scope.hypotheses.states(n.Has(term, trait))
+    needs = Reliance.SYMMETRY if trait is Trait.SYMMETRIC else Reliance.EQUATIONS
+    return (
+        square and scope.attempt.reliance >= needs and scope.hypotheses.states(n.Has(term, trait))
+    )
 
 
 def _leaf(scope: Scope, leaf: n.Symbol | n.Member | n.Apply) -> Words:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from derivations.proofs.algebra.atoms import Letter, OutOfReach
 from derivations.proofs.algebra.givens import is_total
-from derivations.proofs.algebra.hypotheses import Fact, Hypotheses
+from derivations.proofs.algebra.hypotheses import Fact, Hypotheses, Reliance
 from derivations.proofs.algebra.normal_form import normal_form
 from derivations.proofs.algebra.ratios import Ratio
 from derivations.proofs.algebra.rewriting import Rules
@@ -43,7 +43,7 @@ class Attempt:
 
     budget: Budget
     prover: Prover | None
-    uses_equations: bool
+    reliance: Reliance
     spelled_out: bool
     """Matrices of a small fixed size are taken entry by entry."""
     sizes: frozenset[str]
@@ -97,9 +97,11 @@ class Scope:
         attempt.depth += 1
         try:
             with self.tracking() as sources:
-                return self.hypotheses.simplified(normal_form(self, term)), sources
+                form = self.hypotheses.simplified(normal_form(self, term))
         finally:
             attempt.depth -= 1
+        attempt.budget.spend(sum(len(value.numerator) for value in form.parts.values()) // 4)
+        return form, sources
 
     @contextmanager
     def tracking(self, sources: Iterable[int] = ()) -> Iterator[set[int]]:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from derivations.proofs.hypotheses import unspoken
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
@@ -115,7 +116,7 @@ def var(x):
 
 
 def claim(statement, *context):
-    return Claim(statement, context)
+    return Claim(statement, (*context, *unspoken(Claim(statement, context))))
 
 
 def functions(names):

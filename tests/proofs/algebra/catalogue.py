@@ -1,7 +1,7 @@
 """Model-written identities, each with the hypotheses that it needs, and their near misses."""
 
 # ruff: noqa: F403, F405
-from derivations.terms.nodes import TRUE, Independent, Or
+from derivations.terms.nodes import TRUE, Implies, Independent, Or
 from tests.proofs.algebra.blackboard import *
 
 a, b, c, p, s, t, lam, mu, i, j, k, m, N, d = symbols("a b c p s t lam mu i j k m N d")
@@ -61,6 +61,9 @@ TRUE_CLAIMS = [
     claim(1 + tan(t) ** 2 == 1 / cos(t) ** 2),
     claim(sin(t + pi / 2) == cos(t)),
     claim(4 * arctan(one) == pi),
+    claim(sin(t / 2) ** 2 == (1 - cos(t)) / 2),
+    claim(Integral(t, -1, 1, m * legendre(m, t)) == m * Integral(s, -1, 1, legendre(m, s))),
+    claim(D(legendre(2, 3 * t), t) == 27 * t),
     claim(cosh(t) ** 2 - sinh(t) ** 2 == 1),
     claim(factorial(m + 1) == (m + 1) * factorial(m)),
     claim(gamma(half) ** 2 == pi),
@@ -101,6 +104,8 @@ TRUE_CLAIMS = [
     claim((A * C * A.T + lam * I).inv == A * (C + lam * I).inv * A.T, has(A, "ORTHOGONAL")),
     claim(centring * centring == centring),
     claim(A ** (m + 1) == A * A**m),
+    claim((A * B * A.inv) ** m == A * B**m * A.inv, whole),
+    claim(det(A**m) == det(A) ** m, whole),
     claim(det(A * B.T) == det(B) * det(A)),
     claim(det(c * A.inv) == c**d / det(A)),
     claim(det(I + u * v.T) == 1 + v.T * u),
@@ -189,7 +194,14 @@ TRUE_CLAIMS = [
     ),
     claim(Product(k, 1, N, (k + 1) / k) == N + 1),
     claim(Product(k, 1, N, x[k] / x[k - 1]) == x[N] / x[0]),
+    claim(
+        Sum(i, 1, N - 1, Sum(j, i + 1, N, (x[i] - x[j]) ** 2))
+        == N * Sum(i, 1, N, (x[i] - mean) ** 2)
+    ),
+    claim((1 - b) * Sum(k, 1, N, b ** (N - k)) == 1 - b**N),
+    claim(D(ln(Product(i, 1, N, lam ** x[i] / factorial(x[i]))), lam) == N * mean / lam, lam > 0),
     # Steps between equations
+    claim(u.T * v == 0, has(A, "SYMMETRIC"), A * u == a * u, A * v == b * v, a != b),
     claim(p == a / (a + b), a / p - b / (1 - p) == 0),
     claim(c == 1 / (2 * lam), 2 * lam * c * s == s, s > 0),
     claim(t == sqrt(ln(2 / p) / (2 * N)), p == 2 * exp(-2 * N * t**2), t > 0),
@@ -229,6 +241,14 @@ TRUE_CLAIMS = [
     claim(E(u.T * A * u) == tr(A * C) + v.T * A * v, random(u, "MOMENTS", v, C)),
     claim(var((X.T * X).inv * X.T * (X * w + r)) == s**2 * (X.T * X).inv, noise),
     claim(E(norm((J - hat) * r) ** 2) == (N - d) * s**2, noise),
+    claim(E(exp(t * N * mean)) == exp(N * t**2 / 2), random(x[i], "NORMAL", 0, 1, iid=True)),
+    claim(E(exp(w.T * u)) == exp(w.T * v + w.T * C * w / 2), random(u, "NORMAL", v, C)),
+    claim(D(E(a**2), mu) == 2 * mu, random(a, "NORMAL", mu, 1)),
+    claim(
+        var(mean) == p + (1 - p) / N,
+        random(x[i], "MOMENTS", mu, 1),
+        every(i, 1, N, every(j, 1, N, Implies(i != j, cov(x[i], x[j]) == p))),
+    ),
     claim(var(r.T * r) == 2 * N * s**4, noise),
     claim(D(E((a - c) ** 2), c) == 2 * (c - E(a)), random(a)),
 ]
@@ -279,6 +299,9 @@ FALSE_CLAIMS = [
     claim(a == b, c * a == c * b),
     claim(u == v, A * u == A * v),
     claim(u == v, c * u == c * v),
+    claim(u.T * v == 0, has(A, "SYMMETRIC"), A * u == a * u, A * v == b * v),
+    claim(E(exp(N * mean)) == exp(N / 2), random(x[i], "NORMAL", 0, 1)),
+    claim(E(exp(u.T * u)) == exp(2 * d), random(u, "NORMAL", nought, I)),
     claim(A == B, A * u == B * u),
     claim(E(a * b) == E(a) * E(b), random(a), random(b)),
     claim(E(a**2) == E(a) ** 2, random(a)),
