@@ -1,1 +1,29 @@
-"""Check mathematical derivations as written, in exact arithmetic."""
+"""Check mathematical derivations as written, in exact arithmetic.
+
+The engine loads when one of these names is first used, so that `derivations --help` is quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from derivations.checking.document import check, check_file
+    from derivations.checking.report import CheckedClaim, Report, Verdict
+    from derivations.documents.model import InputError
+
+__all__ = ["CheckedClaim", "InputError", "Report", "Verdict", "check", "check_file"]
+
+_HOMES = {
+    "check": "checking.document",
+    "check_file": "checking.document",
+    "CheckedClaim": "checking.report",
+    "Report": "checking.report",
+    "Verdict": "checking.report",
+    "InputError": "documents.model",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'derivations' has no attribute {name!r}")
+    return getattr(import_module(f"derivations.{_HOMES[name]}"), name)

@@ -1,0 +1,5 @@
+"""Formula text to syntax with source spans. Nothing here knows what a symbol means.
+
+`lexer` makes tokens, `layout` cuts a formula into chains of relations and the words between them,
+and `parser` reads each side of a chain.
+"""

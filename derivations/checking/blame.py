@@ -1,0 +1,240 @@
+"""Whether a relation that is false as read is the author's fault.
+
+About two in five relations of real notes are conditions, and most symbols are never declared. So a
+counterexample refutes only where the text asserts the relation, and nothing unread could save it.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from derivations.checking import repairs
+from derivations.checking.judge import disproves, judge
+from derivations.meaning import numerals
+from derivations.meaning.clauses import Mood
+from derivations.meaning.cues import Tone
+from derivations.meaning.interpret import Reading
+from derivations.meaning.names import mentions, name_of
+from derivations.meaning.roles import Question, Role, current_binding, defined_name, is_operation
+from derivations.meaning.scope import Standing
+from derivations.notation.syntax import Kind, Syntax
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Relation, Sign, Statement
+from derivations.terms.walk import free_names
+
+_NEGATIONS = {
+    Sign.EQUAL: Sign.UNEQUAL,
+    Sign.UNEQUAL: Sign.EQUAL,
+    Sign.LESS: Sign.AT_LEAST,
+    Sign.AT_LEAST: Sign.LESS,
+    Sign.GREATER: Sign.AT_MOST,
+    Sign.AT_MOST: Sign.GREATER,
+}
+
+
+def _holds(claim: Claim) -> bool:
+    return not disproves(claim) and judge(claim).verdict.holds
+
+
+@dataclass
+class Failure:
+    """A reading with a counterexample. Each costly question about it is asked once, if at all."""
+
+    question: Question
+    reading: Reading
+
+    def __post_init__(self) -> None:
+        reading, link = self.reading, self.question.link
+        self.left, self.right = (side - reading.counters for side in reading.sides)
+        self.undeclared = reading.undeclared - reading.counters
+        self.is_equation = link.sign in ("=", r"\approx")
+        self.is_later = link.earlier is not None
+        self.is_cued = link.mood in (Mood.INFERRED, Mood.REWRITTEN)
+        self.is_rewritten = link.mood is Mood.REWRITTEN or bool(link.connective)
+        self.is_operation = is_operation(link.sides[0])
+        self.is_universal = Tone.UNIVERSAL in self.question.tones
+
+    @cached_property
+    def repair(self) -> repairs.Repair | None:
+        return repairs.repair(self.question, self.reading)
+
+    @cached_property
+    def missing_hypothesis(self) -> Statement | None:
+        return repairs.missing_hypothesis(self.reading.claim)
+
+    @cached_property
+    def is_never_true(self) -> bool:
+        """Then it cannot be meant as a condition."""
+        claim = self.reading.claim
+        if not isinstance(relation := claim.statement, Relation):
+            return False
+        return _holds(replace(claim, statement=replace(relation, sign=_NEGATIONS[relation.sign])))
+
+    @cached_property
+    def doubt(self) -> str:
+        """What we could not read that might save it; empty if there is nothing."""
+        question, reading = self.question, self.reading
+        if reading.doubts or question.doubt:
+            return question.doubt or reading.doubts[0]
+        if Tone.UNSOUND in question.tones:
+            return "its sentence may be saying that it is wrong"
+        if Tone.LOOSE in question.tones:
+            return "its sentence may not mean it exactly"
+        if question.link.sign == r"\approx" and not numerals.is_printed(question.link.sides[1]):
+            return "≈ can be checked only against a printed number"
+        if question.link.sign == r"\approx" and reading.free - reading.premised:
+            return "≈ with free symbols has no exact meaning"
+        left, right = (_decimals(side) for side in question.link.sides)
+        if not numerals.is_printed(question.link.sides[1]) and not reading.free and right - left:
+            return "the decimals on the right may be roundings"
+        return ""
+
+    @property
+    def is_asserted(self) -> bool:
+        """By its sentence or its form, whatever we know of its symbols."""
+        role = self.question.role
+        if role in (Role.MENTION, Role.NAMING) or self.question.link.mood.is_given:
+            return False
+        ends_in_a_condition = bool(self.left) and not self.right
+        return role in (Role.OPTIMUM, Role.CELL) or (
+            (self.is_later or self.is_cued or self.is_operation) and not ends_in_a_condition
+        )
+
+    @property
+    def is_worth_mending(self) -> bool:
+        """Whether it looks like an identity or a step, and not like a condition."""
+        if self.question.role is Role.MENTION or self.question.link.sign == r"\approx":
+            return False
+        if self.reading.premised:
+            return (
+                self.reading.free == self.reading.premised
+                and self.question.adjacent
+                and self.is_cued
+                and len(self.reading.free) > 1
+            )
+        shared = self.left & self.right
+        return (
+            bool(shared)
+            and len(self.left ^ self.right) <= 1
+            and (self.question.role is not Role.NAMING or self.is_cued)
+        )
+
+    def is_refuted(self) -> bool:
+        question, reading = self.question, self.reading
+        if Tone.CLAIMED in question.tones:
+            return not reading.doubts
+        if self.doubt or question.role is Role.MENTION:
+            return False
+        if question.role is Role.OPTIMUM:
+            return not (self.undeclared and self.missing_hypothesis)
+        if question.role is Role.NAMING:
+            return self._naming()
+        if not reading.free and not reading.premised:
+            return True
+        if question.role is Role.CELL:
+            return self.left == self.right and self._identity()
+        if question.role is Role.STEP and reading.premised and self._step():
+            return True
+        return self._identity()
+
+    def _naming(self) -> bool:
+        question, link = self.question, self.question.link
+        head = defined_name(link)
+        binding = current_binding(question.scope, head[0]) if head else None
+        if binding is None or binding.standing is not Standing.FIRM or binding.is_value:
+            return False
+        if not self.reading.free:
+            # "y = 0" long after y = 2x + 1 and x = 3 may well be a new condition.
+            values = (current_binding(question.scope, name) for name in mentions(binding.body))
+            recent = any(value and value.paragraph == question.scope.paragraph for value in values)
+            return self.is_cued or recent or not binding.name.is_simple
+        restates = self.is_cued or (
+            question.adjacent and link.opens_line and self.repair is not None
+        )
+        if not restates or not (self.right <= self.left and self.right):
+            return not self.undeclared and self.is_cued and bool(self.right)
+        return not self.undeclared or (self.left == self.right and self._is_a_slip())
+
+    def _is_a_slip(self) -> bool:
+        """For symbols that were never declared: the author may take them to be positive, or know
+        more of those that the words describe."""
+        if self.reading.described and self.repair is None:
+            return False
+        saving = self.missing_hypothesis
+        if saving is None or not free_names(saving) & self.undeclared:
+            return True
+        names = free_names(saving)
+        return not (
+            isinstance(saving, Relation)
+            and saving.left.shape.is_scalar
+            or names & (self.reading.described | {r"\Sigma", "H", "K", "Q", "S"})
+        )
+
+    def _step(self) -> bool:
+        question, reading = self.question, self.reading
+        if any(line.standing is not Standing.FIRM for line in question.home.premises):
+            if not (self.is_rewritten and reading.free == reading.premised):
+                return False
+        if (reading.free - reading.premised) & self.undeclared:
+            return False
+        if not self.undeclared and self.is_cued:
+            return True
+        if not self.undeclared:
+            return (
+                any(map(question.scope.sought, mentions(question.goal.tree)))
+                or self.repair is not None
+            )
+        if not self.is_cued or not (question.adjacent or self.is_rewritten):
+            return False
+        if self.is_never_true:
+            return True
+        # Words that we did not read may rule out the other roots.
+        if not self.is_equation or reading.free != reading.premised or self._picks_a_solution():
+            return False
+        return self.is_rewritten and not self.missing_hypothesis
+
+    def _picks_a_solution(self) -> bool:
+        claim = self.reading.claim
+        *hypotheses, premise = claim.context
+        return _holds(Claim(premise, (*hypotheses, claim.statement)))
+
+    def _identity(self) -> bool:
+        link, left, right = self.question.link, self.left, self.right
+        asserted = self.is_later or self.is_cued or self.is_operation
+        may_be_solved = self.question.solved_later and not (self.is_later or self.is_operation)
+        if not self.undeclared:
+            return self._declared_identity() and (not may_be_solved or self.is_never_true)
+        derived = self.is_operation and bool(right) and right <= left
+        rewritten = link.sides[0].kind in (Kind.SUP, Kind.FACTORS) and not self.is_later
+        if not (left == right or derived) or not (asserted or rewritten):
+            return False
+        if self.is_never_true:
+            return self._is_a_slip()
+        if not self.is_equation or may_be_solved:
+            return False
+        plainly = self.is_later or self.is_operation or link.mood is Mood.REWRITTEN or len(left) > 1
+        return plainly and self._is_a_slip()
+
+    def _declared_identity(self) -> bool:
+        link, (left, right) = self.question.link, self.reading.sides
+        if any(map(name_of, link.sides)) and not (left & right) and not self.is_operation:
+            return False
+        if left and right:
+            nested = self.left <= self.right or self.right <= self.left
+            return (
+                nested
+                or self.is_operation
+                or self.is_later
+                or self.is_universal
+                or self.repair is not None
+            )
+        if self.is_universal or self.is_never_true or self.repair is not None:
+            return True
+        vanishes = self.is_equation and any(map(numerals.is_zero, link.sides))
+        stated = not (left | right) <= self.reading.counters or not self.reading.undeclared
+        return (self.is_cued or self.is_operation) and stated and not vanishes and not self.is_later
+
+
+def _decimals(side: Syntax) -> set[str]:
+    """The numerals that have enough digits to be roundings."""
+    texts = {node.text for node in side.walk() if node.kind is Kind.NUMERAL}
+    return {text for text in texts if "." in text and len(text.replace(".", "").lstrip("0")) > 2}

@@ -1,0 +1,240 @@
+"""From a question about one relation of a document to its verdict."""
+
+from dataclasses import replace
+
+from derivations.checking.blame import Failure
+from derivations.checking.judge import disproves, judge
+from derivations.checking.judgement import Judgement
+from derivations.checking.repairs import Repair
+from derivations.checking.report import CheckedClaim, Edit, Verdict
+from derivations.meaning.clauses import Mood
+from derivations.meaning.cues import Tone
+from derivations.meaning.interpret import Fault, Goal, Reading, readings
+from derivations.meaning.links import Link
+from derivations.meaning.names import mentions
+from derivations.meaning.roles import Answer, Question, Role, defined_name
+from derivations.meaning.scope import Fact
+from derivations.meaning.session import Setting
+from derivations.notation.syntax import Syntax
+from derivations.terms.claim import Claim
+from derivations.terms.latex import latex
+from derivations.terms.nodes import Relation
+from derivations.terms.walk import free_names
+
+_GIVEN = {
+    Mood.WITHHELD: ("mentioned", "it is asked, denied or set as a goal, and is not assumed"),
+    Mood.POSED: ("condition", "a condition, or an equation to solve"),
+    Mood.DEFINING: ("definition", "a defining condition"),
+}
+
+
+def examine(question: Question) -> tuple[CheckedClaim, Answer]:
+    link = question.link
+    if fault := link.fault:
+        line, column = link.span.source.position(
+            fault[1].starts[min(fault[0].offset, len(fault[1].text) - 1)]
+        )
+        message = f"{fault[0]} (line {line}, column {column})"
+        return _claim(link, Verdict.UNCHECKED, "unreadable", message), Answer()
+    if question.role is Role.UNSUPPORTED:
+        message = f"the relation {link.sign} is not checked"
+        return _claim(link, Verdict.UNCHECKED, "unsupported", message), Answer()
+    if question.role is Role.GIVEN:
+        return _given(question), Answer()
+    result, answer = _tried(question)
+    if answer.holds and link.connective == r"\iff" and (converse := _converse(question)):
+        back, back_answer = _tried(converse)
+        if not back_answer.holds:
+            verdict = Verdict.UNCHECKED if back.verdict is Verdict.GIVEN else back.verdict
+            message = f"only ⟹ holds; for ⟸, {back.message}"
+            return replace(back, verdict=verdict, message=message, fix=None, edit=None), answer
+        result = back if back.verdict is Verdict.TESTED else result
+    return result, answer
+
+
+def _converse(question: Question) -> Question | None:
+    premises = question.home.premises
+    if len(premises) != 1 or not isinstance(tree := premises[0].content, Syntax):
+        return None
+    home = Setting(
+        (Fact(question.goal.tree, assumed=False),),
+        unbound=question.home.unbound,
+        without=premises[0].thread,
+    )
+    return replace(question, goal=Goal(tree), home=home, others=(replace(home, weak=True),))
+
+
+def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
+    """It holds if any reading does. It fails only if every reading does, in its own setting."""
+    seen: set[Claim] = set()
+    at_home: list[Reading | Fault] = []
+    undecided: Judgement | None = None
+    for setting in dict.fromkeys((question.home, *question.others)):
+        for reading in readings(question.scope, setting, question.goal):
+            at_home += [reading] * (setting == question.home)
+            if isinstance(reading, Fault) or reading.claim in seen:
+                continue
+            seen.add(reading.claim)
+            if disproves(reading.claim):
+                continue
+            judgement = judge(reading.claim)
+            if judgement.verdict.holds:
+                return _holding(question, setting, reading, judgement)
+            if setting == question.home and judgement.verdict is Verdict.UNCHECKED:
+                undecided = undecided or judgement
+    first = at_home[0]
+    if isinstance(first, Fault):
+        return _faulty(question, first)
+    if undecided is not None:
+        return _undecided(question, undecided.code, undecided.message, first), Answer()
+    return _failing(question, Failure(question, first))
+
+
+def _holding(
+    question: Question, setting: Setting, reading: Reading, judgement: Judgement
+) -> tuple[CheckedClaim, Answer]:
+    statement = reading.claim.statement
+    lines = (
+        *setting.premises,
+        *(f for n in mentions(question.goal.tree) for f in question.scope.facts(n)),
+    )
+    if (
+        any(line.content == question.goal.tree and not line.checked for line in lines)
+        and statement in reading.claim.context
+    ):
+        if question.link.connective == "":
+            return _claim(
+                question.link, Verdict.GIVEN, "restated", "it repeats an earlier line"
+            ), Answer()
+    claim = replace(
+        _judged(question.link, judgement.verdict, judgement, reading),
+        method=judgement.method,
+        facts=(*reading.definitions, *map(latex, judgement.facts)),
+        conditions=tuple(map(latex, judgement.conditions)),
+    )
+    closed = isinstance(statement, Relation) and not free_names(statement.left)
+    rounded = (
+        statement.left
+        if isinstance(statement, Relation) and closed and judgement.code == "rounded"
+        else None
+    )
+    return claim, Answer(holds=True, setting=setting, rounded_from=rounded)
+
+
+def _faulty(question: Question, fault: Fault) -> tuple[CheckedClaim, Answer]:
+    link = question.link
+    claimed = question.role in (Role.IDENTITY, Role.STEP, Role.OPTIMUM, Role.CELL)
+    claimed = claimed or (
+        question.role is Role.NAMING and link.mood in (Mood.INFERRED, Mood.REWRITTEN)
+    )
+    if fault.certain and claimed and not question.tones & {Tone.UNSOUND, Tone.LOOSE}:
+        return _claim(link, Verdict.REFUTED, "shape", fault.message), Answer(refuted=True)
+    advice = "; declaring the shapes would help" if fault.code == "shape" else ""
+    return _undecided(question, fault.code, fault.message + advice), Answer()
+
+
+def _undecided(
+    question: Question, code: str, message: str, reading: Reading | None = None
+) -> CheckedClaim:
+    plain = question.link.mood is Mood.PLAIN or question.link.mood.is_given
+    if question.role is Role.MENTION or (question.role is Role.NAMING and plain):
+        return _given(question)
+    claim = _claim(question.link, Verdict.UNCHECKED, code, message)
+    return replace(claim, read_as=latex(reading.claim.statement)) if reading else claim
+
+
+def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer]:
+    link, reading = question.link, failure.reading
+    refuted = failure.is_refuted()
+    suspect = failure.is_worth_mending and not question.tones & {Tone.UNSOUND, Tone.LOOSE}
+    if refuted or (suspect and failure.repair is not None):
+        judgement = judge(reading.claim)
+        if judgement.verdict is not Verdict.REFUTED:
+            return _undecided(question, judgement.code, judgement.message, reading), Answer()
+        claim = _judged(link, Verdict.REFUTED if refuted else Verdict.DOUBTFUL, judgement, reading)
+        if reading.premised:
+            claim = replace(claim, code="step", message="it does not follow from the line before")
+        elif question.role is Role.OPTIMUM:
+            claim = replace(claim, code="optimum", message="it does not hold at the optimum")
+        if not refuted:
+            claim = replace(claim, message=f"{claim.message}, but {_why_unsure(failure)}")
+        hypothesis = failure.missing_hypothesis if refuted else None
+        return replace(
+            claim,
+            counterexample=judgement.counterexample,
+            fix=failure.repair and failure.repair.fix,
+            edit=_edit(link, failure.repair),
+            missing_hypothesis=hypothesis and latex(hypothesis),
+        ), Answer(refuted=refuted)
+    closed = (
+        not reading.free and question.role is not Role.MENTION and question.role is not Role.NAMING
+    )
+    if failure.is_asserted or closed or (link.sign == r"\approx" and not defined_name(link)):
+        message = f"it fails as read, but {_why_unsure(failure)}"
+        return _undecided(question, "unread", message, reading), Answer()
+    return _given(question), Answer()
+
+
+def _why_unsure(failure: Failure) -> str:
+    if failure.doubt:
+        return failure.doubt
+    odd = sorted((failure.left ^ failure.right) & failure.undeclared) or sorted(failure.undeclared)
+    if odd:
+        return f"more may be known of {', '.join(odd[:3])}: declare or define {'it' if len(odd) == 1 else 'them'}"
+    return "it may be a condition and not a claim"
+
+
+def _edit(link: Link, repair: Repair | None) -> Edit | None:
+    """Only text that stands in the source as it was read is edited: never a macro's body."""
+    if repair is None or repair.change is None:
+        return None
+    formula, side, change = link.right.text, link.right.side, repair.change
+    low, high = max(side.start, change.start - 1), min(side.end, change.end + 1)
+    span = formula.span(low, high)
+    if span.text != formula.text[low:high]:
+        return None
+    start = span.start + change.start - low
+    return Edit(
+        start,
+        start + change.end - change.start,
+        formula.text[change.start : change.end],
+        change.text,
+    )
+
+
+def _given(question: Question) -> CheckedClaim:
+    link = question.link
+    if link.mood is Mood.WITHHELD:
+        code, message = _GIVEN[link.mood]
+    elif defined_name(link) or link.sign in (":=", r"\equiv"):
+        code, message = "definition", "it defines or sets a name"
+    elif link.mood in (Mood.SUPPOSED, Mood.LOCAL) or link.sign in (r"\in", r"\sim"):
+        code, message = "hypothesis", "a hypothesis or a declaration"
+    else:
+        code, message = _GIVEN.get(
+            link.mood, ("condition", "not an identity; taken as a condition")
+        )
+    return _claim(link, Verdict.GIVEN, code, message)
+
+
+def _judged(link: Link, verdict: Verdict, judgement: Judgement, reading: Reading) -> CheckedClaim:
+    claim = _claim(link, verdict, judgement.code, judgement.message)
+    return replace(claim, read_as=latex(reading.claim.statement))
+
+
+def _claim(link: Link, verdict: Verdict, code: str, message: str) -> CheckedClaim:
+    source = link.span.source
+    line, column = source.position(link.span.start)
+    return CheckedClaim(
+        line,
+        column,
+        *source.position(link.span.end),
+        link.latex,
+        verdict,
+        code,
+        message,
+        latex=link.latex,
+        path=source.path and str(source.path),
+        cell=source.cell,
+        source_line=source.line(line),
+    )

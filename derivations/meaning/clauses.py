@@ -1,0 +1,238 @@
+"""A sentence as one stream of words and chains, and the mood of the clause round each chain."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from derivations.documents.model import Formula, Piece
+from derivations.meaning import cues
+from derivations.meaning.cues import Cue, Tone
+from derivations.meaning.names import listed_names, mentions
+from derivations.notation.layout import Break, Chain, lay_out
+from derivations.notation.lexer import Is, Token
+from derivations.notation.syntax import Syntax
+
+_NEAR = 4
+"""How many words may stand between a cue such as "for" and its formula."""
+_BREAKS = {Break.COMMA: ", ", Break.ROW: " ", Break.STOP: "; "}
+
+
+class Mood(Enum):
+    PLAIN = auto()
+    INFERRED = auto()
+    REWRITTEN = auto()
+    SUPPOSED = auto()
+    LOCAL = auto()
+    """Supposed for this sentence or list item."""
+    POSED = auto()
+    """An equation to solve, or a condition."""
+    DEFINING = auto()
+    WITHHELD = auto()
+    """Asked, denied, offered as an option or set as the goal: never assumed."""
+
+    @property
+    def is_given(self) -> bool:
+        return self not in (Mood.PLAIN, Mood.INFERRED, Mood.REWRITTEN)
+
+
+_MOODS = {
+    Cue.DENY: Mood.WITHHELD,
+    Cue.ASK: Mood.WITHHELD,
+    Cue.DEFINE: Mood.DEFINING,
+    Cue.SUPPOSE: Mood.SUPPOSED,
+    Cue.SET: Mood.SUPPOSED,
+    Cue.WITH: Mood.SUPPOSED,
+    Cue.IF: Mood.LOCAL,
+    Cue.AT: Mood.LOCAL,
+    Cue.SOLVE: Mood.POSED,
+    Cue.REWRITE: Mood.REWRITTEN,
+    Cue.INFER: Mood.INFERRED,
+}
+_SHORT = (Cue.SET, Cue.WITH, Cue.IF, Cue.AT, Cue.SOLVE, Cue.DENY)
+"""These end with their clause."""
+
+
+@dataclass
+class Phrase:
+    """One chain, or one lone term, in its sentence."""
+
+    formula: Formula
+    chain: Chain
+    before: str
+    """The words since the phrase before it, in lower case."""
+    connective: tuple[Formula, Token] | None = None
+    new_row: bool = False
+    mood: Mood = Mood.PLAIN
+    cue: Cue | None = None
+    trailing: bool = False
+    """It qualifies the relation before it, as in "…, where λ > 0"."""
+
+    @property
+    def tree(self) -> Syntax | None:
+        """Its first side, if that could be parsed."""
+        tree = self.chain.sides[0].tree
+        return tree if isinstance(tree, Syntax) else None
+
+
+@dataclass
+class Stream:
+    phrases: list[Phrase] = field(default_factory=list)
+    after: str = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{phrase.before}§" for phrase in self.phrases) + self.after
+
+    @property
+    def tones(self) -> frozenset[Tone]:
+        text = self.text
+        return frozenset(tone for tone, words in cues.TONES.items() if words.search(text))
+
+    @property
+    def is_question(self) -> bool:
+        return self.after.rstrip(" *_\"')”").endswith(("?", "？"))
+
+
+def stream_of(pieces: tuple[Piece, ...]) -> Stream:
+    stream, words, connective, new_row = Stream(), "", None, False
+    for piece in pieces:
+        if not isinstance(piece, Formula):
+            words += piece.text.replace("§", "")
+            continue
+        for item in lay_out(piece.text):
+            if isinstance(item, Chain):
+                stream.phrases.append(Phrase(piece, item, _plain(words), connective, new_row))
+                words, connective, new_row = "", None, False
+            elif isinstance(item, Break):
+                words += _BREAKS[item]
+                new_row = new_row or item is Break.ROW
+            elif item.kind is Is.CONNECTIVE:
+                connective = piece, item
+            else:
+                words += f" {item.text} "
+    stream.after = _plain(words)
+    if stream.phrases:
+        stream.phrases[0].before = stream.phrases[0].before.lstrip()
+        _set_moods(stream)
+    return stream
+
+
+def _plain(words: str) -> str:
+    return re.sub(r"\s+", " ", words.lower().replace("’", "'"))
+
+
+def _is_near(words: str) -> bool:
+    """Whether these words, up to a relation, are no more than a short noun phrase."""
+    listed = re.sub(r"(?:§[\s,]*(?:and )?)+", "", words)
+    count = len(listed.split()) + sum(not char.isascii() for char in listed) // 2
+    verb = re.search(cues.spoken("is|are|we|it|has|have|gives|get|that", "是|为|有"), listed)
+    return count <= _NEAR and not verb and not re.search(r"[,;:，；：]", listed)
+
+
+def _looks_supposed(phrase: Phrase) -> bool:
+    """`b > 0` or `N = 3`: what a list of hypotheses is made of."""
+    trees = [side.tree for side in phrase.chain.sides if isinstance(side.tree, Syntax)]
+    if len(trees) < len(phrase.chain.sides) or not any(map(listed_names, trees)):
+        return False
+    return phrase.chain.signs[0].text != "=" or (len(trees) == 2 and not mentions(trees[1]))
+
+
+@dataclass
+class _Clause:
+    cue: Cue | None = None
+    outer: "_Clause | None" = None
+    relations: int = 0
+
+    @property
+    def mood(self) -> Mood:
+        outer = self.outer.mood if self.outer else Mood.PLAIN
+        if outer in (Mood.WITHHELD, Mood.DEFINING) and self.cue not in (Cue.SET, Cue.WITH):
+            return Mood.LOCAL if self.cue in (Cue.IF, Cue.AT) and outer is Mood.WITHHELD else outer
+        if outer is Mood.SUPPOSED and self.cue is not Cue.DENY:
+            return outer
+        if outer is Mood.LOCAL and self.cue in (Cue.SET, Cue.WITH):
+            return outer
+        return _MOODS[self.cue] if self.cue else Mood.PLAIN
+
+    def ended(self) -> "_Clause":
+        """What a short clause leads to: after "if …," comes a conclusion."""
+        outer = self.outer or _Clause()
+        if outer.cue in _SHORT:
+            return outer.ended()
+        concludes = outer.cue is None and self.cue is Cue.IF
+        return _Clause(Cue.INFER) if concludes else outer
+
+
+def _after_words(clause: _Clause, words: str, phrase: Phrase, more: bool) -> _Clause:
+    """The clause in which a relation stands, after the words since the relation before it."""
+    rest = words
+    for found in cues.CUES.finditer(words):
+        cue, following = Cue[found.lastgroup or ""], words[found.end() :]
+        passed, near = words[len(words) - len(rest) : found.start()], _is_near(following)
+        if cue is Cue.REWRITE and near and re.match("substitut|plug", found.group()) and more:
+            cue = Cue.WITH
+        if cue in (Cue.AT, Cue.WITH) and not (
+            near and (cue is Cue.WITH or _looks_supposed(phrase))
+        ):
+            continue
+        if cue is Cue.SOLVE and not _is_near(following.strip(" :,")):
+            continue
+        if clause.cue in _SHORT and re.search(r"[,;:，；：]", passed):
+            clause = clause.ended()
+        if cue is Cue.AGAIN:
+            clause = clause if clause.mood.is_given else _Clause(Cue.INFER)
+            clause.relations = 0
+        elif cue in _SHORT:
+            clause = _Clause(cue, clause)
+        elif not (cue is Cue.INFER and clause.cue is Cue.REWRITE) and not (
+            cue is Cue.REWRITE and clause.mood.is_given and not re.search("[,;:]", passed)
+        ):
+            clause = _Clause(cue)
+        rest = following
+    if clause.cue in _SHORT and _ends_before(clause, rest, phrase, more):
+        return clause.ended()
+    ends = re.search("[;；]", rest) or (clause.relations and re.search("[:：]", rest))
+    return _Clause() if ends else clause
+
+
+def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> bool:
+    listed = cues.AND.fullmatch(words) is not None
+    joined = listed and bool(words.strip(" ,，§"))
+    if clause.cue is Cue.SOLVE:
+        return bool(clause.relations) and not listed
+    if clause.relations and (not listed or not (words.strip() or phrase.new_row)):
+        return True
+    punctuated = re.search(r"[,;:，；：]", re.sub(r"§\s*,\s*(?=§|and)", "", words))
+    if not punctuated or (joined and _looks_supposed(phrase)) or phrase.new_row:
+        return False
+    trailing = clause.cue is Cue.SET and not clause.relations and "§" not in words
+    return not (
+        trailing or (listed and _looks_supposed(phrase) and (more or clause.cue is Cue.SET))
+    )
+
+
+def _set_moods(stream: Stream) -> None:
+    clause, words = _Clause(), ""
+    related = [phrase for phrase in stream.phrases if phrase.chain.signs]
+    main: Phrase | None = None
+    for phrase in stream.phrases:
+        words += phrase.before
+        more = bool(related) and phrase is not related[-1]
+        if not phrase.chain.signs:
+            lone = _Clause(clause.cue, clause.outer)
+            for found in cues.CUES.finditer(words):
+                cue = Cue[found.lastgroup or ""]
+                lone = lone if cue not in _MOODS else _Clause(cue, lone if cue in _SHORT else None)
+            phrase.mood, phrase.cue = lone.mood, lone.cue
+            words += "§"
+            continue
+        clause = _after_words(clause, words, phrase, more)
+        phrase.mood, phrase.cue = clause.mood, clause.cue
+        if phrase.mood in (Mood.SUPPOSED, Mood.LOCAL) and clause.cue in _SHORT:
+            apart = not clause.relations and cues.NEW_CLAUSE.search(words)
+            main = None if apart else main
+            phrase.trailing = main is not None
+        else:
+            main = phrase
+        clause.relations += 1
+        words = ""

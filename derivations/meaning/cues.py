@@ -1,0 +1,134 @@
+"""The words that tell what a sentence does with its formulas: one table for each language.
+
+Entries are regular expressions over lower-case text, in which `§` stands for a formula.
+"""
+
+import re
+from enum import Enum, auto
+
+
+class Cue(Enum):
+    DENY = auto()
+    """The clause says that it is not so."""
+    ASK = auto()
+    """It asks, or sets a goal."""
+    DEFINE = auto()
+    """It says what a word means."""
+    SUPPOSE = auto()
+    """From here on; the whole sentence is a supposition."""
+    SET = auto()
+    """From here on; the supposition ends with its clause."""
+    IF = auto()
+    """For this sentence only."""
+    AT = auto()
+    """Like `IF`, but only just before the formula."""
+    WITH = auto()
+    """Like `SET`, but only just before the formula."""
+    SOLVE = auto()
+    """What follows at once is an equation or a condition, not a fact."""
+    REWRITE = auto()
+    """It names an operation on the line before."""
+    INFER = auto()
+    AGAIN = auto()
+    """It says the same in other words."""
+
+
+class Tone(Enum):
+    """What a sentence says as a whole, wherever the words stand."""
+
+    CLAIMED = auto()
+    """A comment says that it is asserted."""
+    UNIVERSAL = auto()
+    EXACT = auto()
+    STATIONARY = auto()
+    CONSTRAINED = auto()
+    INDEPENDENT = auto()
+    UNSOUND = auto()
+    """It calls something wrong or impossible."""
+    LOOSE = auto()
+    """Its equations hold only modulo something, in a unit, in another base, or up to a constant."""
+
+
+_ENGLISH: dict[Cue | Tone, str] = {
+    Cue.DENY: r"""not(?! (?:only|hard|difficult|necessarily|the zero|zero))|\w+n't|cannot|never|nor
+        |instead of|rather than|would|might|tempting|naively|someone says""",
+    Cue.ASK: r"""(?<!we )(?<!to )(?:show|prove|verify|find|determine|compute|evaluate|derive|check)
+        (?= that| whether| if| all| the| an? | §)|(?:want|wish|need|have|like|remains|suffices|enough)\ to
+        (?: show| prove| find| verify| check)|whether|which of|for which|what|true or false|(?:goal|aim) is""",
+    Cue.DEFINE: r"called|said to|we (?:call|say)|known as|iff|if and only if",
+    Cue.SUPPOSE: r"""let(?!'s| us)|suppos(?:e|ed)|assum(?:e|ed|es|ption)|defin(?:e|ed|es|ition(?= of| is))
+        |denot(?:e|ed|es|ing)|introduce|^write|notation|hypothesis(?= that)|we (?:place|model|posit|require)
+        |modell?ed|(?:are|is) told|(?:are|is) given(?! by| as| in)""",
+    Cue.SET: r"assuming|supposing|letting|defining|^given|where|such that|satisf(?:y|ies|ying)|wherein",
+    Cue.IF: r"""if|when|whenever|provided|as long as|so long as|unless|until|in (?:the )?case|case
+        |subject to|s\. ?t\.?|for (?:all|any|every|each|some)|once""",
+    Cue.AT: r"for|at|on|under|while|near|around|from|into|in|to",
+    Cue.WITH: r"""with|take|taking|set|setting|put|putting|choos(?:e|ing)|pick|fix|consider|use|using
+        |given|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
+    Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it)|solutions? (?:of|to)|equations?|inequality|conditions?
+        |constraints?|system|model|line|plane|curve|circle|graph of|roots? of|assignment|update(?: rule)?""",
+    Cue.REWRITE: r"""(?:expand|divid|multiply|substitut|rearrang|collect|simplif[yi]|factor(?:i[sz])?|cancell?
+        |squar(?=ing)|complet(?=ing|e the)|differentiat|integrat(?=ing)|add(?=ing)|subtract|plugg?|mov(?=ing)
+        |splitt?|pull|combin|distribut(?=ing)|rewrit|insert|isolat|transpos(?=ing)|group(?=ing))(?:e|es|ing)?
+        |both sides|solving for|taking (?:the )?(?:log\w*|roots?|square roots?)|equivalently""",
+    Cue.INFER: r"""then|so(?! far| on| that)|hence|thus|therefore|consequently|finally|giv(?:es|ing)|yield(?:s|ing)?
+        |impl(?:y|ies|ying)|follows?|leads? to|becomes?|shows|means|corresponds? to|since|because|answer
+        |(?:we|to|one) (?:\w+ )?(?:gets?|obtains?|conclude|deduce|see|arrive|find)""",
+    Cue.AGAIN: r"that is|i\. ?e\.?|in other words|namely|so that",
+    Tone.UNIVERSAL: r"for (?:all|any|every|each)|arbitrary|always|identity|in general",
+    Tone.EXACT: r"exact(?:ly)?(?! (?:the|what|one|on|as|when|how|in|at)\b)|no rounding|without rounding",
+    Tone.STATIONARY: r"""(?:to|equals?|is|be) (?:zero|0)|vanish\w*|stationar\w+|first-order|critical|optimality
+        |(?:derivative|gradient) zero""",
+    Tone.CONSTRAINED: r"subject to|s\. ?t\.?|under the constraints?",
+    Tone.INDEPENDENT: r"independent(?:ly)?|i\. ?i\. ?d\.?|iid",
+    Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|misconception|absurd|invalid
+        |contradict\w*|impossible|(?:not|n't) (?:hold|true|work|possible|valid|correct)|no (?:real )?solutions?
+        |extraneous|typo|misprint""",
+    Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|up to (?:an? )?(?:\w+ )?(?:constants?|terms?|factors?)
+        |(?:ignor|dropp|omitt|neglect)\w+|floating[- ]point (?:gives|arithmetic)|gf\(2\)|boolean""",
+}
+
+_CHINESE: dict[Cue | Tone, str] = {
+    Cue.DENY: "不是|并非|而非|不能|不一定|未必",
+    Cue.ASK: "求证|证明|试求|是否|验证|目标是|我们希望",
+    Cue.DEFINE: "称为|叫做|称作|当且仅当",
+    Cue.SUPPOSE: "假设|假定|设|令|定义|记作|记为|表示为",
+    Cue.SET: "其中|给定|使得|满足|已知",
+    Cue.IF: "如果|若|当|只要|对于|对任意|对所有|约束",
+    Cue.WITH: "取",
+    Cue.SOLVE: "求解|解方程|方程|条件|模型",
+    Cue.REWRITE: "展开|两边|代入|整理|化简|移项|合并|配方|求导|除以|乘以",
+    Cue.INFER: "则|那么|所以|因此|于是|故|从而|可得|得到|得|因为|由于|可知",
+    Cue.AGAIN: "即|也就是",
+    Tone.UNIVERSAL: "任意|所有|恒",
+    Tone.EXACT: "精确|恰好",
+    Tone.STATIONARY: "为零|为0|等于零|驻点",
+    Tone.CONSTRAINED: "约束",
+    Tone.INDEPENDENT: "独立",
+    Tone.UNSOUND: "错误|不成立|矛盾|不正确|无解",
+    Tone.LOOSE: "忽略|省略|进制|同余",
+}
+
+
+def spoken(english: str, chinese: str = "") -> str:
+    """Whole English words, which may run over lines of the table, or Chinese characters."""
+    words = re.sub(r"\n\s*", "", english).replace("\\ ", " ")
+    return rf"(?<![a-z'-])(?:{words})(?![a-z-])" + (f"|{chinese}" if chinese else "")
+
+
+def _pattern(kind: Cue | Tone) -> str:
+    return spoken(_ENGLISH[kind], _CHINESE.get(kind, ""))
+
+
+# At one place the longer phrases must win: "for all" and "for which" over "for".
+_ORDER = (Cue.AGAIN, Cue.DEFINE, Cue.ASK, Cue.DENY, Cue.SUPPOSE, Cue.SET, Cue.IF, Cue.INFER)
+CUES = re.compile(
+    "|".join(
+        f"(?P<{cue.name}>{_pattern(cue)})"
+        for cue in (*_ORDER, Cue.REWRITE, Cue.SOLVE, Cue.WITH, Cue.AT)
+    )
+)
+TONES = {tone: re.compile(_pattern(tone)) for tone in Tone if tone in _ENGLISH}
+AND = re.compile(rf"(?:[\s,，、§]|{spoken('and|or|also', '和|且|与|及|或')})*")
+OR = re.compile(rf"[\s,，]*(?:{spoken('or', '或者?')})\s*")
+NEW_CLAUSE = re.compile(rf"[;；]|{spoken('and|but|while|whereas', '但|而')}")

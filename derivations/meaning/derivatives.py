@@ -1,0 +1,190 @@
+"""Derivatives in every notation: `\\frac{d}{dx}`, `\\frac{\\partial f}{\\partial w}`, `\\nabla`, `f'`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from derivations.meaning import symbols
+from derivations.meaning.names import Name, is_bracket, mentions, name_of, unbracketed
+from derivations.meaning.session import Session, Unsupported
+from derivations.notation.syntax import Kind, Syntax, joined
+from derivations.terms import build
+from derivations.terms.nodes import Derivative, Entry, Member, Symbol, Term, Transpose
+from derivations.terms.shapes import ONE
+from derivations.terms.walk import free_names, subtrees
+
+_USUAL_VARIABLES = ("w", r"\theta", r"\beta", "x")
+_USUAL_CONSTANTS = ("a", "b", "c", "k", "C")
+_MAX_ORDER = 6
+
+
+@dataclass(frozen=True)
+class Differential:
+    """`variables` is empty for a `\\nabla` that leaves its variable unsaid."""
+
+    variables: tuple[Syntax, ...]
+    order: int = 1
+    operand: tuple[Syntax, ...] = ()
+    has_layout: bool = False
+
+
+def _d_power(tree: Syntax) -> int | None:
+    """2 for `d^2` or `\\partial^2`."""
+    base, below, above = tree.scripts
+    if below or not (base.is_mark(r"\partial") or (base.kind is Kind.LETTER and base.text == "d")):
+        return None
+    return 1 if above is None else int(above.text) if above.text.isdigit() else 0
+
+
+def differential(factor: Syntax) -> Differential | None:
+    base, below, above = factor.scripts
+    if base.is_mark(r"\nabla", r"\partial") and (below or base.text == r"\nabla"):
+        if above is not None and above.text != "2":
+            raise Unsupported("this power of ∇ is not read")
+        return Differential((below,) if below else (), 2 if above else 1)
+    if factor.kind is not Kind.FRACTION:
+        return None
+    (top, *operand), bottom = factor.parts[0].factors, factor.parts[1].factors
+    if (order := _d_power(top)) is None or len(bottom) % 2 or not all(map(_d_power, bottom[::2])):
+        return None
+    variables: list[Syntax] = []
+    for d, variable in zip(bottom[::2], bottom[1::2], strict=True):
+        times = _d_power(d) or 1
+        if variable.kind is Kind.SUP and not name_of(variable):
+            variable, power = variable.parts
+            times = int(power.text) if power.text.isdigit() else 1
+        variables += [variable] * min(times, _MAX_ORDER + 1)
+    if not 0 < order == len(variables) <= _MAX_ORDER:
+        raise Unsupported("a derivative of this order is not read")
+    return Differential(tuple(variables), 1, tuple(operand), has_layout=True)
+
+
+def _in_variable(s: Session, name: Name, body: Callable[[], Term], at: Term | None = None) -> Term:
+    """The derivative of whatever `body` gives while `name` is a free variable."""
+    name = symbols.in_its_typeface(s, name)
+    point = symbols.value(s, name) if at is None else at
+    if at is None and isinstance(point, Member):
+        return _depending(name, s.make(lambda inside: build.derivative(inside, point), body()))
+    if at is None and isinstance(point, Entry) and not symbols.binding_of(s, name):
+        wholes = [symbol for symbol in subtrees(point.matrix) if isinstance(symbol, Symbol)]
+        if len(wholes) == 1 and wholes[0].name in s.symbols:
+            gradient = _in_variable(s, s.symbols[wholes[0].name], body)
+            if s.shape(gradient) != s.shape(point.matrix):
+                raise Unsupported("the derivative of a vector in one entry is not read")
+            return Entry(gradient, point.row, point.column)
+    plain = isinstance(point, Symbol) and at is None and name.single.key not in s.locals
+    variable = point if isinstance(point, Symbol) and plain else s.variable(name, point.shape)
+    with s.binding({name.single.key: variable}):
+        inside = body()
+
+    def derive(inside: Term, variable: Term, point: Term) -> Term:
+        assert isinstance(variable, Symbol)
+        return build.derivative(inside, variable, point)
+
+    return _depending(name, s.make(derive, inside, variable, point))
+
+
+def _depending(name: Name, result: Term) -> Term:
+    """`dy/dx` is not 0 merely because we were not told how y depends on x."""
+    if isinstance(result, Derivative) and result.variable.name not in free_names(result.body):
+        unknown = sorted(n for n in free_names(result.body) if n not in _USUAL_CONSTANTS)
+        if unknown := [n for n in unknown if n[0] != "?"]:
+            raise Unsupported(f"it is not said how {unknown[0]} depends on {name.stem}")
+    return result
+
+
+def _variable_name(tree: Syntax) -> Name:
+    if (name := name_of(tree)) is None:
+        raise Unsupported("a derivative in anything but a symbol is not read")
+    return name
+
+
+def of_function(s: Session, function: Name, arguments: Sequence[Term], order: int) -> Term:
+    """`f'(a)` or `∇f(a)`: in the function's own parameters, at these arguments."""
+    binding = symbols.binding_of(s, function)
+    parameters = binding.parameters if binding else ()
+    if not parameters:
+        if len(arguments) != 1:
+            raise Unsupported(f"it is not said of what {function.stem} is a function")
+        parameters = (Name(r"\chi"),)
+    arguments = list(arguments) or [symbols.value(s, parameter) for parameter in parameters]
+    if len(arguments) != len(parameters):
+        raise Unsupported(f"{function.stem} was defined with another number of arguments")
+
+    def partial_in(place: int, point: Sequence[Term], order: int) -> Term:
+        def body() -> Term:
+            moved = [*point[:place], symbols.value(s, parameters[place]), *point[place + 1 :]]
+            return gradient(moved, order - 1) if order > 1 else symbols.apply(s, function, moved)
+
+        return _in_variable(s, parameters[place], body, point[place])
+
+    def gradient(point: Sequence[Term], order: int) -> Term:
+        parts = [partial_in(place, point, order) for place in range(len(point))]
+        if len(parts) == 1:
+            return parts[0]
+        result = (
+            s.make(lambda *blocks: build.matrix([blocks]), *parts)
+            if order > 1
+            else s.make(build.column, *parts)
+        )
+        s.tuples.add(result)
+        return result
+
+    return gradient(arguments, order)
+
+
+def _guessed_variable(s: Session, operand: Syntax) -> Syntax:
+    names = [name for name in mentions(operand) if not name.indices]
+    usual = [name for letter in _USUAL_VARIABLES for name in names if name.letter == letter]
+    names = usual or [name for name in names if not symbols.value(s, name).shape.is_scalar]
+    if not names:
+        raise Unsupported("∇ does not say in which variable")
+    chosen = s.choose(f"variable of the ∇ at {operand.start}", *names)
+    return next(node for node in operand.walk() if name_of(node) == chosen)
+
+
+def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...]) -> Term:
+    function = name_of(operand[0])
+    applied = len(operand) == 2 and is_bracket(operand[1])
+    given = operand[1].parts[0].items if applied else ()
+    binding = symbols.binding_of(s, function) if function else None
+    variables = operator.variables * operator.order
+    if function and (applied or len(operand) == 1):
+        said = {name.stem for argument in given for name in mentions(argument)}
+        elsewhere = (
+            applied
+            and len(given) == 1
+            and any(_variable_name(v).stem not in said for v in variables)
+        )
+        own = not (binding and binding.parameters) or all(
+            _variable_name(v).stem == binding.parameters[0].stem for v in variables
+        )
+        indexed = any(_variable_name(v).indices for v in variables)
+        if (not variables and (applied or (binding and binding.parameters))) or (
+            elsewhere and own and not indexed
+        ):
+            order = len(variables) or operator.order
+            return of_function(s, function, [s.term(tree) for tree in given], order)
+    tree = joined(Kind.FACTORS, operand)
+    variables = variables or (_guessed_variable(s, unbracketed(tree)),) * operator.order
+
+    def derive(remaining: tuple[Syntax, ...]) -> Term:
+        if not remaining:
+            return s.term(tree)
+        return _in_variable(s, _variable_name(remaining[0]), lambda: derive(remaining[1:]))
+
+    result = derive(variables)
+    jacobian = (
+        isinstance(result, Derivative) and ONE not in result.shape and result.body.shape.is_vector
+    )
+    if (operator.has_layout or (jacobian and len(variables) == 1)) and not result.shape.is_scalar:
+        # Both layouts are in use, but a derivative in a matrix nearly always has that shape.
+        if jacobian or result.shape.is_vector:
+            return s.choose("layout of derivatives", result, Transpose(result))
+    return result
+
+
+def is_differential(factor: Syntax) -> bool:
+    try:
+        return differential(factor) is not None
+    except Unsupported:
+        return True

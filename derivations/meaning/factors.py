@@ -1,0 +1,312 @@
+"""A run of factors: what each operator or function in it reaches, and the product of the results."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from derivations.meaning import binders, derivatives, functions, symbols
+from derivations.meaning.dots import without_dots
+from derivations.meaning.names import Name, is_bracket, mentions, name_of, unbracketed
+from derivations.meaning.scope import Binding, Standing
+from derivations.meaning.session import Session, Unsupported
+from derivations.notation.syntax import Face, Kind, Syntax, joined
+from derivations.terms import build
+from derivations.terms.nodes import Function, Term, Transpose
+from derivations.terms.shapes import ONE
+
+_TIMES = (r"\cdot", r"\times", "*")
+_INFIX = (*_TIMES, "/", r"\div", r"\odot", r"\circ", r"\otimes", r"\mod")
+_FUNCTION_LETTERS = frozenset(
+    [*"fghpqFGJLPRE", r"\ell", r"\phi", r"\Phi", r"\psi", r"\sigma", r"\Omega", r"\Gamma", r"\rho"]
+)
+Factors = tuple[Syntax, ...]
+
+
+def product(s: Session, factors: Factors) -> Term:
+    factors = tuple(without_dots(factors, r"\prod"))
+    if factors[-1].core.is_mark("|"):
+        return _evaluated(s, joined(Kind.FACTORS, factors[:-1]), factors[-1])
+    terms, rest = _juxtaposed(s, factors)
+    while rest:
+        sign = rest[0].text
+        following, rest = _juxtaposed(s, rest[1:])
+        left = _multiplied(s, terms)
+        if sign in ("/", r"\div"):
+            cut = len(following)
+            if cut > 1:
+                cut = s.choose(f"reach of the / before {len(rest)} more", cut, 1)
+            terms = [s.make(build.divide, left, _multiplied(s, following[:cut])), *following[cut:]]
+        elif sign in (r"\odot", r"\circ"):
+            pair = s.alike(left, _multiplied(s, following))
+            if pair[0].shape.is_scalar and sign == r"\circ":
+                raise Unsupported("a composition of functions is not read")
+            terms = [s.make(partial(build.call, Function.HADAMARD), *pair)]
+        elif sign not in _TIMES:
+            raise Unsupported(f"{sign} is not read")
+        elif _is_column(s, left) and _is_column(s, right := _multiplied(s, following)):
+            if sign != r"\cdot":
+                raise Unsupported(f"{sign} between two vectors is not read")
+            terms = [s.make(build.inner, *s.alike(left, right))]
+        else:
+            terms += following
+    return _multiplied(s, terms)
+
+
+def _is_column(s: Session, term: Term) -> bool:
+    shape = s.shape(term)
+    return shape.is_vector and shape.columns == ONE
+
+
+def _multiplied(s: Session, terms: list[Term]) -> Term:
+    arrays = [at for at, term in enumerate(terms) if not term.shape.is_scalar]
+    for at, after in pairwise(arrays):
+        if terms[at] in s.tuples and s.shape(terms[after]).rows != ONE:
+            terms[at] = Transpose(terms[at])
+        if ONE not in (s.size(terms[at].shape.columns), s.size(terms[after].shape.rows)):
+            s.unify(terms[at].shape.columns, terms[after].shape.rows)
+    result = s.make(build.multiply, *terms)
+    if len(arrays) == 1 and terms[arrays[0]] in s.tuples:
+        s.tuples.add(result)
+    return result
+
+
+def _evaluated(s: Session, body: Syntax, bar: Syntax) -> Term:
+    """`F(x)\\big|_a^b` and `f|_{x = a}`."""
+    _, below, above = bar.scripts
+    if below is None:
+        raise Unsupported("the bar does not say where")
+    name = name_of(below.parts[0]) if below.kind is Kind.RELATION else None
+    if name is None:
+        names = [n for n in mentions(body) if n.letter not in ("e", r"\pi")]
+        name = names[0] if len(names) == 1 else Name("x")
+    ends = [end.parts[-1] if end.kind is Kind.RELATION else end for end in (above, below) if end]
+    if name not in s.survey.names or below.kind is Kind.LIST:
+        raise Unsupported("the bar does not say which variable it sets")
+    values = []
+    for end in ends:
+        with s.binding({name.single.key: s.term(end)}):
+            values.append(s.term(body))
+    return values[0] if len(values) == 1 else s.make(build.subtract, *values)
+
+
+def _juxtaposed(s: Session, factors: Factors) -> tuple[list[Term], Factors]:
+    terms = []
+    while factors and not factors[0].is_mark(*_INFIX):
+        term, taken = _first(s, factors)
+        terms.append(term)
+        factors = factors[taken:]
+    if not terms:
+        raise Unsupported("an operator has nothing to act on")
+    return terms, factors
+
+
+def _until(factors: Factors, stops: Callable[[Syntax], object]) -> Factors:
+    return factors[: next((at for at, f in enumerate(factors) if at and stops(f)), len(factors))]
+
+
+def _first(s: Session, factors: Factors) -> tuple[Term, int]:
+    """The term that the run begins with, and how many factors it takes."""
+    head, rest = factors[0], factors[1:]
+    following = rest[0] if rest else None
+    if known := _known_product(s, factors):
+        return symbols.expand(s, known, known.name), len(known.factors)
+    if binders.is_binder(head):
+        term, taken = binders.bind(s, head, rest)
+        return term, taken + 1
+    if operator := derivatives.differential(head):
+        return _derivative(s, operator, rest)
+    if word := functions.known_function(s, head, following):
+        return _function(s, word, head, rest)
+    if following is not None and (applied := _application(s, head, following)) is not None:
+        return applied, 2
+    if head.kind is Kind.NUMERAL and following is not None:
+        if following.core.kind is Kind.NUMERAL and following.core.face is Face.PLAIN:
+            raise Unsupported("two numerals stand side by side")
+        digits = [part.text for part in following.parts if part.text.isdigit()]
+        proper = (
+            following.kind is Kind.FRACTION and len(digits) == 2 and int(digits[0]) < int(digits[1])
+        )
+        if (
+            proper
+            and head.text.isdigit()
+            and s.choose(f"mixed number at {head.start}", True, False)
+        ):
+            return s.make(build.add, s.term(head), s.term(following)), 2
+    if (
+        head.kind is Kind.LETTER
+        and head.text in (r"\Delta", "d")
+        and following
+        and name_of(following)
+    ):
+        if head.text == r"\Delta" or head.face is Face.UPRIGHT:
+            raise Unsupported("a difference or differential is not read")
+        if not symbols.is_known(s, Name("d")):
+            s.doubts.append("d may mark a differential")
+    return s.term(head), 1
+
+
+def _known_product(s: Session, factors: Factors) -> Binding | None:
+    """A product such as ZᵀZ, whose value the author has given."""
+    name = name_of(factors[0].core) if len(factors) > 1 else None
+    for binding in s.scope.latest(Binding, name) if name else ():
+        if binding.factors and factors[: len(binding.factors)] == binding.factors:
+            shadowed = any(n.key in s.locals for f in binding.factors for n in mentions(f))
+            return binding if binding.standing is Standing.FIRM and not shadowed else None
+    return None
+
+
+def _derivative(s: Session, operator: derivatives.Differential, rest: Factors) -> tuple[Term, int]:
+    if operator.operand:
+        point = rest[0] if rest and rest[0].kind is Kind.FENCE and rest[0].text == "()" else None
+        if point is None or len(operator.operand) > 1 or not name_of(operator.operand[0]):
+            return derivatives.differentiate(s, operator, operator.operand), 1
+        # In df/dx (x) the bracket holds a point; in df/dx (a + b) it may be a factor.
+        simple = all(name_of(item) or not mentions(item) for item in point.parts[0].items)
+        if not simple:
+            s.doubts.append("the bracket after the derivative may hold a point")
+            return derivatives.differentiate(s, operator, operator.operand), 1
+        return derivatives.differentiate(s, operator, (*operator.operand, point)), 2
+    if not rest:
+        raise Unsupported("a derivative has nothing to act on")
+    far = (
+        rest
+        if any(map(binders.is_binder, rest[:2]))
+        else _until(rest, lambda f: f.is_mark(*_TIMES))
+    )
+    applied = len(rest) > 1 and name_of(rest[0]) and is_bracket(rest[1].scripts[0])
+    if applied and _is_function(s, rest[0], rest[1].scripts[0]):
+        if rest[1].kind is Kind.SUP and not operator.variables:
+            inside = derivatives.differentiate(s, operator, (rest[0], rest[1].parts[0]))
+            return s.raised(inside, rest[1].parts[1]), 3
+        reaches = [2, len(far), len(rest)]
+    elif is_bracket(rest[0]) or (
+        not operator.variables and not operator.has_layout and _is_defined(s, rest[0])
+    ):
+        reaches = [len(far), 1, len(rest)] if operator.variables else [1, len(far)]
+    else:
+        reaches = [len(far), len(rest)]
+    reach = s.choose(f"reach of the derivative at {rest[0].start}", *dict.fromkeys(reaches))
+    return derivatives.differentiate(s, operator, rest[:reach]), reach + 1
+
+
+def _is_defined(s: Session, tree: Syntax) -> bool:
+    binding = (name := s.name(tree)) and symbols.binding_of(s, symbols.in_its_typeface(s, name))
+    return bool(binding and binding.parameters)
+
+
+def _function(s: Session, word: str, head: Syntax, rest: Factors) -> tuple[Term, int]:
+    _, below, above = head.scripts
+    if word == "indicator":
+        condition = below or rest[0]
+        return build.indicator(s.statement(unbracketed(condition))), 1 if below else 2
+    if not rest:
+        raise Unsupported(f"{word} has nothing to act on")
+    if above is not None and above.kind is Kind.SIGNED:
+        word, above = functions.inverse_of(word), None
+    base, _, power = rest[0].scripts
+    listed = is_bracket(base) and base.parts[0].kind is not Kind.GRID and rest[0].scripts[1] is None
+    if listed and power is not None and word in ("ln", "log", "det"):
+        listed = s.choose(f"{word} before a power", False, True)
+    if listed:
+        if set(base.parts[0].text) - {","} and base.parts[0].kind is Kind.LIST:
+            raise Unsupported("conditioning is not read")
+        arguments, taken = [s.term(item) for item in base.parts[0].items], 1
+    else:
+        power, (argument, taken) = None, _bare_argument(s, word, rest)
+        arguments = [argument]
+    term = functions.call(s, word, arguments, below)
+    for script in (above, power):
+        term = term if script is None else s.raised(term, script)
+    return term, taken + 1
+
+
+def _bare_argument(s: Session, word: str, rest: Factors) -> tuple[Term, int]:
+    """`\\cos 3\\theta \\sin x`, `\\ln \\det A`, `\\log g(z)`."""
+    first, taken = _first(s, rest)
+    if taken > 1 or rest[0].kind is Kind.FRACTION and len(rest) == 1:
+        return first, taken
+
+    def ends(factor: Syntax) -> bool:
+        core = factor.core
+        return core.kind in (Kind.MARK, Kind.WORD) or (
+            core.kind is Kind.LETTER and core.text == "d"
+        )
+
+    run = _until(rest, ends)
+    reaches = [len(run), 1]
+    if rest[len(run) : len(run) + 1] and rest[len(run)].is_mark("/") and len(run) + 2 == len(rest):
+        reaches.append(len(rest))
+    reach = s.choose(f"reach of {word} at {rest[0].start}", *dict.fromkeys(reaches))
+    return (first if reach == 1 else product(s, rest[:reach])), reach
+
+
+def _is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
+    if (
+        (name := s.name(head)) is None
+        or not is_bracket(bracket)
+        or bracket.parts[0].kind is Kind.GRID
+    ):
+        return False
+    name = symbols.in_its_typeface(s, name)
+    declared, binding = s.scope.declaration(name), symbols.binding_of(s, name)
+    if name.single.key in s.locals:
+        return False
+    if binding:
+        return bool(binding.parameters)
+    if declared and (declared.function or declared.special or declared.array):
+        return declared.function or declared.special is not None
+    if bracket.text != "()":
+        return False
+    inside = bracket.parts[0]
+    if name in s.survey.operands or name.letter == "I" or name.key in (r"\pi", "e", "i"):
+        return inside.kind is Kind.LIST and name.letter in _FUNCTION_LETTERS
+    if inside.kind is Kind.LIST or name_of(inside) or inside.kind is Kind.NUMERAL:
+        return True
+    worded = len(name.letter.lstrip("\\")) > 1 and name.letter.isalpha()
+    if name.letter in _FUNCTION_LETTERS or name.face is Face.SCRIPT or worded:
+        return True
+    if not (declared and declared.free) and not name.indices:
+        s.doubts.append(f"{name.stem} may be a function")
+    return False
+
+
+def _application(s: Session, head: Syntax, following: Syntax) -> Term | None:
+    bracket, below, power = following.scripts
+    order, own_power = 0, None
+    if below is not None or not is_bracket(bracket):
+        return None
+    plain = head
+    while plain.kind is Kind.POSTFIX and plain.text == "'":
+        plain, order = plain.parts[0], order + 1
+    if plain.kind is Kind.SUP and _is_function(s, plain.parts[0], bracket):
+        script = plain.parts[1]
+        if is_bracket(script) and script.parts[0].text.isdigit() and _is_defined(s, plain.parts[0]):
+            plain, order = plain.parts[0], int(script.parts[0].text)
+        elif script.text.isdigit():
+            plain, own_power = plain.parts
+        elif script.kind is Kind.SIGNED or is_bracket(script):
+            raise Unsupported("the inverse or n-th derivative of a function is not read")
+    if not _is_function(s, plain, bracket) or (name := s.name(plain)) is None:
+        return None
+    inside = bracket.parts[0]
+    if any(item.kind is Kind.RELATION or item.is_mark(r"\dots") for item in inside.items):
+        raise Unsupported(f"these arguments of {name.stem} are not read")
+    if inside.kind is Kind.LIST and "|" in inside.text:
+        # p(y|x) and p(x|y) are different functions that share a letter.
+        pattern = "".join(n.letter for item in inside.items for n in mentions(item)[:1])
+        if not _is_defined(s, plain) or name.letter in "pP":
+            name = replace(name, label=f"{name.label}{pattern}|{inside.text.index('|')}")
+    elif name.key in ("p", "P") and (variable := name_of(inside)):
+        binding = symbols.binding_of(s, name)
+        if not binding or [p.stem for p in binding.parameters] != [variable.stem]:
+            name = replace(name, label=variable.letter)
+    arguments = [s.term(item) for item in inside.items]
+    term = (
+        derivatives.of_function(s, name, arguments, order)
+        if order
+        else symbols.apply(s, name, arguments)
+    )
+    for script in (own_power, power):
+        term = term if script is None else s.raised(term, script)
+    return term

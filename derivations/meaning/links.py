@@ -1,0 +1,230 @@
+"""The links `a R b` of a sentence, with chains followed across rows, formulas and lines."""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
+
+from derivations.documents.model import Located, Span
+from derivations.meaning import cues, sets
+from derivations.meaning.clauses import Mood, Phrase, Stream
+from derivations.meaning.cues import Cue
+from derivations.meaning.names import mentions, stems, syntax_of
+from derivations.notation.layout import Side
+from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
+
+_LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{([^{}]*)\}")
+_REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
+_NUMBER = re.compile(r"(?<![\w§])\((\d+(?:\.\d+)?[a-z]?|\*+)\)")
+_DERIVATIVE_OF = re.compile(cues.spoken("derivative of|gradient of") + r" $")
+_WITH_RESPECT_TO = re.compile(r" ?(?:with respect to|w\.r\.t\.?|in) $")
+_serials = count()
+
+
+@dataclass(frozen=True)
+class Place:
+    """One side of a link, in the text that it was read from."""
+
+    text: Located
+    side: Side
+
+    @property
+    def tree(self) -> Syntax | None:
+        return self.side.tree if isinstance(self.side.tree, Syntax) else None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.tree is not None and self.tree.kind is Kind.EMPTY
+
+    @property
+    def latex(self) -> str:
+        written = self.text.text[self.side.start : self.side.end]
+        is_grid = r"\begin" in written
+        return " ".join((written if is_grid else re.sub(r"\\\\|&", " ", written)).split())
+
+
+@dataclass
+class Link:
+    left: Place
+    sign: str
+    right: Place
+    span: Span
+    mood: Mood = Mood.PLAIN
+    cue: Cue | None = None
+    earlier: "Link | None" = None
+    """The link before it in its chain."""
+    connective: str = ""
+    premises: list["Link"] = field(default_factory=list)
+    """The A of "A ⟹ B", which is no claim."""
+    options: list["Link"] = field(default_factory=list)
+    """The links that "or" joins to it."""
+    trailing: bool = False
+    opens_line: bool = False
+    labels: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    serial: int = field(default_factory=lambda: next(_serials))
+
+    @property
+    def fault(self) -> tuple[Unreadable, Located] | None:
+        places = (place for link in (self, *self.options) for place in (link.left, link.right))
+        return next(
+            ((p.side.tree, p.text) for p in places if isinstance(p.side.tree, Unreadable)), None
+        )
+
+    @property
+    def sides(self) -> tuple[Syntax, Syntax]:
+        """Empty where a side could not be parsed."""
+        return self.left.tree or Syntax(Kind.EMPTY), self.right.tree or Syntax(Kind.EMPTY)
+
+    @property
+    def tree(self) -> Syntax:
+        return sets.any_of(
+            [sets.related(k.sides[0], k.sign, k.sides[1]) for k in (self, *self.options)]
+        )
+
+    @property
+    def first(self) -> "Link":
+        """The link that its chain begins with."""
+        link = self
+        while link.earlier:
+            link = link.earlier
+        return link
+
+    @property
+    def latex(self) -> str:
+        sign = {"!=": r"\overset{!}{=}", "?=": r"\overset{?}{=}", r"\iid": r"\sim"}.get(
+            self.sign, self.sign
+        )
+        parts = [f"{self.left.latex} {sign} {self.right.latex}", *(o.latex for o in self.options)]
+        lead = "".join(f"{premise.latex} {self.connective} " for premise in self.premises[-1:])
+        return lead + r" \text{ or } ".join(parts)
+
+
+class Linker:
+    """Remembers where the last chain ended, since the next may begin with `=`."""
+
+    def __init__(self) -> None:
+        self.tail: Place | None = None
+        self.last: Link | None = None
+        self.dangling: str | None = None
+
+    def forget(self) -> None:
+        self.tail = self.last = self.dangling = None
+
+    def links(self, stream: Stream, opens_line: bool) -> list[Link]:
+        links: list[Link] = []
+        words = ""
+        for at, phrase in enumerate(stream.phrases):
+            words += phrase.before
+            new = self._of_phrase(phrase, words, opens_line and at == 0) or _in_words(stream, at)
+            if not new:
+                continue
+            first, before = new[0], links[-1] if links else None
+            first.references += (*_REFERENCE.findall(words), *_NUMBER.findall(words))
+            first.opens_line = (
+                phrase.new_row or phrase.formula.display or (opens_line and not links)
+            )
+            if before and len(new) == 1 and not before.earlier and _is_option(before, first, words):
+                before.options.append(first)
+                before.span = _joined(before.span, first.span)
+            else:
+                links += self._connected(phrase, new, links)
+            words = ""
+        return links
+
+    def _connected(self, phrase: Phrase, new: list[Link], links: list[Link]) -> list[Link]:
+        if phrase.connective is None or new[0].earlier:
+            return new
+        (formula, token), first = phrase.connective, new[0]
+        first.connective = token.text
+        first.span = _joined(formula.span(token.start, token.end), first.span)
+        wordless = cues.AND.fullmatch(phrase.before)
+        if links and wordless and not links[-1].connective and not links[-1].mood.is_given:
+            # Only a lone relation is a mere premise; the links of a longer chain are claims.
+            if links[-1].earlier is None and not links[-1].fault:
+                first.premises = [links.pop()]
+        elif links and links[-1].mood is Mood.POSED and links[-1].earlier is None:
+            first.premises = [links.pop()]
+        if first.mood not in (Mood.WITHHELD, Mood.DEFINING):
+            for link in new:
+                link.mood = link.mood if link.mood is Mood.REWRITTEN else Mood.INFERRED
+                link.trailing = False
+        return new
+
+    def _of_phrase(self, phrase: Phrase, words: str, opens_line: bool) -> list[Link]:
+        formula, chain = phrase.formula, phrase.chain
+        places = [Place(formula, side) for side in chain.sides]
+        signs = [(sign.text, sign.start) for sign in chain.signs]
+        same_formula = self.tail is not None and self.tail.text is formula
+        wordless = not re.search(r"\w", words)
+        carries_on = self.tail and (same_formula or wordless or formula.display or opens_line)
+        earlier = None
+        if self.tail and carries_on and (places[0].is_empty or (self.dangling and wordless)):
+            earlier = self.last
+            if places[0].is_empty:
+                places[0] = self.tail
+            elif self.dangling:
+                places, signs = (
+                    [self.tail, *places],
+                    [(self.dangling, places[0].side.start), *signs],
+                )
+        self.dangling = None
+        if signs and places[-1].is_empty:
+            places.pop()
+            self.dangling = signs.pop()[0]
+        if not signs and same_formula and self.last and not self.dangling:
+            return []
+        links = []
+        labels = tuple(label.lower() for label in (*formula.labels, *_LABEL.findall(formula.text)))
+        for (left, right), (sign, start) in zip(pairwise(places), signs, strict=True):
+            span = formula.span(start, max(right.side.end, start + 1))
+            mood = (
+                earlier.mood if earlier and not links and phrase.mood is Mood.PLAIN else phrase.mood
+            )
+            earlier = Link(left, sign, right, span, mood, phrase.cue, earlier, labels=labels)
+            earlier.trailing = phrase.trailing
+            cited = _REFERENCE.findall(
+                formula.text, max(0, left.side.end), max(right.side.start, 0)
+            )
+            earlier.references = tuple(map(str.lower, cited)) if left.text is formula else ()
+            links.append(earlier)
+        self.tail, self.last = places[-1], earlier
+        return links
+
+
+def _joined(first: Span, last: Span) -> Span:
+    return (
+        replace(last, start=first.start)
+        if first.source is last.source and first.start < last.start
+        else last
+    )
+
+
+def _is_option(before: Link, link: Link, words: str) -> bool:
+    related = bool(stems(*before.sides) & stems(*link.sides))
+    return related and cues.OR.fullmatch(words) is not None and link.earlier is None
+
+
+def _in_words(stream: Stream, at: int) -> list[Link]:
+    """The claim in "the derivative of f (with respect to x) is g", which ends at phrase `at`."""
+    phrase, variable = stream.phrases[at], None
+    if at == 0 or phrase.chain.signs or phrase.before.strip() not in ("is", "equals"):
+        return []
+    if at > 1 and _WITH_RESPECT_TO.fullmatch(stream.phrases[at - 1].before):
+        at, variable = at - 1, stream.phrases[at - 1].tree
+    subject = stream.phrases[at - 1]
+    side = subject.chain.sides[-1]
+    if not _DERIVATIVE_OF.search(subject.before) or not isinstance(side.tree, Syntax):
+        return []
+    whole = [name for name in mentions(side.tree) if name.letter != "e"]
+    whole = [n for n in whole if not any(n in mentions(i) for o in whole for i in o.indices)]
+    if variable is None and len(whole) == 1:
+        variable = syntax_of(whole[0])
+    if variable is None or phrase.mood.is_given:
+        return []
+    operator = joined(Kind.SUB, [Syntax(Kind.MARK, r"\nabla"), variable])
+    left = replace(
+        side, tree=joined(Kind.FACTORS, [operator, joined(Kind.FENCE, [side.tree], "()")])
+    )
+    right = Place(phrase.formula, phrase.chain.sides[0])
+    span = phrase.formula.span(right.side.start, right.side.end)
+    return [Link(Place(subject.formula, left), "=", right, span)]

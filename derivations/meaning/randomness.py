@@ -1,0 +1,47 @@
+"""Which symbols under an expectation are random, where the author has not said."""
+
+from derivations.meaning.session import Session, Unsupported
+from derivations.terms.nodes import Expectation, Member, Random, Statement, Symbol
+from derivations.terms.walk import Tree, children, free_names, subtrees
+
+_USUAL_CONSTANTS = frozenset(
+    [*"abckmnABCN", r"\alpha", r"\beta", r"\lambda", r"\mu", r"\sigma", r"\theta"]
+)
+
+
+def _outside(node: Tree) -> set[str]:
+    if isinstance(node, Expectation):
+        return set()
+    own = {node.name} if isinstance(node, Symbol | Member) else set()
+    return own.union(*map(_outside, children(node)))
+
+
+def unsaid_randomness(s: Session, statements: list[Statement]) -> list[Statement]:
+    """A symbol is random if it stands alone under an `E`, or only ever stands under one."""
+    parts = [part for statement in statements for part in subtrees(statement)]
+    averaged = [part.operand for part in parts if isinstance(part, Expectation)]
+    if not averaged:
+        return []
+    random = {part.variable.name for part in parts if isinstance(part, Random)}
+    outside = set().union(*map(_outside, statements))
+    guessed: dict[str, Statement] = {}
+    for operand in averaged:
+        for part in subtrees(operand):
+            if not isinstance(part, Symbol | Member) or part.name not in free_names(operand):
+                continue
+            settled = part.name in random or part.name in s.counters or part.name[0] == "?"
+            constant = part.name in s.declared | _USUAL_CONSTANTS | outside
+            if not settled and (part is operand or not constant) and part.name not in s.declared:
+                indices = (
+                    tuple(map(Symbol, "ijk"[: len(part.indices)]))
+                    if isinstance(part, Member)
+                    else ()
+                )
+                guessed[part.name] = Random(
+                    Member(part.name, indices, part.shape) if indices else part
+                )
+    if not any(free_names(operand) & (random | guessed.keys()) for operand in averaged):
+        raise Unsupported("it is not said what is random")
+    if guessed:
+        s.doubts.append(f"nothing is known of the law of {next(iter(guessed))}")
+    return list(guessed.values())

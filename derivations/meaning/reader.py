@@ -1,0 +1,227 @@
+"""The walk through a document: each relation is put to the examiner, and then joins the scope."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from derivations.documents.model import (
+    Block,
+    Directive,
+    Document,
+    Heading,
+    Instruction,
+    Opening,
+    Piece,
+    Sentence,
+    Table,
+)
+from derivations.meaning import binders, cues, tables, unknowns, usage
+from derivations.meaning.absorb import Absorber
+from derivations.meaning.clauses import Mood, Stream, stream_of
+from derivations.meaning.cues import Cue, Tone
+from derivations.meaning.descriptions import describe
+from derivations.meaning.links import Link, Linker
+from derivations.meaning.names import head_of, mentions, name_of, stems
+from derivations.meaning.roles import Examiner, Role, question
+from derivations.meaning.scope import Declaration, Extent, Scope
+from derivations.notation.syntax import Kind, Syntax, joined
+
+_ENDS = {Opening.ITEM: Extent.ITEM, Opening.PARAGRAPH: Extent.PARAGRAPH}
+_LOOKAHEAD = 6
+"""How many sentences later an equation may still be solved."""
+
+
+def read(document: Document, examine: Examiner) -> None:
+    reader = _Reader(examine)
+    reader.read(document.context, reported=False)
+    reader.read(document.blocks, reported=True)
+
+
+class _Reader:
+    def __init__(self, examine: Examiner) -> None:
+        self.examine = examine
+        self.reported = True
+        self.instruction: Instruction | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        self.scope = Scope()
+        self.absorber = Absorber(self.scope)
+        self.linker = Linker()
+        self.last_term: Syntax | None = None
+        self.after_question = False
+        self.solved: frozenset[str] = frozenset()
+
+    def read(self, blocks: tuple[Block, ...], reported: bool) -> None:
+        self.reported = reported
+        streams = [stream_of(() if isinstance(b, Table) else b.pieces) for b in blocks]
+        solved = [_given_values(stream) for stream in streams]
+        for at, (block, stream) in enumerate(zip(blocks, streams, strict=True)):
+            self.solved = frozenset().union(*solved[at : at + _LOOKAHEAD])
+            match block:
+                case Sentence():
+                    self.sentence(block, stream)
+                case Heading():
+                    self.scope.end(Extent.SECTION)
+                    self.linker.forget()
+                    self.stream(_in_mood(stream, Mood.WITHHELD))
+                case Table():
+                    self.table(block)
+                case Directive():
+                    self.directive(block, stream)
+                case _:
+                    assert_never(block)
+
+    def directive(self, directive: Directive, stream: Stream) -> None:
+        if directive.instruction is Instruction.RESET:
+            self.reset()
+        elif directive.instruction is Instruction.SKIP or not stream.phrases:
+            self.instruction = directive.instruction
+        elif directive.instruction is Instruction.CLAIM:
+            self.stream(stream, Instruction.CLAIM)
+        else:
+            self.absorber.in_item = False
+            self.stream(_in_mood(stream, Mood.SUPPOSED), Instruction.SKIP)
+
+    def sentence(self, sentence: Sentence, stream: Stream) -> None:
+        opening = cues.CUES.match(stream.text)
+        draws_on_the_last = bool(opening and opening.lastgroup == Cue.INFER.name) or bool(
+            stream.phrases and stream.phrases[0].connective and not stream.phrases[0].before
+        )
+        if sentence.opening in _ENDS or not draws_on_the_last:
+            self.scope.end(_ENDS.get(sentence.opening, Extent.SENTENCE))
+        self.absorber.in_item = sentence.item is not None
+        is_option = self.after_question and sentence.numbered
+        if not sentence.numbered or stream.is_question:
+            self.after_question = stream.is_question and not sentence.numbered
+        if (
+            is_option
+            or stream.is_question
+            or sentence.environment in ("exercise", "problem", "question")
+        ):
+            stream = _in_mood(stream, Mood.WITHHELD, keep=not is_option)
+        elif sentence.environment in ("definition", "assumption", "notation"):
+            stream = _in_mood(stream, Mood.DEFINING, keep=True)
+        instruction = self.instruction if stream.phrases else None
+        self.instruction = None if stream.phrases else self.instruction
+        self.stream(stream, instruction, opens_line=sentence.opening is not Opening.SPACE)
+
+    def stream(
+        self, stream: Stream, instruction: Instruction | None = None, opens_line: bool = False
+    ) -> None:
+        self.scope.sentence += 1
+        if not stream.phrases:
+            return
+        for phrase in stream.phrases:
+            trees = [side.tree for side in phrase.chain.sides if isinstance(side.tree, Syntax)]
+            if trees:
+                usage.note(self.scope.usage, joined(Kind.LIST, trees))
+        unknowns.sought_ranges(stream)
+        links = [_without_bare_optimum(link) for link in self.linker.links(stream, opens_line)]
+        tones = stream.tones | ({Tone.CLAIMED} if instruction is Instruction.CLAIM else set())
+        # Hypotheses that open the sentence or trail a claim, and what its words say, come first.
+        leading = next((at for at, k in enumerate(links) if not _declares(k)), len(links))
+        early = [*links[:leading], *(link for link in links[leading:] if link.trailing)]
+        reported = self.reported and instruction is not Instruction.SKIP
+        for link in early:
+            self.link(link, tones, reported)
+        for description in describe(stream):
+            self.absorber.description(description)
+        self.seek(stream)
+        for link in links[leading:]:
+            if not link.trailing:
+                self.link(link, tones, reported)
+
+    def seek(self, stream: Stream) -> None:
+        for sought in unknowns.unknowns(self.scope, stream, self.last_term):
+            self.scope.add(sought, [sought.name])
+            if sought.objective is not None:
+                self.absorber.declare(Declaration(sought.name, free=True), Mood.SUPPOSED)
+        self.last_term = unknowns.last_term(stream) or self.last_term
+
+    def link(
+        self, link: Link, tones: frozenset[Tone], reported: bool, role: Role | None = None
+    ) -> None:
+        if link.sign == r"\to":
+            signature = link.sides[0]
+            if signature.text == ":" and (name := name_of(signature.parts[0])):
+                self.absorber.declare(Declaration(name, function=True), Mood.SUPPOSED)
+            return
+        if Tone.CLAIMED in tones and not link.trailing:
+            link.mood, role = Mood.INFERRED, None if link.premises else Role.IDENTITY
+        asked = question(self.scope, link, tones, self.absorber.last)
+        if role is not None and not link.fault:
+            asked = replace(asked, role=role)
+        solved_later = bool(self.solved & stems(*link.sides))
+        asked = replace(asked, solved_later=solved_later, reported=reported)
+        answer = self.examine(asked)
+        if role is None:
+            self.absorber.relation(asked, answer)
+
+    def table(self, table: Table) -> None:
+        reported = self.reported and self.instruction is not Instruction.SKIP
+        self.instruction, self.absorber.in_item = None, True
+        self.scope.end(Extent.PARAGRAPH)
+        for row in tables.rows(self.scope, table):
+            self.scope.sentence += 1
+            for value in row.values:
+                self.scope.add(value, [value.name])
+            for claim in row.claims:
+                self.link(claim, frozenset(), reported, Role.CELL)
+            for cell in row.cells:
+                self.cell(cell, reported)
+            self.scope.end(Extent.ITEM)
+        self.scope.sentence += 1
+        for binding in tables.data(table):
+            self.absorber.bind(binding)
+
+    def cell(self, pieces: tuple[Piece, ...], reported: bool) -> None:
+        """Cells stand side by side, so what one of them defines does not last."""
+        self.linker.forget()
+        stream = stream_of(pieces)
+        for link in self.linker.links(stream, opens_line=False):
+            link = _without_bare_optimum(link)
+            defines = link.earlier is None and head_of(link.sides[0]) is not None
+            asked = question(self.scope, link, stream.tones, self.absorber.last)
+            self.link(link, stream.tones, reported, Role.MENTION if defines else asked.role)
+
+
+def _declares(link: Link) -> bool:
+    ranges = link.sign in (r"\in", "<", ">", r"\le", r"\ge", r"\sim") and link.mood.is_given
+    return ranges or link.sign == r"\in"
+
+
+def _in_mood(stream: Stream, mood: Mood, keep: bool = False) -> Stream:
+    """With `keep`, the suppositions of the sentence stay what they are."""
+    for phrase in stream.phrases:
+        if not (keep and phrase.mood in (Mood.SUPPOSED, Mood.LOCAL)):
+            phrase.mood, phrase.cue = mood, Cue.SUPPOSE if mood is Mood.SUPPOSED else None
+    return stream
+
+
+def _given_values(stream: Stream) -> frozenset[str]:
+    """The names that this sentence sets equal to a number."""
+    names = set()
+    for phrase in stream.phrases:
+        first, last = phrase.tree, phrase.chain.sides[-1].tree
+        if first and isinstance(last, Syntax) and phrase.chain.signs and not mentions(last):
+            names.update(name.stem for name in [name_of(first)] if name)
+    return frozenset(names)
+
+
+def _without_bare_optimum(link: Link) -> Link:
+    """In `\\min_w f(w) = \\text{formula in } w`, the relation is about `f(w)`."""
+    left, right = link.sides
+    operator, *rest = left.factors
+    below = operator.scripts[1]
+    if not (
+        rest and below and binders.is_binder(operator) and operator.core.text in ("min", "max")
+    ):
+        return link
+    variables = mentions(below)[:1]
+    binds_again = (
+        any(map(binders.is_binder, right.factors[:1])) and right.factors[0].core.kind is Kind.WORD
+    )
+    if variables and variables[0].stem in stems(right) and not binds_again:
+        side = replace(link.left.side, tree=joined(Kind.FACTORS, rest), start=rest[0].start)
+        link.left = replace(link.left, side=side)
+    return link

@@ -1,0 +1,261 @@
+"""What has been said so far about each symbol, and for how long it stands.
+
+Entries hold syntax, not terms. A formula is read anew at each use, so it always takes the values,
+shapes and hypotheses that are in force there.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+from typing import TypeVar
+
+from derivations.meaning.names import Name, mentions
+from derivations.notation.syntax import Syntax
+from derivations.terms.nodes import Function, Law, Term, Trait
+
+_REMEMBERED = 16
+"""Entries of each kind kept for one letter, so that time grows no faster than the document."""
+
+
+class Extent(IntEnum):
+    SENTENCE = 0
+    ITEM = 1
+    PARAGRAPH = 2
+    SECTION = 3
+    DOCUMENT = 4
+
+
+class Standing(Enum):
+    FIRM = auto()
+    WEAK = auto()
+    """May still be meant: it can confirm a claim, but not refute one."""
+    GONE = auto()
+
+
+class Array(Enum):
+    SCALAR = auto()
+    VECTOR = auto()
+    MATRIX = auto()
+    SQUARE = auto()
+
+
+@dataclass(eq=False, kw_only=True)
+class Entry:
+    firm_for: Extent = Extent.SECTION
+    lasts_for: Extent = Extent.DOCUMENT
+    standing: Standing = Standing.FIRM
+    order: int = 0
+    sentence: int = 0
+    paragraph: int = 0
+
+
+@dataclass(eq=False)
+class Declaration(Entry):
+    """What a symbol is. With indices in `name`, it is about every member of that family."""
+
+    name: Name
+    array: Array | None = None
+    sizes: tuple[Syntax, ...] = ()
+    free: bool = False
+    """The author gave its whole range."""
+    function: bool = False
+    special: Function | None = None
+    rows_of: Name | None = None
+    columns_of: Name | None = None
+
+
+@dataclass(eq=False)
+class Caveat(Entry):
+    """Something was said of a symbol that we could not read."""
+
+    name: Name
+    reason: str
+    binding: bool = True
+    """Whether it may well restrict the symbol, and does not merely tell what it stands for."""
+
+
+@dataclass(eq=False)
+class Binding(Entry):
+    """`name(parameters) = body`, or a value for the product of the `factors`."""
+
+    name: Name
+    body: Syntax
+    parameters: tuple[Name, ...] = ()
+    factors: tuple[Syntax, ...] = ()
+    is_value: bool = False
+    printed: Syntax | None = None
+    """The rounding of its value that the author went on to print."""
+    approximate: bool = False
+    wrong: bool = False
+    """It was refuted. What follows from it is not blamed again."""
+    rests_on: tuple["Binding", ...] = ()
+    data_set: list["Binding"] | None = None
+    """All that its table declared; they lapse together."""
+    text: str = ""
+
+    @property
+    def lapsed(self) -> bool:
+        return self.standing is Standing.GONE or any(other.lapsed for other in self.rests_on)
+
+
+@dataclass(frozen=True)
+class Described:
+    subject: Syntax
+    trait: Trait
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A parameter of None is one that the author left open."""
+
+    subject: Syntax
+    law: Law = Law.ANY
+    parameters: tuple[Syntax | None, ...] = ()
+    independent_parts: bool = False
+
+
+@dataclass(frozen=True)
+class Unrelated:
+    subjects: tuple[Syntax, ...]
+
+
+Content = Syntax | Described | Drawn | Unrelated
+
+
+def trees_of(content: Content) -> tuple[Syntax, ...]:
+    match content:
+        case Syntax():
+            return (content,)
+        case Described(subject):
+            return (subject,)
+        case Drawn(subject, _, parameters):
+            return (subject, *filter(None, parameters))
+        case Unrelated(subjects):
+            return subjects
+
+
+@dataclass(eq=False)
+class Fact(Entry):
+    """A hypothesis, or with a `thread` a line that later lines may follow from."""
+
+    content: Content
+    thread: object | None = None
+    checked: bool = False
+    assumed: bool = True
+    """If not, it is a premise only for the steps that follow it."""
+
+    @property
+    def names(self) -> tuple[Name, ...]:
+        return tuple(name for tree in trees_of(self.content) for name in mentions(tree))
+
+
+@dataclass(eq=False)
+class Sought(Entry):
+    """An unknown; with an objective, the point where that is least (or greatest)."""
+
+    name: Name
+    objective: Syntax | None = None
+    greatest: bool = False
+    met: bool = False
+
+
+@dataclass(eq=False)
+class Usage:
+    """What the way in which symbols have been written suggests about those never declared."""
+
+    arrays: set[str] = field(default_factory=set)
+    from_zero: set[str] = field(default_factory=set)
+    apart: set[str] = field(default_factory=set)
+    """Stems whose bold and plain letters stood in one formula."""
+    upright: set[str] = field(default_factory=set)
+
+
+E = TypeVar("E", bound=Entry)
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.usage = Usage()
+        self.roundings: dict[str, Term] = {}
+        """For the digits of a printed rounding, the exact value that they came from."""
+        self.labelled: dict[str, list[Fact | Binding]] = {}
+        self.sentence = self.paragraph = self.count = 0
+        self._entries: dict[tuple[type, str], list[Entry]] = defaultdict(list)
+        self._ending: dict[Extent, list[Entry]] = defaultdict(list)
+
+    def add(self, entry: E, about: Iterable[Name]) -> E:
+        self.count += 1
+        entry.order, entry.sentence, entry.paragraph = self.count, self.sentence, self.paragraph
+        for letter in dict.fromkeys(name.letter for name in about):
+            entries = self._entries[type(entry), letter]
+            entries.append(entry)
+            if len(entries) > 4 * _REMEMBERED:
+                entries[:] = [e for e in entries if e.standing is not Standing.GONE][
+                    -3 * _REMEMBERED :
+                ]
+        self._ending[entry.firm_for].append(entry)
+        self._ending[entry.lasts_for].append(entry)
+        return entry
+
+    def end(self, extent: Extent) -> None:
+        for ended in Extent:
+            for entry in self._ending.pop(ended, ()) if ended <= extent else ():
+                if entry.lasts_for <= extent:
+                    entry.standing = Standing.GONE
+                elif entry.standing is Standing.FIRM:
+                    entry.standing = Standing.WEAK
+        self.paragraph += extent >= Extent.PARAGRAPH
+        if extent >= Extent.SECTION:
+            self.roundings.clear()
+
+    def latest(self, kind: type[E], name: Name) -> Iterator[E]:
+        """The standing entries of one kind that concern the name's letter, newest first."""
+        for entry in reversed(self._entries.get((kind, name.letter), ())):
+            if isinstance(entry, kind) and entry.standing is not Standing.GONE:
+                yield entry
+
+    def declaration(self, name: Name) -> Declaration | None:
+        """For an indexed name: that of this very member, or else of its family."""
+        for entry in self.latest(Declaration, name):
+            if entry.name.single == name.single or _same_family(entry.name, name):
+                return entry
+        return None
+
+    def caveat(self, name: Name) -> Caveat | None:
+        declared = self.declaration(name)
+        since = declared.sentence if declared and declared.free else -1
+        about = [
+            entry
+            for entry in self.latest(Caveat, name)
+            if entry.sentence >= since and name.stem == entry.name.stem
+            if not (name.is_numbered and entry.name.is_numbered and name != entry.name)
+        ]
+        return next((entry for entry in about if entry.binding), about[0] if about else None)
+
+    def bindings(self, name: Name) -> Iterator[Binding]:
+        """Newest first. A later declaration or range of the name sets its values aside."""
+        declared = self.declaration(name)
+        for entry in self.latest(Binding, name):
+            same = entry.name.single == name.single or _same_family(entry.name, name)
+            if not same or entry.factors or entry.lapsed:
+                continue
+            if not (declared and declared.free and declared.sentence > entry.sentence):
+                yield entry
+
+    def facts(self, name: Name) -> Iterator[Fact]:
+        for fact in self.latest(Fact, name):
+            if any(name.stem == other.stem and _may_meet(name, other) for other in fact.names):
+                yield fact
+
+    def sought(self, name: Name) -> Sought | None:
+        return next((s for s in self.latest(Sought, name) if s.name.single == name.single), None)
+
+
+def _same_family(stated: Name, used: Name) -> bool:
+    general = bool(stated.indices) and not stated.is_numbered
+    return general and stated.key == used.key and len(stated.indices) == len(used.indices)
+
+
+def _may_meet(first: Name, second: Name) -> bool:
+    return not (first.is_numbered and second.is_numbered and first.indices != second.indices)

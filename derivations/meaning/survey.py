@@ -1,0 +1,100 @@
+"""Gather all that a relation leads to in the scope: definitions, and the hypotheses that bear on it."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+
+from derivations.meaning import numerals, usage
+from derivations.meaning.names import Name, is_bracket, mentions, name_of, stems
+from derivations.meaning.scope import Array, Fact, Scope, Standing, trees_of
+from derivations.meaning.session import Setting, Survey
+from derivations.meaning.symbols import binding_in
+from derivations.notation.syntax import Kind, Syntax
+
+_MAX_FACTS = 16
+_LOWER, _UPPER = (">", r"\ge"), ("<", r"\le")
+
+
+@lru_cache(maxsize=1 << 13)
+def _operands(tree: Syntax) -> frozenset[Name]:
+    if name := name_of(tree):
+        return frozenset((name,))
+    if tree.kind is not Kind.FACTORS:
+        return frozenset().union(*map(_operands, tree.parts))
+    following = (*tree.parts[1:], None)
+    return frozenset().union(
+        *(
+            _operands(part)
+            for part, after in zip(tree.parts, following, strict=True)
+            if not (after and is_bracket(after.scripts[0]) and part.core.kind is Kind.LETTER)
+        )
+    )
+
+
+def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
+    sides = goal.parts[::2] if goal.kind is Kind.RELATION else ()
+    found = Survey(gives_a_number=any(map(numerals.is_printed, sides)))
+    found.operands = set(_operands(goal))
+    pending = [goal, *(tree for fact in setting.premises for tree in trees_of(fact.content))]
+    if setting.optimum and setting.optimum.objective:
+        pending.append(setting.optimum.objective)
+    facts: dict[Fact, None] = {}
+    while pending:
+        tree = pending.pop(0)
+        found.has_arrays = found.has_arrays or usage.shows_arrays(tree)
+        for name in mentions(tree):
+            if name in found.names:
+                continue
+            found.names[name] = None
+            for related in dict.fromkeys((name, name.twin, name.whole, name.whole.twin)):
+                if binding := binding_in(scope, setting, found, related):
+                    pending.append(binding.body)
+                declared = scope.declaration(related)
+                if declared and related == name:
+                    found.has_arrays |= declared.array not in (None, Array.SCALAR)
+                    pending += declared.sizes
+            for fact in scope.facts(name):
+                usable = fact.assumed and (setting.weak or fact.standing is Standing.FIRM)
+                usable = usable and (setting.without is None or fact.thread is not setting.without)
+                if usable and fact not in facts and len(facts) < _MAX_FACTS:
+                    facts[fact] = None
+                    pending += trees_of(fact.content)
+    found.facts = _consistent(fact for fact in facts if fact not in setting.premises)
+    return found
+
+
+def _bound(fact: Fact) -> tuple[Name, bool, tuple[Fraction, bool]] | None:
+    """`λ > 0` as the name, that the bound is a lower one, and the bound with its strictness."""
+    tree = fact.content
+    if not isinstance(tree, Syntax) or tree.kind is not Kind.RELATION or len(tree.parts) != 3:
+        return None
+    left, sign, right = tree.parts
+    name, number = name_of(left), numerals.printed(right, approximate=False)
+    if name is None or number is None or sign.text not in (*_LOWER, *_UPPER):
+        return None
+    return name, sign.text in _LOWER, (number.value, sign.text in "<>")
+
+
+def _consistent(facts: Iterable[Fact]) -> list[Fact]:
+    """Where hypotheses cannot stand together, the later one wins. Oldest first."""
+    kept: list[Fact] = []
+    bounds: list[tuple[Name, bool, tuple[Fraction, bool]]] = []
+    subjects: set[frozenset[str]] = set()
+    for fact in sorted(facts, key=lambda fact: -fact.order):
+        if bound := _bound(fact):
+            name, is_lower, (value, strict) = bound
+            gaps = [
+                (other - value if is_lower else value - other, strict or other_strict)
+                for same, other_is_lower, (other, other_strict) in bounds
+                if same == name and other_is_lower != is_lower
+            ]
+            if any(gap < 0 or (gap == 0 and open_end) for gap, open_end in gaps):
+                continue
+            bounds.append(bound)
+        elif isinstance(fact.content, Syntax):
+            subject = stems(fact.content)
+            if fact.standing is Standing.WEAK and subject in subjects:
+                continue
+            subjects.add(subject)
+        kept.append(fact)
+    return kept[::-1]

@@ -1,0 +1,310 @@
+"""What a name stands for: a local, a definition, an entry, a member of a family, or itself."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from derivations.meaning.names import Name
+from derivations.meaning.scope import Array, Binding, Declaration, Scope, Standing
+from derivations.meaning.session import Session, Setting, Survey, Unsupported
+from derivations.meaning.usage import likely_arrays
+from derivations.notation.syntax import Face, Kind, Syntax
+from derivations.terms import build
+from derivations.terms.nodes import (
+    Add,
+    Apply,
+    Constant,
+    Entry,
+    Identity,
+    Member,
+    Named,
+    Number,
+    Symbol,
+    Term,
+    Transpose,
+    Unit,
+)
+from derivations.terms.shapes import ONE, SCALAR, Dim, Shape
+from derivations.terms.walk import free_names
+
+_MAX_DEFINITION_DEPTH = 24
+_CONSTANTS = {r"\pi": Constant(Named.PI), "e": Constant(Named.E)}
+
+
+def binding_in(scope: Scope, setting: Setting, survey: Survey, name: Name) -> Binding | None:
+    """The definition or value of a name that this attempt uses."""
+    if setting.unbound and name.single == setting.unbound.single:
+        return None
+    for binding in scope.bindings(name):
+        if binding.wrong and not setting.wrong:
+            continue
+        if binding.is_value and binding.standing is Standing.WEAK:
+            # An old value says nothing about a formula in that name, but may explain a number.
+            if survey.gives_a_number and (setting.weak or binding.data_set):
+                return binding
+        elif binding.standing is Standing.WEAK and not setting.weak:
+            return None
+        elif setting.definitions or binding.is_value:
+            return binding
+    return None
+
+
+def binding_of(s: Session, name: Name) -> Binding | None:
+    binding = binding_in(s.scope, s.setting, s.survey, name)
+    return None if binding in s.expanding else binding
+
+
+def is_known(s: Session, name: Name) -> bool:
+    return bool(name.single.key in s.locals or s.scope.declaration(name) or binding_of(s, name))
+
+
+def in_its_typeface(s: Session, name: Name) -> Name:
+    """Typefaces of one letter are one symbol, unless the text uses them apart."""
+    twin = name.twin
+    if twin == name or is_known(s, name) or name.stem in s.scope.usage.apart:
+        return name
+    if name.indices and name.face is Face.PLAIN and not is_known(s, twin):
+        return name
+    if is_known(s, twin) or (name.face is Face.PLAIN and twin in s.survey.names):
+        return s.choose(f"typeface of {name.stem}", twin, name)
+    return name
+
+
+def dimension(s: Session, tree: Syntax) -> Dim:
+    size = s.term(tree)
+    if (dim := build.as_dim(size)) is None or (dim.fixed is not None and dim.fixed < 1):
+        raise Unsupported("a size is no whole number or sum of names")
+    s.counters.update(free_names(size))
+    return dim
+
+
+def shape_of(s: Session, name: Name, spelt: str) -> Shape:
+    declared = s.scope.declaration(name)
+    if declared and declared.free and declared.standing is Standing.FIRM:
+        s.declared.add(spelt)
+    if declared and declared.array:
+        array = declared.array
+        if declared.sizes or array is Array.SCALAR:
+            s.shaped.add(spelt)
+        if declared.sizes:
+            with s.binding({}):
+                s.locals = {}
+                return Shape(*(dimension(s, size) for size in declared.sizes))
+    elif name.key in s.ranges:
+        array = Array.SCALAR
+    else:
+        array = s.guess(spelt, likely_arrays(s.scope.usage, name, s.survey.has_arrays))
+    rows, columns = Dim.of(f"?{spelt}"), Dim.of(f"?{spelt} across")
+    shapes = {Array.VECTOR: Shape(rows), Array.MATRIX: Shape(rows, columns)}
+    return SCALAR if array is Array.SCALAR else shapes.get(array, Shape(rows, rows))
+
+
+def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] = ()) -> Term:
+    """The body of a definition. Without arguments its parameters stand for themselves."""
+    if len(s.expanding) >= _MAX_DEFINITION_DEPTH:
+        raise Unsupported(f"definitions are nested more than {_MAX_DEFINITION_DEPTH} deep")
+    if arguments and len(arguments) != len(binding.parameters):
+        raise Unsupported(f"{name.stem} was defined with another number of arguments")
+    values = {p.single.key: a for p, a in zip(binding.parameters, arguments, strict=False)}
+    if binding.name.single != name.single:
+        for pattern, index in zip(binding.name.indices, name.indices, strict=True):
+            if pattern.kind is not Kind.LETTER:
+                raise Unsupported(f"{name.stem} is defined by a recurrence")
+            values[pattern.text] = s.term(index)
+    s.used[binding] = None
+    body = binding.body
+    if binding.printed is not None:
+        body = s.choose("a value or its printed rounding", body, binding.printed)
+    s.expanding.append(binding)
+    try:
+        with s.binding(values):
+            return s.term(body)
+    finally:
+        s.expanding.pop()
+
+
+def value(s: Session, name: Name) -> Term:
+    name = in_its_typeface(s, name)
+    if (local := s.locals.get(name.single.key)) is not None:
+        return local
+    if name.indices and not _is_identity(s, name):
+        return _indexed(s, name)
+    if binding := binding_of(s, name):
+        return expand(s, binding, name)
+    declared = s.scope.declaration(name)
+    if _is_identity(s, name):
+        return Identity(dimension(s, name.indices[0]) if name.indices else s.loose_size())
+    if name.key in _CONSTANTS and not (declared and declared.array):
+        if s.scope.caveat(name):
+            s.doubts.append(f"{name.key} may not be the constant")
+        return _CONSTANTS[name.key]
+    if name.face is Face.DOUBLE:
+        raise Unsupported("it is about sets")
+    return free_symbol(s, name)
+
+
+def free_symbol(s: Session, name: Name) -> Symbol:
+    spelt = s.spelt(name.single)
+    s.symbols[spelt] = name
+    return Symbol(spelt, shape_of(s, name, spelt))
+
+
+def _is_identity(s: Session, name: Name) -> bool:
+    if name.letter != "I" or name.accents or name.mark or len(name.indices) > 1:
+        return False
+    declared = s.scope.declaration(name)
+    return not (declared and declared.array is Array.SCALAR) and not binding_of(s, name)
+
+
+def index_term(s: Session, tree: Syntax) -> Term:
+    index = s.term(tree)
+    if not index.shape.is_scalar:
+        raise Unsupported("a subscript is no index")
+    s.counters.update(free_names(index))
+    return index
+
+
+def _indexed(s: Session, name: Name) -> Term:
+    indices = [index_term(s, tree) for tree in name.indices]
+    numbers = [i.value for i in indices if isinstance(i, Number) and i.value.denominator == 1]
+    if len(numbers) == len(indices) and min(numbers) >= 0:
+        name = replace(name, indices=tuple(Syntax(Kind.NUMERAL, str(n)) for n in numbers))
+    declared = s.scope.declaration(name)
+    if binding := binding_of(s, name):
+        return expand(s, binding, name)
+    if declared and declared.special:
+        return build.call(declared.special, indices[0], value(s, Name("x")))
+    if (row := _row(s, name, declared, indices)) is not None:
+        return row
+    if (whole := _whole(s, name, declared)) is not None:
+        return entry(s, whole, name.stem, name.indices)
+    if listed := _listed_members(s, name):
+        return s.make(build.entry, s.make(build.column, *listed), indices[0])
+    others = [other for other in s.survey.names if other.key == name.key and other.indices]
+    if name.is_numbered and all(other.is_numbered for other in others):
+        return free_symbol(s, name)
+    spelt = s.spelt(replace(name.whole, mark=name.mark + "{}" * s.survey.has_whole(name)))
+    s.symbols[spelt] = name
+    for place, index in enumerate(indices):
+        if isinstance(index, Symbol) and index.name in s.ranges:
+            low, high = s.ranges[index.name]
+            if low == build.number(1) and (count := build.as_dim(high)):
+                s.lengths.append((Dim.of(f"?members {place} of {spelt}"), count))
+    return Member(spelt, tuple(indices), shape_of(s, name, spelt))
+
+
+def _listed_members(s: Session, name: Name) -> list[Term]:
+    """The values of `x_1`, `x_2`, …, where the author gave them one by one."""
+    members: list[Term] = []
+    while len(name.indices) == 1 and not name.is_numbered:
+        member = replace(name, indices=(Syntax(Kind.NUMERAL, str(len(members) + 1)),))
+        if not (binding := binding_of(s, member)) or not binding.is_value:
+            break
+        members.append(expand(s, binding, member))
+    return members if len(members) > 1 and all(m.shape.is_scalar for m in members) else []
+
+
+def _array_named(s: Session, *candidates: Name) -> Term | None:
+    """The first of these names that is a vector or a matrix here."""
+    for name in candidates:
+        declared = s.scope.declaration(name)
+        present = name.key in s.locals or name in s.survey.names
+        if present or (declared and declared.array) or binding_of(s, name):
+            if declared and declared.function:
+                continue
+            term = value(s, name)
+            if not term.shape.is_scalar:
+                return term
+    return None
+
+
+def _row(s: Session, name: Name, declared: Declaration | None, indices: list[Term]) -> Term | None:
+    """`x_n` as a row of X: where the text says so, or by custom where both are in the claim."""
+    if len(indices) != 1:
+        return None
+    if declared and (stated := declared.rows_of or declared.columns_of):
+        matrix, as_row = value(s, stated), declared.rows_of is not None
+    else:
+        capital = name.whole.in_case(capital=True)
+        present = [other for other in (capital, capital.twin) if other in s.survey.names]
+        if name.is_capital or not present or (found := _array_named(s, *present)) is None:
+            return None
+        usual = likely_arrays(s.scope.usage, name, among_arrays=True)[0]
+        if (declared.array if declared and declared.array else usual) is not Array.VECTOR:
+            return None
+        if found.shape.is_vector:
+            return None
+        matrix, as_row = found, s.choose(f"rows or columns of {capital.stem}", True, False)
+        s.doubts.append(f"it is not said that the {name.stem} are the rows of {capital.stem}")
+    matrix = Transpose(matrix) if as_row else matrix
+    place = _place(s, name.stem, indices[0], matrix.shape.columns)
+    return s.make(build.multiply, matrix, Unit(matrix.shape.columns, place))
+
+
+def _whole(s: Session, name: Name, declared: Declaration | None) -> Term | None:
+    """The vector or matrix of which an indexed name is an entry."""
+    if name.face is not Face.PLAIN or (declared and declared.array not in (None, Array.SCALAR)):
+        return None
+    candidates = [name.whole, name.whole.twin]
+    if len(name.indices) == 2 and not name.is_capital:
+        candidates = [other.in_case(capital=True) for other in candidates]
+    if (whole := _array_named(s, *candidates)) is None:
+        return None
+    digits = name.is_numbered and len(name.indices[0].text) == 2 and not whole.shape.is_vector
+    if len(name.indices) != (1 if whole.shape.is_vector or digits else 2):
+        return None
+    usual = likely_arrays(s.scope.usage, name, s.survey.has_arrays)[0]
+    order = (True, False) if usual is Array.SCALAR else (False, True)
+    s.symbols.setdefault(f"entries of {name.stem}", name)
+    return whole if s.guess(f"entries of {name.stem}", order) else None
+
+
+def _place(s: Session, stem: str, index: Term, length: Dim) -> Term:
+    """An index as counted from 1. Its range hints at the length, if that was left open."""
+    origin = 1
+    low, high = (
+        s.ranges.get(index.name, (index, index)) if isinstance(index, Symbol) else (index, index)
+    )
+    if stem in s.scope.usage.from_zero and not any(n[0] == "?" for n in free_names(high)):
+        origin = 0 if low == build.number(0) else s.choose(f"first index of {stem}", 0, 1)
+    if (isinstance(high, Number) or high is not index) and (last := build.as_dim(high)):
+        s.lengths.append((length, last.plus(ONE, 1 - origin)))
+    if origin == 1:
+        return index
+    return (
+        build.number(index.value + 1)
+        if isinstance(index, Number)
+        else Add((index, build.number(1)))
+    )
+
+
+def entry(s: Session, whole: Term, stem: str, scripts: tuple[Syntax, ...]) -> Term:
+    shape = s.shape(whole)
+    if not shape.is_vector and len(scripts) == 1 and len(scripts[0].text) == 2:
+        scripts = tuple(Syntax(Kind.NUMERAL, digit) for digit in scripts[0].text if digit.isdigit())
+    sides = [side for side in shape if side != ONE]
+    if len(sides) != len(scripts):
+        raise Unsupported(f"a {shape} array has {len(scripts)} indices")
+    places = [_place(s, stem, index_term(s, t), n) for t, n in zip(scripts, sides, strict=True)]
+    return s.make(build.entry, whole, *places) if len(places) == 1 else Entry(whole, *places)
+
+
+def apply(s: Session, name: Name, arguments: Sequence[Term]) -> Term:
+    name = in_its_typeface(s, name)
+    declared = s.scope.declaration(name)
+    if (binding := binding_of(s, name)) and binding.parameters:
+        return expand(s, binding, name, arguments)
+    if declared and declared.special and len(name.indices) == len(arguments) == 1:
+        degree = index_term(s, name.indices[0])
+        return s.make(partial(build.call, declared.special), degree, arguments[0])
+    hidden = [] if name.is_numbered else [index_term(s, index) for index in name.indices]
+    hidden += [local for key, local in s.locals.items() if key in name.label.split(",")]
+    function = name.single if name.is_numbered else name.whole
+    spelt = s.spelt(function)
+    s.symbols[spelt] = name
+    if declared and declared.function and declared.free:
+        s.declared.add(spelt)
+    arrays = likely_arrays(s.scope.usage, name, among_arrays=False)
+    array = s.guess(spelt, (*arrays, Array.VECTOR))
+    shape = SCALAR if array is Array.SCALAR else Shape.of(f"?{spelt}")
+    return Apply(spelt, (*hidden, *arguments), shape)

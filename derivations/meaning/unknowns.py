@@ -1,0 +1,81 @@
+"""The symbols that a sentence makes unknowns: "minimise f over w", "find the λ ≥ 0 that …"."""
+
+import re
+from collections.abc import Iterator
+
+from derivations.meaning.clauses import Mood, Phrase, Stream
+from derivations.meaning.cues import Tone, spoken
+from derivations.meaning.descriptions import subjects_of
+from derivations.meaning.names import Name, head_of, mentions, name_of
+from derivations.meaning.roles import current_binding
+from derivations.meaning.scope import Extent, Scope, Sought
+from derivations.notation.syntax import Syntax
+
+_FEW_WORDS = r"(?: [a-z-]+){0,4}[ :]*$"
+_OPTIMISE = re.compile(
+    rf"(?:{spoken('(m(?:in|ax))imi[sz](?:e|es|ing|er of)')}){_FEW_WORDS}|(最[小大])化$"
+)
+_OVER = re.compile(rf"(?:{spoken(r'over|with respect to|w.r.t.?|in')}){_FEW_WORDS}")
+_FIND = re.compile(
+    spoken(
+        "(?:find|determine|solve for|solving for)(?: (?:all|the|an?|real|values?|of|constant|numbers?))*"
+    )
+    + r" $|(?:求解?|解出)$"
+)
+_USUAL = ("w", r"\theta", r"\beta", "x", r"\mu")
+
+
+def _variable(scope: Scope, objective: Syntax) -> Name | None:
+    """Where no "over" says it: the one symbol of the objective that was never introduced."""
+    head = head_of(objective)
+    binding = current_binding(scope, head[0]) if head else None
+    if head and (parameters := head[1] or (binding.parameters if binding else ())):
+        return parameters[0] if len(parameters) == 1 else None
+    names = [name for name in mentions(objective) if not name.indices and not head]
+    new = [
+        name for name in names if not scope.declaration(name) and not current_binding(scope, name)
+    ]
+    usual = [name for letter in _USUAL for name in new or names if name.letter == letter]
+    if len(new) == 1 or len(usual) == 1 or (usual and usual[0].letter == "w"):
+        return new[0] if len(new) == 1 else usual[0]
+    return None
+
+
+def _term(phrase: Phrase | None) -> Syntax | None:
+    tree = phrase.chain.sides[0].tree if phrase else None
+    lone = phrase and (not phrase.chain.signs or (isinstance(tree, Syntax) and head_of(tree)))
+    return tree if lone and isinstance(tree, Syntax) else None
+
+
+def sought_ranges(stream: Stream) -> None:
+    """The range of an unknown is assumed, though it stands in a question."""
+    for phrase in stream.phrases:
+        if _FIND.search(phrase.before) and subjects_of(phrase):
+            phrase.mood = Mood.SUPPOSED
+
+
+def unknowns(scope: Scope, stream: Stream, last_term: Syntax | None) -> Iterator[Sought]:
+    """`last_term` is the objective where a sentence names none: "Minimise over w"."""
+    phrases: list[Phrase | None] = [*stream.phrases, None]
+    for phrase, following in zip(stream.phrases, phrases[1:], strict=True):
+        if _FIND.search(phrase.before):
+            yield from (Sought(name, lasts_for=Extent.SECTION) for name in subjects_of(phrase))
+        if not (found := _OPTIMISE.search(phrase.before)):
+            continue
+        objective, names = _term(phrase), ()
+        if _OVER.search(phrase.before[found.start() :]):
+            objective, names = last_term, subjects_of(phrase)
+        elif following and _OVER.match(following.before.strip(" ,") + " "):
+            names = subjects_of(following)
+        elif objective and (name := _variable(scope, objective)):
+            names = (name,)
+        several = following and following.before.strip() == "and" and not following.chain.signs
+        if len(names) != 1 or several or Tone.CONSTRAINED in stream.tones:
+            objective = None
+        greatest = (found.group(1) or found.group(2)) in ("max", "最大")
+        yield from (Sought(name, objective, greatest, lasts_for=Extent.SECTION) for name in names)
+
+
+def last_term(stream: Stream) -> Syntax | None:
+    terms = (_term(phrase) for phrase in reversed(stream.phrases))
+    return next((term for term in terms if term and not name_of(term) and mentions(term)), None)

@@ -1,0 +1,91 @@
+"""The shape of a symbol that was never declared: from its use, and then from its typeface."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+from derivations.meaning.names import Name, is_transpose_mark, mentions, name_of, unbracketed
+from derivations.meaning.scope import Array, Usage
+from derivations.notation.syntax import Face, Kind, Syntax
+
+_VECTOR_LETTERS = frozenset(
+    [*"abefgruvwxyz", r"\beta", r"\theta", r"\mu", r"\phi", r"\epsilon", r"\delta", r"\xi"]
+)
+_MATRIX_LETTERS = frozenset([*"ABGHOPQSUVWXZ", r"\Sigma", r"\Phi", r"\Lambda", r"\Gamma", r"\Psi"])
+_OF_MATRICES = ("tr", "Tr", "trace", "det", "rank")
+
+
+def is_transposed(tree: Syntax) -> bool:
+    return tree.kind is Kind.SUP and is_transpose_mark(tree.parts[1])
+
+
+def _arrays_in(node: Syntax) -> list[Syntax]:
+    """The parts that this node treats as vectors or matrices."""
+    if is_transposed(node) or (node.kind is Kind.FENCE and node.text == "‖‖"):
+        return [node.parts[0]]
+    if node.kind is Kind.FENCE and node.text == "⟨⟩":
+        return list(node.parts[0].items)
+    if node.kind is not Kind.FACTORS:
+        return []
+    found = []
+    for before, factor in pairwise(node.parts):
+        name = name_of(factor)
+        follows_a_row = is_transposed(before) and name and name.is_capital and name.letter != "N"
+        if follows_a_row or (before.kind is Kind.WORD and before.text in _OF_MATRICES):
+            found.append(factor)
+    return found
+
+
+def _identity(node: Syntax) -> bool:
+    return node.kind is Kind.LETTER and node.text == "I"
+
+
+@lru_cache(maxsize=1 << 13)
+def shows_arrays(tree: Syntax) -> bool:
+    """Whether the formula is visibly about vectors or matrices."""
+    for node in tree.walk():
+        inverse = node.kind is Kind.SUP and node.parts[1].kind is Kind.SIGNED
+        if inverse and any(name.letter in _MATRIX_LETTERS for name in mentions(node.parts[0])):
+            return True
+        if _arrays_in(node) or _identity(node) or node.kind is Kind.GRID or node.face is Face.BOLD:
+            return True
+    return False
+
+
+def note(usage: Usage, tree: Syntax) -> None:
+    names = mentions(tree)
+    usage.apart.update(name.stem for name in names if name.twin in names and name.twin != name)
+    from_zero = {
+        node.parts[0].text
+        for node in tree.walk()
+        if node.kind is Kind.RELATION and node.parts[-1].text == "0" and node.parts[1].text == "="
+    }
+    for name in names:
+        if any(index.text == "0" or index.text in from_zero for index in name.indices):
+            usage.from_zero.add(name.stem)
+    for node in tree.walk():
+        if node.kind is Kind.LETTER and node.face is Face.UPRIGHT:
+            usage.upright.add(node.text)
+        for part in _arrays_in(node):
+            for summand in unbracketed(part).summands:
+                bare = summand.parts[0] if summand.kind is Kind.SIGNED else summand
+                if name := name_of(bare):
+                    usage.arrays.add(_usage_key(name))
+
+
+def _usage_key(name: Name) -> str:
+    return name.key + "_" * len(name.indices)
+
+
+def likely_arrays(usage: Usage, name: Name, among_arrays: bool) -> tuple[Array, ...]:
+    """The likeliest first."""
+    arrays = (Array.MATRIX, Array.VECTOR) if name.is_capital else (Array.VECTOR,)
+    if name.letter == "Y":
+        arrays = arrays[::-1]
+    if name.face is Face.BOLD:
+        return (*arrays, Array.MATRIX, Array.SCALAR) if len(arrays) == 1 else arrays
+    if not among_arrays:
+        return (Array.SCALAR,)
+    usual = name.letter in _VECTOR_LETTERS | _MATRIX_LETTERS | {"Y"} and not name.indices
+    if _usage_key(name) in usage.arrays or usual:
+        return (*arrays, Array.SCALAR)
+    return (Array.SCALAR, *arrays)
