@@ -22,7 +22,8 @@ _LINE_LAYOUT = r"(?:align|gather|equation|eqnarray|multline|split|flalign)[a-z]*
 _LAYOUT = re.compile(
     rf"(?P<grid>\\begin\{{(?P<name>[a-zA-Z]*matrix\*?|d?cases|array)\}}.*?\\end\{{(?P=name)\}})"
     rf"|\\(?:begin|end)\{{{_LINE_LAYOUT}\}}|\\(?:label|tag\*?)\{{[^{{}}]*\}}"
-    r"|\\(?:nonumber|notag|cr)\b|\\\\(?:\[[-0-9.]+[a-z]{2}\])?|&|(?P<symbol>\\.)",
+    r"|\\(?:nonumber|notag|cr|[bB]igg?[lrm]?)(?![a-zA-Z])"
+    r"|\\\\(?:\[[-0-9.]+[a-z]{2}\])?|&|(?P<symbol>\\.)",
     re.DOTALL,
 )
 
@@ -32,13 +33,18 @@ def typeset(latex: str) -> str:
     source = f"<code>{escape(latex)}</code>"
     if len(latex) > MAX_LENGTH:
         return source
-    one_line = _LAYOUT.sub(lambda found: found["grid"] or found["symbol"] or " ", latex)
+    one_line = _LAYOUT.sub(_without_layout, latex)
     try:
         markup = _markup(convert_to_element(one_line))
     except Exception:  # The converter's errors share no base class.
         return source
     styled = markup.replace("<math", '<math displaystyle="true"', 1)
     return nh3.clean(styled, tags=_TAGS, attributes={"*": _ATTRIBUTES})
+
+
+def _without_layout(found: re.Match[str]) -> str:
+    """The converter misplaces an exponent after a `\\big)`, or after a matrix not in braces."""
+    return f"{{{found['grid']}}}" if found["grid"] else found["symbol"] or " "
 
 
 def _markup(element: Element) -> str:

@@ -36,6 +36,10 @@ def test_what_cannot_be_typeset_is_shown_as_written(latex):
     assert typeset(latex) == f"<code>{latex}</code>"
 
 
+def test_an_exponent_stands_on_the_whole_matrix():
+    assert "<msup><mrow><mo>[</mo>" in typeset(r"\begin{bmatrix}1\end{bmatrix}^2")
+
+
 def test_a_report_shows_itself_in_jupyter(claim):
     fragment = Report((claim(),))._repr_html_()
     assert "<math" in fragment
