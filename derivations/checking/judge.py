@@ -5,6 +5,7 @@ context and no point where the claim fails. A counterexample counts only if mpma
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
@@ -42,21 +43,14 @@ def judge(claim: Claim) -> Judgement:
 
 def _judge(claim: Claim) -> Judgement:
     searches = _quick_look(claim)
-    if not _failed(searches):
-        for search in searches:
-            if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
-                return _without(claim, obstacle)
-            if not search.agreed or search.goal.keeps_domain:
-                search.look_thoroughly()
+    for search in [] if _failed(searches) else searches:
+        if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
+            return _without(claim, obstacle)
+        if not search.agreed or search.goal.keeps_domain:
+            search.look_thoroughly()
     if not _failed(searches) and all(search.agreed for search in searches):
-        if all(map(_is_decided, searches)):
-            return _computed(claim, searches)
-        if not _rounds(searches) and (proof := _proof(claim, searches)) is not None:
-            message = f"by {proof.method}"
-            code = kind_of(claim.statement)
-            return Judgement(
-                Verdict.PROVED, code, message, proof.method, proof.facts, proof.conditions
-            )
+        if (proved := _proved(claim, searches)) is not None:
+            return proved
         for search in searches:
             search.look_thoroughly()
     if failed := _failed(searches):
@@ -119,24 +113,24 @@ def _is_decided(search: Search) -> bool:
     return search.goal.is_determined and is_certain
 
 
-def _proof(claim: Claim, searches: Sequence[Search]) -> Proof | None:
+def _proved(claim: Claim, searches: Sequence[Search]) -> Judgement | None:
     """The provers get only the hypotheses that a sample met, since others may be contradictory."""
     met = {fact for search in searches for fact in search.goal.context}
     context = tuple(fact for fact in flattened(claim.context) if fact in met)
-    try:
-        return prove(Claim(claim.statement, context, claim.declared))
-    except LimitExceeded:
+    proof = None
+    if all(map(_is_decided, searches)):
+        sides = (side for search in searches for side in search.agreed[0].reading.sides)
+        in_balls = any(map(display.is_irrational, sides))
+        proof = Proof("ball arithmetic" if in_balls else "exact arithmetic", context)
+    elif not _rounds(searches):
+        with suppress(LimitExceeded):
+            proof = prove(Claim(claim.statement, context, claim.declared))
+    if proof is None:
         return None
-
-
-def _computed(claim: Claim, searches: Sequence[Search]) -> Judgement:
-    used = {fact for search in searches for fact in search.goal.context}
-    facts = tuple(fact for fact in flattened(claim.context) if fact in used)
-    sides = [side for search in searches for side in search.agreed[0].reading.sides]
-    method = "ball arithmetic" if any(map(display.is_irrational, sides)) else "exact arithmetic"
+    code, message = kind_of(claim.statement), f"by {proof.method}"
     if _rounds(searches):
-        return Judgement(Verdict.PROVED, "rounded", "correctly rounded", method, facts)
-    return Judgement(Verdict.PROVED, kind_of(claim.statement), f"by {method}", method, facts)
+        code, message = "rounded", "correctly rounded"
+    return Judgement(Verdict.PROVED, code, message, proof.method, proof.facts, proof.conditions)
 
 
 def _tested(claim: Claim, searches: Sequence[Search]) -> Judgement:
@@ -171,7 +165,7 @@ def _refuted(claim: Claim, search: Search) -> Judgement:
         return _unchecked(obstacle)
     sample = shrunk(goal, found)
     with reals.precision(reals.BITS):
-        if sample.is_doubtful and not goal.is_determined:
+        if sample.scope.run.estimated and sample.is_extreme and not goal.is_determined:
             return _unchecked(
                 Obstacle("undecided", "it fails numerically, but only at extreme values")
             )

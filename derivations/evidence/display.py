@@ -125,6 +125,8 @@ def point_text(goal: Goal, sample: Sample) -> Iterator[tuple[str, str]]:
     unknown_functions = {part.name for part in subtrees(everything) if isinstance(part, n.Apply)}
     first_use = {name: k for k, name in enumerate(dict.fromkeys(slot.name for slot in values))}
     for slot in sorted(values, key=lambda s: (s.name not in setting.uses, first_use[s.name], s)):
+        if slot.name.endswith(chance.COUPLING):
+            continue
         if slot.name in unknown_functions:
             yield _function(slot, values[slot])
         elif slot.name in setting.laws:

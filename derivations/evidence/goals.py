@@ -8,9 +8,10 @@ from derivations.evidence.evaluation.scope import Scope
 from derivations.evidence.evaluation.truth import Truth, compare, every, some
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import Nonexistent, NoValue, OutsideDomain, Undefined
-from derivations.evidence.numbers.matrices import Value, entries, from_blocks, like, transpose
-from derivations.evidence.numbers.reals import ZERO, Real
+from derivations.evidence.numbers.matrices import Value, entries, like
+from derivations.evidence.numerals import as_rounding, has_numerals
 from derivations.evidence.sampling.setting import Setting, flattened, linked
+from derivations.evidence.sampling.usage import Use
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Extreme, Function, Sign, Statement, Term
@@ -49,7 +50,8 @@ class Goal:
         names = free_names(statement)
         self.is_determined = all(map(self.setting.is_pinned, names))
         """Whether there is only one case, which one evaluation decides."""
-        self.is_declared = names <= declared | self.setting.uses.keys()
+        extents = {name for name, use in self.setting.uses.items() if use >= Use.INDEX}
+        self.is_declared = names <= declared | extents
         """Whether the author stated the whole domain of every name."""
         self.keeps_domain = self.is_declared and _can_lose_domain(statement)
 
@@ -137,58 +139,15 @@ def _read(statement: Statement, scope: Scope) -> Reading:
         case n.Relation(sign, left, right):
             sides = scope.value(left), scope.value(right)
             truth = compare(sign, *sides)
-            if sign is Sign.EQUAL and not truth.accepted:
-                for numerals in (right, left):
-                    if any(steps := _last_digits(numerals)):
-                        near = every(map(_rounds, *map(entries, sides), steps))
-                        if near.accepted:
-                            return Reading(near, sides, rounded=True)
+            may_round = sign is Sign.EQUAL and not truth.accepted
+            if may_round and (near := as_rounding(statement, *sides)).accepted:
+                return Reading(near, sides, rounded=True)
             return Reading(truth, sides)
-        case n.And(parts) | n.Or(parts) if any(map(_has_numerals, parts)):
+        case n.And(parts) | n.Or(parts) if any(map(has_numerals, parts)):
             readings = [_read(part, scope) for part in parts]
             truth = (every if isinstance(statement, n.And) else some)(x.truth for x in readings)
             return Reading(truth, rounded=any(x.rounded for x in readings))
     return Reading(scope.truth(statement))
-
-
-def _has_numerals(statement: Statement) -> bool:
-    return any(isinstance(part, n.Number) and part.step for part in subtrees(statement))
-
-
-def _last_digits(term: Term) -> list[Real]:
-    """For each entry, the unit of its last digit if it is a numeral that may be rounded, else 0."""
-    return list(entries(_digit_grid(term))) if _is_written_out(term) else []
-
-
-def _is_written_out(term: Term) -> bool:
-    match term:
-        case n.Negate(inside) | n.Transpose(inside):
-            return _is_written_out(inside)
-        case n.Matrix(rows):
-            return all(
-                cell.shape.is_scalar or _is_written_out(cell) for row in rows for cell in row
-            )
-    return term.shape.is_scalar
-
-
-def _digit_grid(term: Term) -> Value:
-    match term:
-        case n.Number(_, step) if step:
-            return reals.rational(step)
-        case n.Negate(inside):
-            return _digit_grid(inside)
-        case n.Transpose(inside):
-            return transpose(_digit_grid(inside))
-        case n.Matrix(rows):
-            return from_blocks([[_digit_grid(cell) for cell in row] for row in rows])
-    return ZERO
-
-
-def _rounds(a: Real, b: Real, step: Real) -> Truth:
-    """At a tie both neighbours are correct."""
-    if not step or reals.is_infinite(a) or reals.is_infinite(b):
-        return compare(Sign.EQUAL, a, b)
-    return compare(Sign.AT_MOST, 2 * reals.absolute(a - b), step)
 
 
 def goals(claim: Claim) -> list[Goal]:

@@ -40,12 +40,10 @@ class Sample(NamedTuple):
         return self.reading.truth is Truth.FALSE
 
     @property
-    def is_doubtful(self) -> bool:
-        """Whether a numerical method met extreme values, at which it can miss a narrow peak."""
+    def is_extreme(self) -> bool:
+        """Whether a value is so large or small that a narrow peak or a tiny gap could be missed."""
         values = (abs(x) for value in self.scope.run.read.values() for x in entries(value))
-        return self.scope.run.estimated and any(
-            x > _MODERATE or 0 < x * _MODERATE < 1 for x in values
-        )
+        return any(x > _MODERATE or 0 < x * _MODERATE < 1 for x in values)
 
     def with_context(self) -> Scope:
         """A scope that has read the values of the hypotheses too, but not whole families."""

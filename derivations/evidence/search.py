@@ -64,7 +64,10 @@ _QUICK = (
     Trial((styles.ZEROS,), Sizing.LEAST),
     Trial((styles.LARGE,), Sizing.ANY),
 )
-_EACH_STYLE = tuple(Trial((style,), Sizing.APART) for style in styles.STYLES)
+_EACH_STYLE = (
+    *(Trial((style,), Sizing.APART) for style in styles.STYLES),
+    *[Trial((styles.MIXED,), Sizing.ANY)] * 4,
+)
 _EACH_STYLE_SMALL = tuple(Trial((style,), Sizing.LEAST) for style in reversed(styles.STYLES))
 _MEDLEY = (
     Trial((styles.MIXED,), Sizing.APART, Daring.BOLD),
@@ -108,12 +111,13 @@ class Search:
         if self._is_thorough:
             return
         self._is_thorough = True
+        # The cheapest trials go first, so that even a costly goal meets every style of value.
         self._run(_EACH_STYLE_SMALL, self._spent + STEPS.most // 4, enough=0)
         self._run(_EACH_STYLE, self._spent + _THOROUGH_STEPS // 2, ENOUGH)
         if not self.goal.is_plain or self.generic < ENOUGH:
-            self._probe([*self.agreed[3:4], *self.agreed[:3]])
+            self._probe(self.agreed[3::-1])
             self._run(_MEDLEY, self._spent + _THOROUGH_STEPS, ENOUGH)
-            self._probe(self.agreed[:2:-7])
+            self._probe(self.agreed[:3:-7])
 
     def _run(self, trials: Sequence[Trial], steps: int, enough: int) -> None:
         """Costly goals get fewer samples, though never so few that nothing is known."""
@@ -169,7 +173,7 @@ class Search:
         if sample.fails:
             self.failure = sample
         elif sample.reading.truth is Truth.SEEMS_FALSE:
-            self.tied |= self.goal.is_determined or not {styles.LARGE, styles.SMALL} & {*palette}
+            self.tied |= self.goal.is_determined or not sample.is_extreme
         else:
             self.agreed.append(sample)
             self.generic += all(style.generic for style in palette) and self._is_roomy(sample)
@@ -185,6 +189,7 @@ class Search:
         return True
 
     def _probe(self, bases: Sequence[Sample]) -> None:
+        """From each of these agreeing samples, goes to where the goal is likeliest to fail."""
         allowed = self._spent + _PROBING_STEPS
         for number, base in enumerate(bases):
             seeded = Random(number)

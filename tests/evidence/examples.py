@@ -219,6 +219,10 @@ TRUE_CLAIMS = {
     "skew": claim(v.T * A * v == 0, A.T == -A),
     "active constraint": claim(lam * c == -w.T * u, u + lam * w == 0, w.T * w == c, lam > 0),
     "large size": claim(tr(I) >= 40, d >= 40),
+    "stated covariance": claim(
+        var(X + Y) == 7, random(X, Law.MOMENTS, a, 2), random(Y, Law.MOMENTS, b, 3), cov(X, Y) == 1
+    ),
+    "sample size": claim(m >= 185, 2 * exp(-m / 50) <= num("1/20"), has(m, "integer")),
     "moving mean": claim(D(E(X**2), m) == 2 * m, random(X, Law.NORMAL, m, 1)),
 }
 
@@ -290,6 +294,7 @@ FALSE_CLAIMS = {
     ),
     "uncorrelated": claim(E(X**2 * Y) == E(X**2) * E(Y), random(X), random(Y), cov(X, Y) == 0),
     "not normal": claim(E(X**4) == 3, random(X, Law.MOMENTS, 0, 1)),
+    "sample size": claim(m >= 186, 2 * exp(-m / 50) <= num("1/20"), has(m, "integer")),
     "any ratio": claim(total(k, 0, oo, p**k) == 1 / (1 - p), declared="p"),
     "Chebyshev weight": claim(integral(x, -1, 1, chebyshev(k, x) ** 2 / sqrt(1 - x**2)) == pi / 2),
     "tall null vector": claim(v.T * Z.T * Z * v > 0, v != 0, Z != 0, d < N),

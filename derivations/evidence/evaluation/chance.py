@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from math import comb, factorial, prod
+from operator import add
 from random import Random
 from typing import NamedTuple, assert_never
 
@@ -31,9 +32,8 @@ WEIGHTS = tuple(
     tuple(fmpq(k, sum(row)) for k in row) for row in ((1, 1, 1), (2, 1, 1), (1, 3, 6), (1, 1, 18))
 )
 _SPIKES = (fmpq(1), fmpq(2), fmpq(-1, 2), fmpq(5))
-_MIXES = tuple(
-    (fmpq(a, c), fmpq(b, c)) for a, b, c in ((3, 4, 5), (1, 0, 1), (-4, 3, 5), (12, 5, 13))
-)
+COUPLING = " coupling"
+"""Ends the name of the number that says how a variable is correlated with its group."""
 
 
 @dataclass(frozen=True)
@@ -70,74 +70,76 @@ def always(value: Real) -> Look:
     return lambda source: value
 
 
-def from_tables(
-    chance: Chance, name: str, indices: tuple[int, ...], tables: Sequence[Value], look: Look
-) -> Value:
-    """A variable of no stated law: the parabola through its values at the outcomes 0, 1 and 2."""
+@dataclass(frozen=True)
+class Variable:
+    """A random symbol, or one member of a random family, at the outcome that `look` gives."""
 
-    def parabola(entry: int, a: Real, b: Real, c: Real) -> Real:
-        outcome = look(Source(_shared_key(chance, name, indices, entry), Law.ANY))
+    chance: Chance
+    name: str
+    indices: tuple[int, ...]
+    look: Look
+    look_up: Callable[[str, tuple[int, ...], int, int], Value]
+    """The point's value of a name with indices, of a height and a width."""
+
+    @property
+    def _stated(self) -> n.Random:
+        return self.chance.laws[self.name]
+
+    def _shared(self, entry: int) -> Real:
+        """The source that an entry shares with its group. Independent parts have one each."""
+        part = tuple(index - 1 for index in self.indices) or (entry,)
+        key = self.chance.groups[self.name], part if self._stated.independent_parts else (0,)
+        law = self._stated.law
+        return self.look(Source(key if law is Law.ANY else (*key, law, entry), law))
+
+    def _own(self, entry: int, *parameters: Real) -> Real:
+        return self.look(Source((self.name, self.indices, entry), self._stated.law, parameters))
+
+    def _standard(self, entry: int) -> Real:
+        """Mean 0 and variance 1: `sin θ · shared + cos θ · own`, with the coupling `tan(θ/2)`."""
+        groups = self.chance.groups
+        is_alone = not self.indices and Counter(groups.values())[groups[self.name]] == 1
+        if self._stated.independent_parts or is_alone:
+            return self._shared(entry)
+        t = self.look_up(self.name + COUPLING, (*self.indices, entry), 1, 1)
+        mixed = self._shared(entry) * (2 * t) + self._own(entry) * (1 - t * t)
+        return reals.divide(mixed, 1 + t * t)
+
+    def _tabled(self, entry: int, a: Real, b: Real, c: Real) -> Real:
+        """The parabola through its values at the outcomes 0, 1 and 2."""
+        outcome = self._shared(entry)
         return a + outcome * (b - a) + outcome * (outcome - 1) * ((c - b - b + a) * HALF)
 
-    return entrywise(parabola, matrices.like(tables[0], range(len(entries(tables[0])))), *tables)
-
-
-def realise(
-    chance: Chance, name: str, indices: tuple[int, ...], parameters: Sequence[Value], look: Look
-) -> Callable[[int, int], Value]:
-    """A variable of a stated law, as a function of its height and width."""
-    stated = chance.laws[name]
-    whole_family = bool(indices) or not stated.independent_parts
-
-    def source(entry: int, law: Law, *values: Real) -> Real:
-        return look(Source((*_shared_key(chance, name, indices, entry), law, entry), law, values))
-
-    def standard(entry: int) -> Real:
-        """Mean 0 and variance 1, and correlated with all that it is not independent of."""
-        if stated.independent_parts:
-            return source(entry, stated.law)
-        place = list(chance.laws).index(name) + sum(indices) + entry + chance.variant
-        shared, own = _MIXES[place % len(_MIXES)]
-        if not indices and Counter(chance.groups.values())[chance.groups[name]] == 1:
-            shared, own = ZERO, ONE
-        common = source(entry, stated.law) * shared if shared else ZERO
-        return common + look(Source((name, indices, entry), stated.law)) * own if own else common
-
-    def scalar(entry: int, *given: Real) -> Real:
-        match stated.law:
+    def _entry(self, entry: int, *given: Real) -> Real:
+        match law := self._stated.law:
+            case Law.ANY:
+                return self._tabled(entry, *given)
             case Law.MOMENTS | Law.NORMAL:
-                return given[0] + standard(entry) * reals.square_root(given[1])
+                return given[0] + self._standard(entry) * reals.square_root(given[1])
             case Law.UNIFORM:
-                return given[0] + source(entry, stated.law) * _positive(given[1] - given[0])
+                return given[0] + self._shared(entry) * _positive(given[1] - given[0])
             case Law.EXPONENTIAL:
-                return reals.divide(source(entry, stated.law), _positive(given[0]))
+                return reals.divide(self._shared(entry), _positive(given[0]))
             case Law.LAPLACE:
-                return given[0] + source(entry, stated.law) * _positive(given[1])
-        rate = reals.centre(given[-1])
-        if rate < 0 or (rate > 1 and stated.law is not Law.POISSON):
-            raise Undefined("a probability or a rate is out of range")
-        return look(Source((name, indices, entry), stated.law, given))
+                return given[0] + self._shared(entry) * _positive(given[1])
+            case Law.BERNOULLI | Law.BINOMIAL | Law.POISSON:
+                rate = reals.centre(given[-1])
+                if rate < 0 or (rate > 1 and law is not Law.POISSON):
+                    raise Undefined("a probability or a rate is out of range")
+                return self._own(entry, *given)
+        assert_never(law)
 
-    def value(height: int, width: int) -> Value:
+    def value(self, parameters: Sequence[Value], height: int, width: int) -> Value:
         count = height * width
-        is_covariance = len(parameters) == 2 and matrices.size_of(parameters[1]) == (count, count)
-        if count > 1 and whole_family and is_covariance:
-            noise = matrices.shaped(count, 1, [standard(entry) for entry in range(count)])
-            spread = matrices.multiply(matrices.cholesky(parameters[1]), noise)
-            return entrywise(lambda a, b: a + b, spread, parameters[0])
-        numbers = matrices.shaped(height, width, list(range(count)))
-        return entrywise(scalar, numbers, *parameters)
-
-    return value
-
-
-def _shared_key(
-    chance: Chance, name: str, indices: tuple[int, ...], entry: int
-) -> tuple[object, ...]:
-    """What a part has in common with the others of its group: all, unless parts are independent."""
-    if not chance.laws[name].independent_parts:
-        return (chance.groups[name], (0,))
-    return (chance.groups[name], tuple(index - 1 for index in indices) or (entry,))
+        is_whole = count > 1 and (self.indices or not self._stated.independent_parts)
+        if self._stated.law is Law.ANY:
+            outcomes = ((*self.indices, outcome) for outcome in range(OUTCOMES))
+            parameters = [self.look_up(self.name, at, height, width) for at in outcomes]
+        elif is_whole and matrices.size_of(parameters[-1]) == (count, count):
+            mean, covariance = parameters
+            noise = matrices.shaped(count, 1, [self._standard(entry) for entry in range(count)])
+            return entrywise(add, matrices.multiply(matrices.cholesky(covariance), noise), mean)
+        return entrywise(self._entry, matrices.shaped(height, width, range(count)), *parameters)
 
 
 def _positive(x: Real) -> Real:

@@ -23,7 +23,7 @@ from derivations.limits.budget import DIMENSION, TERMS, Budget
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Statement, Term
 from derivations.terms.shapes import Dim, Shape
-from derivations.terms.walk import bound_symbols, free_names, subtrees
+from derivations.terms.walk import free_names, subtrees
 
 _STEPS_AT_A_NODE = 8
 """What a numerical method spends round each value that it asks for."""
@@ -290,18 +290,16 @@ class Scope:
         here = self.run.point.chance
         law = here.laws[slot.name]
         look = self.look or (lambda source: chance.typical(source, here))
-        if law.law is n.Law.ANY:
-            outcomes = (Slot(slot.name, (*slot.indices, k)) for k in range(chance.OUTCOMES))
-            tables = [self._look_up(outcome, height, width) for outcome in outcomes]
-            return chance.from_tables(here, slot.name, slot.indices, tables, look)
         scope = self
         if isinstance(law.variable, n.Member):
             for index, place in zip(law.variable.indices, slot.indices, strict=False):
-                if index in bound_symbols(law):
-                    assert isinstance(index, n.Symbol)
+                if isinstance(index, n.Symbol):
                     scope = scope.bind(Slot(index.name), fmpq(place))
         parameters = [scope.value(parameter) for parameter in law.parameters]
-        return chance.realise(here, slot.name, slot.indices, parameters, look)(height, width)
+        variable = chance.Variable(
+            here, *slot, look, lambda name, at, *extent: self._look_up(Slot(name, at), *extent)
+        )
+        return variable.value(parameters, height, width)
 
     def problem(self, term: n.Optimum) -> Problem:
         """The optimum as a minimum over a list of numbers."""

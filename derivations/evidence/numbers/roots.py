@@ -1,6 +1,7 @@
 """Roots of functions that are not rational, found numerically and given as small balls."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from flint import arb, fmpq
@@ -10,6 +11,7 @@ from derivations.evidence.numbers.failures import NoValue, Undecided
 from derivations.evidence.numbers.germs import between, in_order, inside
 from derivations.evidence.numbers.matrices import dot, solve
 from derivations.evidence.numbers.reals import ZERO, Real, centre, fraction, is_zero, rational
+from derivations.limits.budget import LimitExceeded
 
 System = Callable[[list[Real]], Sequence[Real]]
 
@@ -19,6 +21,7 @@ _MOST_STEPS = 30
 _DISTANCES = [
     *(fmpq(1, k) for k in (10**6, 1000, 50, 10, 4, 2)),
     *(fmpq(k, 4) for k in (3, 4, 6, 8, 10, 12, 16, 20, 28, 40, 80, 200, 400)),
+    *(fmpq(k) for k in (300, 1000, 10**4)),
 ]
 
 
@@ -72,20 +75,26 @@ def spread(low: Real | None, high: Real | None) -> list[fmpq]:
     return in_order([x for x in (ZERO, between(low, high), *points) if inside(x, low, high)])
 
 
-def crossings(function: Callable[[Real], Real], low: Real | None, high: Real | None) -> list[Real]:
-    """The zeros that a scan of the open interval shows. There may be others."""
+def scan(
+    function: Callable[[Real], Real], low: Real | None, high: Real | None
+) -> list[tuple[fmpq, Real]]:
+    """Points across the open interval, each with the value there, if that can be had."""
     scanned = []
     for x in spread(low, high):
-        try:
+        with suppress(NoValue, LimitExceeded):
             scanned.append((x, centre(function(x))))
-        except NoValue:
-            continue
+    return scanned
+
+
+def crossings(function: Callable[[Real], Real], low: Real | None, high: Real | None) -> list[Real]:
+    """The zeros that a scan of the open interval shows. There may be others."""
+    scanned = scan(function, low, high)
     zeros = [x for x, y in scanned if is_zero(y)]
     for (a, before), (b, after) in pairwise(scanned):
         if before * after < 0:
             try:
                 zeros.append(_crossing(function, a, b, rising=before < 0))
-            except NoValue:
+            except (NoValue, LimitExceeded):
                 continue
     return zeros
 

@@ -8,8 +8,8 @@ from flint import fmpq
 
 from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.numbers.germs import Piece, between, in_order, inside, pieces, real_roots
-from derivations.evidence.numbers.reals import Real, centre, fraction, rational
-from derivations.evidence.numbers.roots import crossings, spread
+from derivations.evidence.numbers.reals import Real, centre, fraction, integer, rational
+from derivations.evidence.numbers.roots import crossings, scan
 
 Gaps = Callable[[Real], Sequence[Real]]
 
@@ -32,8 +32,9 @@ def _crossings(gaps: Gaps, place: int, part: Piece) -> list[Real]:
 
 
 def stations(marks: Sequence[Real], seeded: Random) -> list[Real]:
-    """The landmarks, and a point in each stretch between and beyond them."""
-    inner = []
+    """The landmarks, the integers next to them, and a point in each stretch that they leave."""
+    fractional = (fraction(mark) for mark in marks if integer(mark) is None)
+    inner = [fmpq(k) for k in sorted({x // 1 + step for x in fractional for step in (0, 1)})]
     for low, high in pairwise([None, *marks, None]):
         middle = between(low, high)
         if low is None or high is None:
@@ -51,7 +52,7 @@ def tightest(gap: Callable[[Real], Real]) -> list[fmpq]:
         except NoValue:
             return None
 
-    scanned = [(x, y) for x in spread(None, None) if (y := height(x)) is not None]
+    scanned = scan(gap, None, None)
     found = [x for x, _ in (scanned[:1] + scanned[-1:])]
     for (a, before), (x, y), (b, after) in zip(scanned, scanned[1:], scanned[2:], strict=False):
         if (y - before) * (after - y) < 0 and len(found) < 8:

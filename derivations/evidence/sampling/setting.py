@@ -20,6 +20,7 @@ from derivations.terms import nodes as n
 from derivations.terms.nodes import Sign, Statement, Trait
 from derivations.terms.walk import free_names
 
+_MULTIPLES = tuple(map(fmpq, (1, 1, 1, -1, 2)))
 _NATURAL = Domain(low=reals.ZERO, traits=frozenset([Trait.INTEGER]))
 
 
@@ -82,31 +83,7 @@ class Setting:
 
     def point(self, sizes: Mapping[str, int], palette: Sequence[Style], seeded: Random) -> Point:
         """Each name takes one style of the palette, and each size what is nearest to its wish."""
-        drawn: dict[Slot, Value] = {}
-        style_of: dict[str, Style] = {}
-
-        def draw(slot: Slot, height: int, width: int) -> Value:
-            if slot not in drawn:
-                domain = self.domain(slot, scope)
-                if slot.name in sizes:
-                    wish = (
-                        seeded.randint(self.uses[slot.name] is not Use.COUNT, 3)
-                        if slot.indices
-                        else sizes[slot.name]
-                    )
-                    drawn[slot] = _size(wish, domain, seeded)
-                else:
-                    style = style_of.setdefault(slot.name, seeded.choice(palette))
-                    echo = len(palette) > 1 and domain == Domain() and seeded.random() < 0.2
-                    twin = _twin(drawn, height, width, seeded) if echo else None
-                    drawn[slot] = twin or styles.draw(domain, height, width, style, seeded)
-            if matrices.size_of(drawn[slot]) != (height, width):
-                raise Undecided(f"{slot.name} has more than one shape")
-            return drawn[slot]
-
-        point = Point(draw, chance=self._chance(seeded))
-        scope = Scope(Run(point))
-        return point
+        return _Draws(self, sizes, palette, seeded, self._chance(seeded)).point
 
     def _chance(self, seeded: Random) -> Chance:
         """Each variable joins a group that holds none of which it is independent."""
@@ -121,12 +98,41 @@ class Setting:
         return Chance(self.laws, groups, seeded.randrange(16))
 
 
-def _twin(drawn: Mapping[Slot, Value], height: int, width: int, seeded: Random) -> Value | None:
-    """A multiple of an earlier value, since inequalities are tight at equal or parallel ones."""
-    earlier = [value for value in drawn.values() if matrices.size_of(value) == (height, width)]
-    if not earlier:
-        return None
-    return matrices.multiply(fmpq(seeded.choice((1, 1, 1, -1, 2))), seeded.choice(earlier))
+class _Draws:
+    def __init__(
+        self,
+        setting: Setting,
+        sizes: Mapping[str, int],
+        palette: Sequence[Style],
+        seeded: Random,
+        chance: Chance,
+    ) -> None:
+        self.setting, self.sizes, self.palette, self.seeded = setting, sizes, palette, seeded
+        self.drawn: dict[Slot, Value] = {}
+        self.style_of: dict[str, Style] = {}
+        self.point = Point(self._value, chance=chance)
+        self.scope = Scope(Run(self.point))
+
+    def _value(self, slot: Slot, height: int, width: int) -> Value:
+        if slot not in self.drawn:
+            self.drawn[slot] = self._draw(slot, height, width)
+        if matrices.size_of(self.drawn[slot]) != (height, width):
+            raise Undecided(f"{slot.name} has more than one shape")
+        return self.drawn[slot]
+
+    def _draw(self, slot: Slot, height: int, width: int) -> Value:
+        domain, seeded = self.setting.domain(slot, self.scope), self.seeded
+        if slot.name in self.sizes:
+            least = 0 if self.setting.uses[slot.name] is Use.COUNT else 1
+            wish = seeded.randint(least, 3) if slot.indices else self.sizes[slot.name]
+            return _size(wish, domain, seeded)
+        if len(self.palette) > 1 and domain == Domain() and seeded.random() < 0.2:
+            # Inequalities are tight at equal or parallel values.
+            earlier = [x for x in self.drawn.values() if matrices.size_of(x) == (height, width)]
+            if earlier:
+                return matrices.multiply(seeded.choice(_MULTIPLES), seeded.choice(earlier))
+        style = self.style_of.setdefault(slot.name, seeded.choice(self.palette))
+        return styles.draw(domain, height, width, style, seeded)
 
 
 def _size(wish: int, domain: Domain, seeded: Random) -> Value:
