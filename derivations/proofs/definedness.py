@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from derivations.proofs.domains import requirements
+from derivations.proofs.forms import denial
 from derivations.proofs.hypotheses import Context, connected, unspoken
 from derivations.proofs.search import Effort, Search
 from derivations.proofs.tactics import TACTICS
@@ -16,6 +17,15 @@ def conditions(claim: Claim) -> tuple[Statement, ...]:
     """Divisors that may be zero, inverses that may not exist, arguments that may be out of range,
     and kinks under a derivative. None follows from the context and the conditions before it."""
     return _unproved(claim.statement, (*claim.context, *unspoken(claim)), Search(TACTICS))
+
+
+def is_nowhere_defined(claim: Claim) -> bool:
+    """Whether the context plainly rules out a condition, so that any proof would be empty."""
+    context, search = (*claim.context, *unspoken(claim)), Search(TACTICS)
+    return any(
+        search.where_defined(Effort.RULES, Claim(denied, connected(denied, context)))
+        for denied in filter(None, map(denial, conditions(claim)))
+    )
 
 
 def _unproved(statement: Statement, context: Context, search: Search) -> Context:

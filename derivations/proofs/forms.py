@@ -137,6 +137,15 @@ def is_infinite(term: Term) -> bool:
     return n.INFINITY in linear(term)
 
 
+def computes_with_infinity(tree: Tree) -> bool:
+    """Whether ∞ stands in it as a value, and not merely as the end of a range."""
+    if isinstance(tree, n.Sum | n.Product | n.Integral | n.Limit | n.Every):
+        return False
+    return tree == n.INFINITY or (
+        n.INFINITY in parts_of(tree) and any(map(computes_with_infinity, children(tree)))
+    )
+
+
 def index_range(index: Term, low: Term, high: Term) -> tuple[Statement, ...]:
     """That `index` is an integer from `low` to `high`."""
     lower = () if is_infinite(low) else (at_most(low, index),)

@@ -1,5 +1,6 @@
 """Connectives, restated hypotheses and case splits."""
 
+from collections.abc import Callable
 from dataclasses import replace as with_fields
 
 from derivations.proofs.forms import (
@@ -21,8 +22,10 @@ from derivations.terms.nodes import Sign, Statement
 from derivations.terms.shapes import SCALAR
 from derivations.terms.walk import Tree, free_names, substitute
 
+_Attempt = Callable[[Claim], Proof | None]
 
-def prove_connective(claim: Claim, prover: Prover) -> Proof | None:
+
+def prove_connective(claim: Claim, prover: _Attempt) -> Proof | None:
     """`And` part by part, `Implies` under its premise, `Every` at an arbitrary index."""
     match claim.statement:
         case n.And(parts):
@@ -36,7 +39,7 @@ def prove_connective(claim: Claim, prover: Prover) -> Proof | None:
     return None
 
 
-def _all_of(claims: list[Claim], prover: Prover, prefix: str = "") -> Proof | None:
+def _all_of(claims: list[Claim], prover: _Attempt, prefix: str = "") -> Proof | None:
     proofs = []
     for claim in claims:
         if (proof := prover(claim)) is None:
@@ -89,12 +92,14 @@ def prove_by_cases(claim: Claim, prover: Prover) -> Proof | None:
     return None
 
 
-def _or_impossible(prover: Prover) -> Prover:
+def _or_impossible(prover: Prover) -> _Attempt:
     """A case also holds if its last hypothesis contradicts the others."""
 
     def prove_case(case: Claim) -> Proof | None:
         denied = denial(case.context[-1])
-        return prover(case) or (prover(Claim(denied, case.context[:-1])) if denied else None)
+        return prover(case, in_full=True) or (
+            prover(Claim(denied, case.context[:-1])) if denied else None
+        )
 
     return prove_case
 

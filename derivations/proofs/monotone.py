@@ -102,8 +102,9 @@ def _from_anchor(
         closed = (*context, less(low, high), at_most(low, t), at_most(t, high))
         between = (*context, less(low, t), less(t, high))
         defined = prove_all("", continuous, closed, prover)
-        goals = (*smoothness(path, t.name), rises(outward))
-        return defined and combine("", (defined, prove_all("", goals, between, prover)))
+        smooth = defined and prove_all("", smoothness(path, t.name), between, prover)
+        rising = smooth and prover(Claim(rises(outward), between), in_full=True)
+        return combine("", (defined, smooth, rising))
 
     def steps() -> Iterator[Proof | None]:
         yield start

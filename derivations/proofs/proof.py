@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Protocol
 
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement
@@ -16,8 +17,14 @@ class Proof:
     """What it takes for the claim to be defined, where the context does not prove that."""
 
 
-Prover = Callable[[Claim], Proof | None]
-"""Proves that a subgoal is defined and true, within what is left of the budget."""
+class Prover(Protocol):
+    """Proves that a subgoal is defined and true, within what is left of the budget.
+
+    It is a side question, unless it is asked `in_full`: then every method is tried.
+    """
+
+    def __call__(self, claim: Claim, /, *, in_full: bool = False) -> Proof | None: ...
+
 
 Method = Callable[[Claim, Prover], Proof | None]
 

@@ -1,6 +1,6 @@
 """The entry to the provers."""
 
-from derivations.proofs.definedness import conditions
+from derivations.proofs.definedness import conditions, is_nowhere_defined
 from derivations.proofs.hypotheses import connected, unspoken
 from derivations.proofs.proof import Proof
 from derivations.proofs.search import Effort, Search
@@ -17,7 +17,7 @@ def prove(claim: Claim) -> Proof | None:
     goal = Claim(claim.statement, context, claim.declared)
     search = Search(TACTICS)
     proof = search.where_defined(Effort.STRATEGY, goal)
-    if proof is None:
+    if proof is None or is_nowhere_defined(claim):
         return None
     facts = tuple(fact for fact in dict.fromkeys(claim.context) if fact in proof.facts)
     cited = (method for method in dict.fromkeys(search.cited) if method not in proof.method)

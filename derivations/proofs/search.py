@@ -8,7 +8,7 @@ from functools import partial
 from derivations.proofs.domains import requirements
 from derivations.proofs.hypotheses import consequences, sources_of, traced, unpacked
 from derivations.proofs.logic import prove_connective
-from derivations.proofs.proof import Method, Proof, combine
+from derivations.proofs.proof import Method, Proof, Prover, combine
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 
@@ -33,8 +33,8 @@ _MOST_GOALS = {Effort.RULES: 1000, Effort.DECISION: 120, Effort.STRATEGY: 24}
 class Tactic:
     method: Method
     takes: Effort
-    asks: Effort
-    """The most effort that its subgoals get."""
+    asks: Effort = Effort.DECISION
+    """The most effort that its side questions get."""
     is_cited: bool = False
     """It takes facts on trust, so a proof names it even if it proved only a subgoal."""
 
@@ -69,6 +69,12 @@ class Search:
             self._depth -= 1
         return self._known[key]
 
+    def _prover(self, usual: Effort, full: Effort) -> Prover:
+        def prove(claim: Claim, /, *, in_full: bool = False) -> Proof | None:
+            return self.defined_and_true(full if in_full else usual, claim)
+
+        return prove
+
     def _attempt(self, effort: Effort, claim: Claim) -> Proof | None:
         statement = claim.statement
         if statement in claim.context:
@@ -82,7 +88,7 @@ class Search:
             return traced(proof, origins)
         for need in requirements(statement):
             origins.setdefault(need, ())
-        rules = partial(self.defined_and_true, Effort.RULES)
+        rules = self._prover(Effort.RULES, Effort.RULES)
         for fact, sources in consequences(Claim(statement, tuple(origins)), rules).items():
             origins[fact] = sources_of(sources, origins)
         proof = self._by_tactics(effort, Claim(statement, tuple(origins), claim.declared))
@@ -95,8 +101,7 @@ class Search:
             if tactic.takes <= effort and proof is None:
                 if outermost:
                     self._refill()
-                prover = partial(self.defined_and_true, min(effort, tactic.asks))
-                proof = tactic.method(claim, prover)
+                proof = tactic.method(claim, self._prover(min(effort, tactic.asks), effort))
                 self.cited += [proof.method] if proof and tactic.is_cited else []
         self._in_tactic = not outermost
         return proof

@@ -24,9 +24,9 @@ from derivations.proofs.forms import (
 )
 from derivations.proofs.hypotheses import Context, inside, is_certain
 from derivations.proofs.proof import Proof, Prover, combine, first, prove_all
-from derivations.proofs.totals import Gatherer, Total, body_of, with_body
+from derivations.proofs.totals import Gatherer, Total, body_of, entry_of, with_body
 from derivations.terms import nodes as n
-from derivations.terms.build import entry, number, subtract
+from derivations.terms.build import number, subtract
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 from derivations.terms.shapes import SCALAR
@@ -38,8 +38,10 @@ def prove_entrywise(claim: Claim, prover: Prover) -> Proof | None:
         case Relation(Sign.EQUAL, left, right) if left.shape.is_vector:
             if any(map(is_piecewise, parts_of(claim.statement))):
                 i = fresh_symbol("i", SCALAR, claim.statement, *claim.context)
-                goal = n.Every(equals(entry(left, i), entry(right, i)), i, UNITY, length(left))
-                return prove_all("entry by entry", [goal], claim.context, prover)
+                goal = n.Every(
+                    equals(entry_of(left, i), entry_of(right, i)), i, UNITY, length(left)
+                )
+                return combine("entry by entry", [prover(Claim(goal, claim.context), in_full=True)])
     return None
 
 
@@ -51,7 +53,7 @@ def prove_termwise(claim: Claim, prover: Prover) -> Proof | None:
     variable = fresh_symbol("k", SCALAR, goal, *claim.context)
     gatherer = Gatherer(variable, claim.context)
     total, rest = gatherer.gathered(gap)
-    if total is None:
+    if total is None or (sign is Sign.EQUAL and rest != ZERO):
         return None
     return first(
         combine("term by term", (Proof("", used), _compare(sign, *parts, claim.context, prover)))
@@ -82,7 +84,8 @@ def _shares(total: Total | None, rest: Term, context: Context) -> Iterator[tuple
     if total is None:
         return
     yield total, rest
-    if rest == ZERO or not is_certain(rest, context):
+    has_matrices = any(isinstance(p, Term) and not p.shape.is_scalar for p in parts_of(rest))
+    if rest == ZERO or has_matrices or not is_certain(rest, context):
         return
     if isinstance(total, n.Expectation):
         yield n.Expectation(plus(total.operand, rest)), ZERO
@@ -105,4 +108,6 @@ def _compare(
             ordered = less if isinstance(total, n.Integral) and sign is Sign.GREATER else at_most
             outside.append(ordered(total.low, total.high))
     proof = prove_all("", outside, context, prover)
-    return proof and combine("", (proof, prover(Claim(Relation(sign, body, ZERO), within))))
+    return proof and combine(
+        "", (proof, prover(Claim(Relation(sign, body, ZERO), within), in_full=True))
+    )

@@ -17,8 +17,8 @@ from derivations.proofs.hypotheses import Context, is_certain
 from derivations.proofs.traits import factored
 from derivations.terms import nodes as n
 from derivations.terms.build import entry, number
-from derivations.terms.nodes import Function, Symbol, Term
-from derivations.terms.walk import substitute
+from derivations.terms.nodes import ENTRYWISE, Function, Symbol, Term
+from derivations.terms.walk import rebuild, substitute
 
 Total: TypeAlias = n.Sum | n.Integral | n.Expectation
 
@@ -51,16 +51,18 @@ class Gatherer:
             case n.Expectation():
                 return part, ZERO
             case n.Call(Function.NORM_1, (v,)) if v.shape.is_vector:
-                return self._over_entries(v, apply(Function.ABS, entry(v, k))), ZERO
+                return self._over_entries(v, apply(Function.ABS, entry_of(v, k))), ZERO
             case n.Power(n.Call(Function.NORM_2, (v,)), power) if v.shape.is_vector:
                 if constant_value(power) == 2:
-                    return self._over_entries(v, n.Power(entry(v, k), power)), ZERO
+                    return self._over_entries(v, n.Power(entry_of(v, k), power)), ZERO
             case n.Divide(numerator, denominator):
                 return self._scaled(numerator, n.Divide(UNITY, denominator))
             case n.Multiply():
                 scalars, chain = factored(part)
                 if len(chain) == 2 and not scalars:
-                    return self._over_entries(chain[1], times(*(entry(v, k) for v in chain))), ZERO
+                    return self._over_entries(
+                        chain[1], times(*(entry_of(v, k) for v in chain))
+                    ), ZERO
                 factors = [*scalars, times(*chain)] if scalars and chain else scalars
                 for at, factor in reversed(list(enumerate(factors))):
                     scaled = self._scaled(factor, times(*factors[:at], *factors[at + 1 :]))
@@ -76,6 +78,23 @@ class Gatherer:
 
     def _over_entries(self, vector: Term, body: Term) -> Total:
         return n.Sum(body, self._variable, UNITY, length(vector))
+
+
+def entry_of(vector: Term, index: Term) -> Term:
+    """An entry, taken inside all that acts entry by entry. A scalar serves every entry."""
+    match vector:
+        case _ if vector.shape.is_scalar:
+            return vector
+        case n.Add() | n.Negate() | n.Divide():
+            return rebuild(vector, lambda part: entry_of(part, index))
+        case n.Multiply(factors) if sum(not factor.shape.is_scalar for factor in factors) == 1:
+            return times(*(entry_of(factor, index) for factor in factors))
+        case n.Call(function, arguments) if function in ENTRYWISE:
+            entries = tuple(entry_of(argument, index) for argument in arguments)
+            return times(*entries) if function is Function.HADAMARD else n.Call(function, entries)
+        case n.Transpose(operand) | n.Filled(operand):
+            return entry_of(operand, index)
+    return entry(vector, index)
 
 
 def body_of(total: Total) -> Term:

@@ -16,11 +16,13 @@ from derivations.proofs.forms import (
     equals,
     integer,
     linear,
+    names_in,
     nonnegative,
     nonzero,
     parts_of,
     plus,
     positive,
+    squared_norm,
     times,
 )
 from derivations.proofs.hypotheses import Context
@@ -61,6 +63,26 @@ def prove_trait(claim: Claim, prover: Prover) -> Proof | None:
         case _:
             return None
     return first(prove_all(method, way, claim.context, prover) for way in ways)
+
+
+def prove_by_length(claim: Claim, prover: Prover) -> Proof | None:
+    """Two matrices are equal if their difference could have no length were they not."""
+    goal = claim.statement
+    if not isinstance(goal, Relation) or goal.sign is not Sign.EQUAL or goal.left.shape.is_scalar:
+        return None
+    gap = _differences(goal.left, goal.right)[0]
+    names = {
+        part.name
+        for part in parts_of(gap)
+        if isinstance(part, n.Symbol) and not part.shape.is_scalar
+    }
+    relations = (fact for fact in claim.context if isinstance(fact, Relation))
+    if names.isdisjoint(names_in(relations)):
+        return None
+    context = (*claim.context, nonzero(gap))
+    return prove_all(
+        "a difference of length 0", [at_most(squared_norm(gap), ZERO)], context, prover
+    )
 
 
 def _ways(term: Term, trait: Trait, context: Context) -> Ways:

@@ -203,8 +203,8 @@ def _primitive_determinant(scope: Scope, form: Words) -> Ratio:
         base, u, v = update
         return _det(scope, base) * (ONE + times(v, times(inverse(scope, base), u)).value)
     match form.term:
-        case n.Power(base, exponent) if not isinstance(exponent, n.Number):
-            return power(scope, _det(scope, scope.matrix(base)), scope.scalar(exponent))
+        case n.Power(matrix, exponent) if not isinstance(exponent, n.Number):
+            return power(scope, _det(scope, scope.matrix(matrix)), scope.scalar(exponent))
     for rule in (_schur, _without_inverse, _sylvester):
         if (value := rule(scope, form)) is not None:
             return value

@@ -9,24 +9,46 @@ from derivations.proofs.calculus.series import sum_values
 from derivations.proofs.forms import (
     ZERO,
     against_zero,
+    computes_with_infinity,
     fresh_symbol,
     linear,
+    names_in,
     open_parts,
-    parts_of,
     plus,
     replace,
 )
 from derivations.proofs.hypotheses import Context
-from derivations.proofs.proof import Proof, Prover, combine
+from derivations.proofs.proof import Proof, Prover, combine, prove_all
 from derivations.proofs.totals import Gatherer
 from derivations.terms import nodes as n
+from derivations.terms.build import subtract
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Term
 from derivations.terms.shapes import SCALAR
+from derivations.terms.walk import fresh_name, substitute
 
 
 def prove_by_evaluating(claim: Claim, prover: Prover) -> Proof | None:
-    return _one_at_a_time(claim, prover) or _all_together(claim, prover)
+    return (
+        _one_at_a_time(claim, prover) or _all_together(claim, prover) or _end_to_end(claim, prover)
+    )
+
+
+def _end_to_end(claim: Claim, prover: Prover) -> Proof | None:
+    """Integrals of one function over several ranges are differences of one unknown primitive."""
+    goal = claim.statement
+    x = fresh_symbol("x", SCALAR, goal, *claim.context)
+    name = fresh_name("F", names_in((goal, *claim.context)))
+    integrals = [part for part in open_parts(goal) if isinstance(part, n.Integral)]
+    bodies = [substitute(part.body, {part.variable.name: x}) for part in integrals]
+    alike = [part for part, body in zip(integrals, bodies, strict=True) if body == bodies[0]]
+    if len(alike) < 2:
+        return None
+    for part in alike:
+        goal = replace(
+            goal, part, subtract(n.Apply(name, (part.high,)), n.Apply(name, (part.low,)))
+        )
+    return prove_all("additivity of integrals", [goal], claim.context, prover)
 
 
 def _all_together(claim: Claim, prover: Prover) -> Proof | None:
@@ -49,8 +71,8 @@ def _one_at_a_time(claim: Claim, prover: Prover) -> Proof | None:
         if not isinstance(part, n.Limit | n.Integral | n.Sum):
             continue
         for value, proof in _values(part, claim.context, prover):
-            if n.INFINITY not in parts_of(value):
-                rest = prover(Claim(replace(goal, part, value), claim.context))
+            if not computes_with_infinity(value):
+                rest = prover(Claim(replace(goal, part, value), claim.context), in_full=True)
                 return rest and combine(f"{proof.method}, then {rest.method}", (proof, rest))
             return proof if _says_so(goal, part, value) else None
     return None

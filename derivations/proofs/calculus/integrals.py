@@ -9,30 +9,42 @@ from derivations.proofs.calculus.oracle import Task, Value, ask
 from derivations.proofs.domains import continuity, requirements, smoothness
 from derivations.proofs.forms import (
     MINUS_INFINITY,
+    ZERO,
+    against_zero,
+    at_most,
     equals,
+    guarded_branches,
     is_infinite,
     less,
     linear,
+    nonnegative,
     open_parts,
     parts_of,
     plus,
     replace,
+    solved_for,
     times,
 )
-from derivations.proofs.hypotheses import Context, inside
+from derivations.proofs.hypotheses import Context, inside, strictly_between
 from derivations.proofs.normal import Normaliser
 from derivations.proofs.proof import Proof, Prover, combine, prove_all
 from derivations.terms import nodes as n
 from derivations.terms.build import number, subtract
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Symbol, Term
+from derivations.terms.nodes import Function, Statement, Symbol, Term
 from derivations.terms.walk import free_names, substitute
 
 _MOST_PARTS = 6
+_PIECES = "integration piece by piece"
+_POLYNOMIALS = (Function.LEGENDRE, Function.CHEBYSHEV)
 
 
 def integral_values(integral: n.Integral, context: Context, prover: Prover) -> Iterator[Value]:
     x, body, within = inside(integral, context)
+    if pieces := _in_pieces(integral, context, prover):
+        yield pieces
+    if any(isinstance(p, n.Call) and p.function in _POLYNOMIALS for p in parts_of(body)):
+        body = Normaliser(()).normal(body)
     guesses = chain(
         _undoing_derivatives(body, x, Normaliser(within)),
         (guess for guess, _ in ask(Task.ANTIDERIVATIVE, body, x, (), context, prover)),
@@ -46,6 +58,40 @@ def integral_values(integral: n.Integral, context: Context, prover: Prover) -> I
             Task.INTEGRAL, body, x, (integral.low, integral.high), context, prover
         ):
             yield term, Proof(proof.method, (*proof.facts, *real.facts))
+
+
+def _in_pieces(integral: n.Integral, context: Context, prover: Prover) -> Value | None:
+    """Split the range where the integrand has a kink, or drop cases that the range decides."""
+    x, body, within = inside(integral, context)
+    for part in open_parts(body):
+        if not isinstance(part, Term) or x.name not in free_names(part):
+            continue
+        for value, condition in _branches(part):
+            if decided := prover(Claim(condition, within)):
+                return n.Integral(
+                    replace(body, part, value), x, integral.low, integral.high
+                ), Proof(_PIECES, decided.facts)
+    for edge in smoothness(body, x.name):
+        if isinstance(edge, n.Relation) and (point := solved_for(x, against_zero(edge)[1])):
+            inner = prove_all(
+                _PIECES, strictly_between(point, integral.low, integral.high), context, prover
+            )
+            if inner:
+                halves = (
+                    n.Integral(body, x, integral.low, point),
+                    n.Integral(body, x, point, integral.high),
+                )
+                return plus(*halves), inner
+    return None
+
+
+def _branches(part: Term) -> list[tuple[Term, Statement]]:
+    match part:
+        case n.Cases():
+            return [(value, n.And(guards)) for value, guards in guarded_branches(part)]
+        case n.Call(Function.ABS, (u,)) if u.shape.is_scalar:
+            return [(u, nonnegative(u)), (n.Negate(u), at_most(u, ZERO))]
+    return []
 
 
 def _across(

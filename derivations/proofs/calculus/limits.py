@@ -13,6 +13,7 @@ from derivations.proofs.forms import (
     UNITY,
     ZERO,
     apply,
+    computes_with_infinity,
     constant_value,
     equals,
     fresh_symbol,
@@ -27,7 +28,7 @@ from derivations.proofs.forms import (
     times,
     vanishes,
 )
-from derivations.proofs.hypotheses import Context
+from derivations.proofs.hypotheses import Context, inside
 from derivations.proofs.normal import Normaliser
 from derivations.proofs.proof import Proof, Prover, combine, prove_all
 from derivations.proofs.signs import Bounds
@@ -37,7 +38,8 @@ from derivations.terms.nodes import INFINITY, Function, Statement, Symbol, Term
 from derivations.terms.shapes import SCALAR
 from derivations.terms.walk import free_names, substitute
 
-_MOST_ROUNDS = 12
+_MOST_ROUNDS = 40
+_MOST_DERIVATIVES = 6
 _FAR = 1000
 _WAVES = (Function.SIN, Function.COS, Function.TAN)
 _RIGHT_ANGLE = n.Divide(n.Constant(n.Named.PI), TWO)
@@ -89,7 +91,7 @@ class _Approach:
 
     def __init__(self, x: Symbol, at: Term, side: int, context: Context, prover: Prover) -> None:
         self._x, self._at, self._context, self._prover = x, at, context, prover
-        self._rounds = _MOST_ROUNDS
+        self._side, self._rounds, self._depth = side, _MOST_ROUNDS, 0
         self.facts: list[Statement] = []
         if is_infinite(at):
             self._at = MINUS_INFINITY if side > 0 else INFINITY
@@ -101,7 +103,7 @@ class _Approach:
 
     def limit(self, term: Term) -> Term | None:
         if not self._moves(term):
-            return None if INFINITY in parts_of(term) else term
+            return None if computes_with_infinity(term) else term
         if term == self._x:
             return self._at
         if not is_infinite(self._at) and (value := self._by_continuity(term, self._x, self._at)):
@@ -110,7 +112,18 @@ class _Approach:
             return value
         self._rounds -= 1
         normal = self._normal(term)
-        return None if normal == term else self._by_structure(normal)
+        if normal != term and (value := self._by_structure(normal)) is not None:
+            return value
+        return self._upside_down(term) if isinstance(term, n.Divide) and self._depth == 0 else None
+
+    def _upside_down(self, quotient: n.Divide) -> Term | None:
+        """a / (a + b) is easier as 1 / (1 + b / a)."""
+        if not (
+            isinstance(quotient.denominator, n.Add) and self._holds(nonzero(quotient.numerator))
+        ):
+            return None
+        shares = (n.Divide(part, quotient.numerator) for part in quotient.denominator.terms)
+        return self._of_product([(plus(*map(self._normal, shares)), -1)])
 
     def _moves(self, term: Term) -> bool:
         return self._x.name in free_names(term)
@@ -167,12 +180,36 @@ class _Approach:
                 return ZERO if small and self.limit(exponent) == INFINITY else None
             case n.Power(base, exponent) if self._holds(positive(exponent)):
                 return self._of_power(base, exponent)
+            case n.Sum(_, _, low, high) if not (
+                self._moves(plus(low, high)) or is_infinite(low) or is_infinite(high)
+            ):
+                index, body, context = inside(term, self._near)
+                each = _Approach(self._x, self._at, self._side, context, self._prover)
+                limit = each.limit(body)
+                self.facts += each.facts
+                return (
+                    None if limit is None or is_infinite(limit) else n.Sum(limit, index, low, high)
+                )
             case n.Call(function, (argument,)) if argument.shape.is_scalar:
                 return self._of_call(function, argument)
         factors = list(_factors(term, 1))
         if factors == [(term, 1)] or not all(factor.shape.is_scalar for factor, _ in factors):
             return None
+        growths = {factor: rate for factor, _ in factors if (rate := _exponent_of(factor))}
+        if len(growths) > 1:
+            merged = plus(
+                *(times(number(power), growths[f]) for f, power in factors if f in growths)
+            )
+            factors = [item for item in factors if item[0] not in growths]
+            factors.append((apply(Function.EXP, self._as_quotient(merged)), 1))
         return self._of_product(factors)
+
+    def _as_quotient(self, term: Term) -> Term:
+        """a x - b x as (a - b) x, and likewise over x, so that ∞ - ∞ does not arise."""
+        for unit in (self._x, n.Divide(UNITY, self._x)):
+            if not self._moves(scale := self._normal(n.Divide(term, unit))):
+                return times(scale, unit)
+        return term
 
     def _of_power(self, base: Term, exponent: Term) -> Term | None:
         limit, value = self.limit(base), constant_value(exponent)
@@ -253,6 +290,8 @@ class _Approach:
     def _by_hopital(self, small: list[Term], large: list[Term]) -> Term | None:
         """0 · ∞ as 0/0 or as ∞/∞. The derivative below must not keep returning to 0, and none does
         that is made of exp, ln and powers alone, or of waves whose arguments settle."""
+        if self._depth >= _MOST_DERIVATIVES:
+            return None
         for part in parts_of(times(*small, *large)):
             if isinstance(part, n.Call) and part.function in _WAVES:
                 phase = self.limit(part.arguments[0])
@@ -272,7 +311,12 @@ class _Approach:
                 continue
             self._rounds -= 1
             slopes = (differentiate(term, self._x) for term in (above, below))
-            if (value := self.limit(self._normal(n.Divide(*slopes)))) is not None:
+            quotient = n.Divide(*slopes)
+            cancelled = self._normal(quotient)
+            self._depth += 1
+            value = self.limit(quotient if isinstance(cancelled, n.Add) else cancelled)
+            self._depth -= 1
+            if value is not None:
                 return value
         return None
 
@@ -287,12 +331,17 @@ class _Approach:
 
 
 def _reciprocal(term: Term) -> Term:
+    if isinstance(term, n.Divide) and term.numerator == UNITY:
+        return term.denominator
+    exponent = _exponent_of(term)
+    return apply(Function.EXP, n.Negate(exponent)) if exponent else n.Divide(UNITY, term)
+
+
+def _exponent_of(term: Term) -> Term | None:
     match term:
-        case n.Divide(n.Number(), denominator):
-            return denominator
         case n.Call(Function.EXP, (exponent,)) | n.Power(n.Constant(n.Named.E), exponent):
-            return apply(Function.EXP, n.Negate(exponent))
-    return n.Divide(UNITY, term)
+            return exponent
+    return None
 
 
 def _factors(term: Term, power: int) -> Iterator[tuple[Term, int]]:

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace as with_fields
 
+from derivations.proofs.convexity import degree
 from derivations.proofs.domains import requirements
 from derivations.proofs.forms import (
-    TWO,
+    ORDERS,
+    ZERO,
+    against_zero,
     apply,
     equals,
+    names_in,
     open_parts,
     parts_of,
     positive,
@@ -36,7 +40,53 @@ def prove_optimum(claim: Claim, prover: Prover) -> Proof | None:
     optimum = next(found, None)
     if optimum is None or not is_certain(optimum, claim.context):
         return None
-    return first(_attempts(optimum, Problem.of(optimum, claim, prover), claim))
+    problem = Problem.of(optimum, claim, prover)
+    return _inner_first(optimum, problem) or first(_attempts(optimum, problem, claim))
+
+
+def prove_by_minimising(claim: Claim, prover: Prover) -> Proof | None:
+    """A quadratic in a free vector is nonnegative if its least value is."""
+    goal = claim.statement
+    if not isinstance(goal, Relation) or goal.sign not in ORDERS:
+        return None
+    sign, gap = against_zero(goal)
+    limited = names_in(claim.context)
+    for w in open_parts(gap):
+        if (
+            isinstance(w, n.Symbol)
+            and w.shape.is_vector
+            and w.name not in limited
+            and degree(gap, w.name) == 2
+        ):
+            problem = Problem.of(Optimum(Extreme.MIN, gap, w), claim, prover)
+            for guess in guesses(problem):
+                least = Claim(
+                    Relation(sign, problem.at(guess, problem.objective), ZERO), claim.context
+                )
+                if solved := problem.strict_convexity and problem.solved_by(guess, alone=False):
+                    return combine(
+                        "the least value of a quadratic", (solved, prover(least, in_full=True))
+                    )
+    return None
+
+
+def _inner_first(outer: Optimum, problem: Problem) -> Proof | None:
+    """In `min min f`, the inner value is found for every value of the outer variable."""
+    inner = substitute(outer.body, {outer.variable.name: problem.variable})
+    if not isinstance(inner, Optimum) or inner.kind in _POINTS:
+        return None
+    claim = problem.claim
+    within = Claim(equals(inner, inner), (*claim.context, *problem.constraints))
+    nested = Problem.of(inner, within, problem.prover)
+    for guess in guesses(nested):
+        if solved := nested.solved_by(guess, alone=False):
+            value = substitute(inner.body, {inner.variable.name: guess})
+            flat = Optimum(outer.kind, value, problem.variable, problem.constraints)
+            rest = problem.prover(
+                Claim(replace(claim.statement, outer, flat), claim.context), in_full=True
+            )
+            return combine(solved.method, (solved, rest))
+    return None
 
 
 def _attempts(optimum: Optimum, problem: Problem, claim: Claim) -> Iterator[Proof | None]:
@@ -60,9 +110,16 @@ def _in_logarithms(problem: Problem, point: Term) -> Proof | None:
         case n.Negate(n.Multiply() | n.Divide() | n.Product() | n.Power() | n.Call() as likelihood):
             everywhere = (*problem.context, *problem.admissible)
             if is_positive := problem.prover(Claim(positive(likelihood), everywhere)):
-                objective = n.Negate(apply(Function.LOG, likelihood))
-                solved = with_fields(problem, objective=objective).solved_by(point, alone=True)
-                return solved and combine(solved.method, (solved, is_positive))
+                normaliser = Normaliser(everywhere)
+                objective = normaliser.normal(n.Negate(apply(Function.LOG, likelihood)))
+                # The logarithm is compared at the points where the likelihood is defined.
+                defined = prove_all("", requirements(objective), everywhere, problem.prover)
+                admitted = defined and problem.holds_at(point, *problem.admissible)
+                solved = admitted and with_fields(problem, objective=objective).solved_by(
+                    point, alone=True
+                )
+                support = (solved, is_positive, defined, admitted, Proof("", normaliser.facts))
+                return solved and combine(solved.method, support)
     return None
 
 
@@ -87,7 +144,7 @@ def _at(
     }
     origins |= {fact: proof.facts for fact, proof in known.items() if fact not in origins}
     goal = Claim(replace(claim.statement, optimum, new), tuple(origins))
-    return traced(problem.prover(goal), origins)
+    return traced(problem.prover(goal, in_full=True), origins)
 
 
 def _by_name(optimum: Optimum, problem: Problem, claim: Claim, is_evaluated: bool) -> Proof | None:
@@ -97,13 +154,14 @@ def _by_name(optimum: Optimum, problem: Problem, claim: Claim, is_evaluated: boo
     """
     w = problem.variable
     supposed = any(optimum in open_parts(fact) for fact in claim.context) or any(
-        isinstance(part, n.Apply) for part in parts_of(optimum)
+        isinstance(part, n.Apply) and w.name in free_names(part)
+        for part in parts_of(problem.objective)
     )
     exists = attained(problem) or (Proof("") if supposed else None)
-    if exists is None and is_evaluated:
+    comparisons = dict(no_better_than(problem, _rivals(optimum, problem, claim)))
+    if exists is None and (is_evaluated or not comparisons):
         return None
-    known = dict.fromkeys(problem.admissible, Proof(""))
-    known.update(no_better_than(problem, _rivals(optimum, problem, claim)))
+    known = dict.fromkeys(problem.admissible, Proof("")) | comparisons
     if exists and (stationary := first_order(problem)):
         fact, regular = stationary
         known[fact] = Proof("", (*exists.facts, *regular.facts))
@@ -157,8 +215,6 @@ def _increasing_in(objective: Term) -> Iterator[Term]:
     yield objective
     if isinstance(objective, n.Negate):
         yield n.Negate(apply(Function.LOG, objective.operand))
-    elif isinstance(objective, n.Call) and objective.function is Function.NORM_2:
-        yield n.Power(objective, TWO)
 
 
 def _rise_together(

@@ -9,6 +9,7 @@ from derivations.proofs.forms import (
     TWO,
     against_zero,
     apply,
+    inner_product,
     is_piecewise,
     parts_of,
     solved_for,
@@ -18,7 +19,7 @@ from derivations.proofs.forms import (
 from derivations.proofs.normal import Normaliser
 from derivations.proofs.optima.problem import Problem
 from derivations.terms import nodes as n
-from derivations.terms.build import inverse, zero
+from derivations.terms.build import inverse, subtract, zero
 from derivations.terms.nodes import Function, Relation, Sign, Term
 from derivations.terms.shapes import ONE
 from derivations.terms.walk import free_names
@@ -33,7 +34,9 @@ def guesses(problem: Problem) -> Iterator[Term]:
     if order == 2:
         hessian = problem.at(zero(w.shape), problem.gradient(gradient))
         downhill = n.Negate(normal(problem.at(zero(w.shape), gradient)))
-        yield times(inverse(normal(hessian)), downhill)
+        free = times(inverse(normal(hessian)), downhill)
+        yield free
+        yield from _on_each_plane(problem, free, normal(hessian)) if w.shape.is_vector else ()
     if w.shape.is_scalar:
         yield from landmarks(problem)
         if (order is None and not any(map(is_piecewise, parts_of(objective)))) or (order or 0) > 2:
@@ -43,6 +46,20 @@ def guesses(problem: Problem) -> Iterator[Term]:
         downhill = n.Negate(normal(gradient))
         for radius in radii(problem):
             yield times(n.Divide(radius, apply(Function.NORM_2, downhill)), downhill)
+
+
+def _on_each_plane(problem: Problem, free: Term, hessian: Term) -> Iterator[Term]:
+    """The minimiser of a quadratic where one affine constraint is active."""
+    for constraint in problem.constraints:
+        if isinstance(constraint, Relation) and constraint.left.shape.is_scalar:
+            _, slack = against_zero(constraint)
+            if problem.curvature.is_affine(slack):
+                across = problem.gradient(slack)
+                step = times(inverse(hessian), across)
+                yield subtract(
+                    free,
+                    times(n.Divide(problem.at(free, slack), inner_product(across, step)), step),
+                )
 
 
 def landmarks(problem: Problem) -> list[Term]:

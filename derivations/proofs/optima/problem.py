@@ -8,6 +8,7 @@ from derivations.proofs.algebra import differentiate
 from derivations.proofs.convexity import Curvature, degree
 from derivations.proofs.domains import continuity, requirements, smoothness
 from derivations.proofs.forms import (
+    TWO,
     against_zero,
     apply,
     at_most,
@@ -28,10 +29,10 @@ from derivations.proofs.forms import (
 from derivations.proofs.hypotheses import Context, conjuncts
 from derivations.proofs.proof import Proof, Prover, combine, first, prove_all
 from derivations.terms import nodes as n
-from derivations.terms.build import subtract
+from derivations.terms.build import inverse, subtract
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Extreme, Function, Relation, Sign, Statement, Symbol, Term
-from derivations.terms.shapes import Shape
+from derivations.terms.shapes import ONE, Shape
 from derivations.terms.walk import substitute
 
 _BY_COMPARISON = "comparison with every other point"
@@ -44,6 +45,13 @@ def _spelled_out(term: Term) -> Term:
         if places := written_places(vector):
             return plus(*(apply(Function.ABS, n.Entry(vector, *place)) for place in places))
     return term
+
+
+def _coordinates(vector: Term, normals: Term, is_one: bool) -> Term:
+    """The μ for which `normals · μ` is nearest to `vector`."""
+    if is_one:
+        return n.Divide(inner_product(normals, vector), squared_norm(normals))
+    return times(inverse(times(n.Transpose(normals), normals)), n.Transpose(normals), vector)
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,12 @@ class Problem:
                 rewrite(substitute(n.And(optimum.constraints), {name: variable}), _spelled_out)
             )
         )
+        if (
+            isinstance(body, n.Call)
+            and body.function is Function.NORM_2
+            and optimum.kind is Extreme.ARGMIN
+        ):
+            body = n.Power(body, TWO)
         objective = body if optimum.kind in (Extreme.MIN, Extreme.ARGMIN) else n.Negate(body)
         return Problem(objective, variable, constraints, claim, prover)
 
@@ -130,12 +144,12 @@ class Problem:
         w, best = self.variable, self.at(point, self.objective)
         rivals = (*self.context, *self.admissible)
         if (strictness := shape() if alone else Proof("")) is not None:
-            matched = self.prover(Claim(at_most(best, self.objective), rivals))
+            matched = self.prover(Claim(at_most(best, self.objective), rivals), in_full=True)
             yield combine(_BY_COMPARISON, (matched, strictness))
         if alone:
             gap = subtract(w, point)
             apart = nonzero(gap) if w.shape.is_scalar else positive(squared_norm(gap))
-            beaten = self.prover(Claim(less(best, self.objective), (*rivals, apart)))
+            beaten = self.prover(Claim(less(best, self.objective), (*rivals, apart)), in_full=True)
             yield combine(_BY_COMPARISON, (beaten,))
 
     def _stationary(self, point: Term) -> Iterator[Proof | None]:
@@ -146,21 +160,23 @@ class Problem:
         gradient, smooth = slope
         yield combine("a zero gradient", (smooth, self.holds(vanishes(gradient))))
         for constraint in self.constraints:
-            if not isinstance(constraint, Relation) or not constraint.left.shape.is_scalar:
-                continue
-            sign, slack = against_zero(constraint)
-            if (found := self._gradient_at(point, slack)) is not None:
-                normal, regular = found
-                multiplier = n.Divide(inner_product(normal, gradient), squared_norm(normal))
+            if isinstance(constraint, Relation) and constraint.left.shape.columns == ONE:
+                sign, slack = against_zero(constraint)
+                if sign is Sign.UNEQUAL or (found := self._gradient_at(point, slack)) is None:
+                    continue
+                jacobian, regular = found
+                normals = jacobian if slack.shape.is_scalar else n.Transpose(jacobian)
+                multiplier = _coordinates(gradient, normals, slack.shape.is_scalar)
                 balance = [
                     vanishes(self.at(point, slack)),
-                    equals(gradient, times(multiplier, normal)),
+                    equals(gradient, times(normals, multiplier)),
                 ]
                 balance += [] if sign is Sign.EQUAL else [nonnegative(multiplier)]
                 yield combine("the KKT conditions", (smooth, regular, self.holds(*balance)))
 
     def _gradient_at(self, point: Term, term: Term) -> tuple[Term, Proof] | None:
-        if not self.is_differentiable(term):
+        is_matrix = term.shape.is_scalar or self.variable.shape.columns == ONE
+        if not (is_matrix and self.is_differentiable(term)):
             return None
         smooth = self.holds_at(point, *smoothness(term, self.variable.name))
         return (self.at(point, self.gradient(term)), smooth) if smooth else None

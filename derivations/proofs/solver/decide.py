@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from derivations.proofs.forms import (
     at_most,
+    computes_with_infinity,
     is_piecewise,
     less,
     linear,
-    open_parts,
     parts_of,
     written_places,
 )
@@ -18,14 +18,14 @@ from derivations.proofs.normal import Normaliser
 from derivations.proofs.proof import Proof, Prover, prove_all
 from derivations.proofs.signs import Bounds
 from derivations.proofs.solver.elementary import elementary_lemmas, product_lemmas
-from derivations.proofs.solver.geometry import geometric_lemmas
+from derivations.proofs.solver.geometry import geometric_lemmas, projections
 from derivations.proofs.solver.script import Script
 from derivations.terms import nodes as n
 from derivations.terms.build import number
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 
-_ATTEMPTS = (("qfnra-nlsat", 60_000), ("smt", 30_000))
+_ATTEMPTS = (("qfnra-nlsat", 200_000), ("smt", 30_000))
 """z3's tactics, each with its limit in z3's own count of steps."""
 
 _BACKSTOP_MILLISECONDS = 2_000
@@ -35,7 +35,8 @@ _METHOD = "real arithmetic (z3)"
 
 def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
     goal = claim.statement
-    facts = connected(goal, tuple(filter(_is_arithmetic, claim.context)))
+    origins = dict(projections(goal, claim.context)) | {fact: fact for fact in claim.context}
+    facts = connected(goal, tuple(filter(_is_arithmetic, origins)))
     if not _is_arithmetic(goal) or not _is_worth_asking(goal, facts):
         return None
     normaliser = Normaliser(claim.context)
@@ -43,7 +44,7 @@ def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
     script.require(f"(not {script.formula(goal)})")
     labels = {}
     for fact in facts:
-        labels[label := script.declare("Bool")] = fact
+        labels[label := script.declare("Bool")] = origins[fact]
         script.require(f"(=> {label} {script.formula(fact)})")
     atoms = tuple(script.atoms)
     if len(atoms) > _MOST_ATOMS:
@@ -67,7 +68,7 @@ def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
 def _is_arithmetic(statement: Statement) -> bool:
     match statement:
         case Relation(_, left):
-            infinite = left.shape.is_scalar and n.INFINITY in open_parts(statement)
+            infinite = computes_with_infinity(statement)
             return not infinite and (left.shape.is_scalar or bool(written_places(left)))
         case n.And(parts) | n.Or(parts):
             return all(map(_is_arithmetic, parts))

@@ -12,6 +12,7 @@ from derivations.proofs.forms import (
     apply,
     at_most,
     constant_value,
+    equals,
     index_range,
     indices_of,
     inner_product,
@@ -22,6 +23,7 @@ from derivations.proofs.forms import (
     squared_norm,
     times,
 )
+from derivations.proofs.hypotheses import Context
 from derivations.proofs.traits import factored
 from derivations.terms import nodes as n
 from derivations.terms.build import size, zero
@@ -30,6 +32,7 @@ from derivations.terms.shapes import ONE
 from derivations.terms.walk import substitute
 
 _MOST_VECTORS = 6
+_MOST_PROBES = 3
 _NORMS = (Function.NORM_1, Function.NORM_2, Function.NORM_MAX)
 
 
@@ -74,7 +77,21 @@ def geometric_lemmas(
         if isinstance(term, n.Sum):
             every = n.Every(nonnegative(term.body), term.variable, term.low, term.high)
             one = substitute(term.body, {term.variable.name: index})
-            yield Lemma(at_most(one, term), (*index_range(index, term.low, term.high), every), one)
+            yield Lemma(at_most(one, term), (*index_range(index, term.low, term.high), every))
+
+
+def projections(goal: Statement, context: Context) -> Iterator[tuple[Statement, Statement]]:
+    """Each equation between columns gives scalar ones: by its length, and along each symbol."""
+    for fact in context:
+        if isinstance(fact, n.Relation) and fact.sign is n.Sign.EQUAL and fact.left.shape.is_vector:
+            parts = dict.fromkeys((*open_parts(fact), *open_parts(goal)))
+            probes = [p for p in parts if isinstance(p, n.Symbol) and p.shape == fact.left.shape]
+            yield equals(squared_norm(fact.left), squared_norm(fact.right)), fact
+            for probe in probes[:_MOST_PROBES]:
+                yield (
+                    equals(inner_product(probe, fact.left), inner_product(probe, fact.right)),
+                    fact,
+                )
 
 
 def _square_root_of(term: Term) -> Term | None:
@@ -161,10 +178,13 @@ def _norm_comparisons(terms: Sequence[Term], norms: Sequence[n.Call]) -> Iterato
                 cross = inner_product(vector, other)
                 holder = times(one, apply(Function.NORM_MAX, other))
                 yield Lemma(at_most(apply(Function.ABS, cross), holder), about=cross)
-    for vector, term in product(vectors, terms):
+    for vector, term in product(others, terms):
         if isinstance(term, n.Entry) and term.matrix == vector:
-            norm = apply(Function.NORM_MAX if vector in others else Function.NORM_2, vector)
-            yield Lemma(at_most(apply(Function.ABS, term), norm))
+            yield Lemma(at_most(apply(Function.ABS, term), apply(Function.NORM_MAX, vector)))
+    for term in terms:
+        if isinstance(term, n.Entry):
+            square = squared_norm(term.matrix)
+            yield Lemma(at_most(times(term, term), square), about=square)
     for vector in vectors:
         scalars, chain = factored(vector)
         if len(chain) > 1 and not scalars:
