@@ -7,13 +7,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from derivations.checking.comparison import Comparison, Key, Outcome, compare
     from derivations.checking.document import check, check_file
     from derivations.checking.report import CheckedClaim, Report, Verdict
     from derivations.documents.model import InputError
 
-__all__ = ["CheckedClaim", "InputError", "Report", "Verdict", "check", "check_file"]
+__all__ = [
+    "CheckedClaim",
+    "Comparison",
+    "InputError",
+    "Key",
+    "Outcome",
+    "Report",
+    "Verdict",
+    "check",
+    "check_file",
+    "compare",
+]
 
 _HOMES = {
+    "compare": "checking.comparison",
+    "Comparison": "checking.comparison",
+    "Key": "checking.comparison",
+    "Outcome": "checking.comparison",
     "check": "checking.document",
     "check_file": "checking.document",
     "CheckedClaim": "checking.report",
