@@ -164,8 +164,7 @@ class Failure:
             return True
         names = free_names(saving)
         return not (
-            isinstance(saving, Relation)
-            and saving.left.shape.is_scalar
+            (isinstance(saving, Relation) and saving.left.shape.is_scalar)
             or names & (self.reading.described | {r"\Sigma", "H", "K", "Q", "S"})
         )
 

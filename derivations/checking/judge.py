@@ -4,8 +4,10 @@ A proof counts only where evaluation, which shares no code with it, found a poin
 context and no point where the claim fails. A counterexample counts only if mpmath confirms it.
 """
 
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -16,8 +18,9 @@ from derivations.evidence import display
 from derivations.evidence.evaluation.truth import Truth
 from derivations.evidence.goals import goals
 from derivations.evidence.numbers import matrices, reals
+from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.samples import replays
-from derivations.evidence.sampling.setting import flattened
+from derivations.evidence.sampling.setting import flattened, is_costly
 from derivations.evidence.search import Obstacle, Search, unmeetable
 from derivations.evidence.shrink import shrunk
 from derivations.limits.budget import LimitExceeded
@@ -30,18 +33,31 @@ from derivations.terms.nodes import Has, Relation, Sign, Statement
 
 Entries = tuple[Fraction, ...]
 
+_log = logging.getLogger(__name__)
 
-@lru_cache(maxsize=4096)
+
 def judge(claim: Claim) -> Judgement:
+    """Never raises: whatever goes wrong, the claim is unchecked and the rest of a text is read."""
     try:
         return _judge(claim)
     except LimitExceeded as excess:
         return _unchecked(Obstacle("too-large", str(excess)))
-    except RecursionError:
-        return _unchecked(Obstacle("too-large", "it is nested too deeply"))
+    except (RecursionError, MemoryError):
+        return _unchecked(Obstacle("too-large", "it is too long or nested too deeply"))
+    except NoValue as failure:
+        return _unchecked(Obstacle("undecided", str(failure)))
+    except Exception as error:
+        _log.debug("judging failed", exc_info=True)
+        reason = f"checking it raised {type(error).__name__}: this is our bug"
+        return _unchecked(Obstacle("internal-error", reason))
 
 
+@lru_cache(maxsize=4096)
 def _judge(claim: Claim) -> Judgement:
+    if (lighter := _lighter(claim)) and not disproves(lighter):
+        if (judgement := judge(lighter)).verdict is Verdict.PROVED:
+            needs = judgement.conditions and conditions(claim)
+            return replace(judgement, conditions=needs)
     searches = _quick_look(claim)
     for search in [] if _failed(searches) else searches:
         if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
@@ -59,6 +75,13 @@ def _judge(claim: Claim) -> Judgement:
     return _tested(claim, searches) if obstacle is None else _unchecked(obstacle)
 
 
+def _lighter(claim: Claim) -> Claim | None:
+    """The claim without the hypotheses that are slow to sample. Most claims need none of them."""
+    context = tuple(flattened(claim.context))
+    light = tuple(fact for fact in context if not is_costly(fact))
+    return Claim(claim.statement, light, claim.declared) if light != context else None
+
+
 def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
     """A claim may hold without the hypothesis that no sample meets. It is never refuted so."""
     context = tuple(flattened(claim.context))
@@ -72,7 +95,13 @@ def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
 
 def disproves(claim: Claim) -> bool:
     """A cheap screen: whether a quick look finds a failing point. No verdict may rest on it."""
-    return _failed(_quick_look(claim)) is not None
+    try:
+        if (lighter := _lighter(claim)) and not _failed(searches := _quick_look(lighter)):
+            if all(search.agreed for search in searches):
+                return False
+        return _failed(_quick_look(claim)) is not None
+    except Exception:  # `judge` will meet it too, and say what it is.
+        return False
 
 
 def failing_sides(claim: Claim) -> tuple[Entries, Entries] | None:
@@ -80,7 +109,7 @@ def failing_sides(claim: Claim) -> tuple[Entries, Entries] | None:
 
     An irrational entry is given as the middle of its ball.
     """
-    failed = _failed(_quick_look(claim))
+    failed = _failed(_quick_look(claim)) if disproves(claim) else None
     if failed is None or failed.failure is None:
         return None
     sides = [matrices.entries(side) for side in failed.failure.reading.sides if side is not None]

@@ -33,8 +33,6 @@ ENOUGH = 3
 _QUICK_STEPS = 12_000
 _THOROUGH_STEPS = 30_000
 _PROBING_STEPS = 16_000
-_PROBING_OVERHEAD = 4
-"""A step in germs or nested duals costs this many in rationals."""
 _KNOBS_AT_A_POINT = 4
 _MOST_AT_ONCE = 12
 _FURTHER_SAMPLE = Limit(60_000, "steps at a point, once there are enough")
@@ -155,7 +153,7 @@ class Search:
         return wishes
 
     @contextmanager
-    def _attempt(self, overhead: int = 1) -> Iterator[Budget]:
+    def _attempt(self) -> Iterator[Budget]:
         budget = Budget(_FURTHER_SAMPLE if self.generic >= ENOUGH else STEPS)
         try:
             with reals.precision(reals.BITS):
@@ -167,7 +165,7 @@ class Search:
             self.obstacles[Obstacle(code, str(failure))] += 1
         except LimitExceeded as excess:
             self.obstacles[Obstacle("too-large", str(excess))] += 1
-        self._spent += budget.spent * overhead + 20
+        self._spent += budget.spent + 20
 
     def _record(self, sample: Sample, palette: Sequence[Style]) -> None:
         if sample.fails:
@@ -197,7 +195,7 @@ class Search:
                 if self.is_over or self._spent > allowed:
                     return
                 points: list[Point] = []
-                with self._attempt(_PROBING_OVERHEAD) as budget:
+                with self._attempt() as budget:
                     prober = Prober(self.goal.statement, base, seeded, budget)
                     points += prober.level(chosen) if chosen[1:] else prober.along(chosen[0])
                 for point in points:

@@ -30,6 +30,11 @@ def _weight(x: Real) -> int:
     return int(2 * abs(x.p) + (x < 0) + 8 * (x.q - 1)) if isinstance(x, fmpq) else 10**4
 
 
+def _roundings(x: Real) -> list[Real]:
+    exact = [reals.fraction(x)] if reals.is_moderate(x) else []
+    return [reals.rational(value.limit_denominator(q)) for value in exact for q in (1, 10, 100)]
+
+
 def _complexity(goal: Goal, sample: Sample) -> tuple[int, int]:
     values = sample.with_context().run.read
     sizes = sum(_weight(x) for slot, x in values.items() if slot.name in goal.setting.uses)
@@ -83,8 +88,7 @@ class _Shrinker:
                 mender = Mender(
                     setting, styles.SIMPLE, self.seeded, budget, Daring.LINEAR, knob.slot
                 )
-                rounded = (reals.fraction(knob.value).limit_denominator(q) for q in (1, 10, 100))
-                for value in (*_SIMPLEST, *map(reals.rational, rounded)):
+                for value in (*_SIMPLEST, *_roundings(knob.value)):
                     is_simpler = _weight(value) < _weight(knob.value)
                     if is_simpler and self.offer(turned(self.best.point, [knob], [value]), mender):
                         break
@@ -96,6 +100,6 @@ def shrunk(goal: Goal, failure: Sample) -> Sample:
     with reals.precision(reals.BITS):
         shrinker = _Shrinker(goal, failure)
         for step in (shrinker.redraw, shrinker.simplify_entries):
-            with suppress(LimitExceeded):
+            with suppress(LimitExceeded, NoValue):
                 step(Budget(_EFFORT))
         return shrinker.best

@@ -18,7 +18,11 @@ from tests.evidence.examples import FALSE_CLAIMS, TRUE_CLAIMS
 
 a, b, c, k, x, X, Y = symbols("a b c k x X Y")
 [huge] = symbols("H", 10**6, 10**6)
-afresh = judge.__wrapped__
+
+
+def afresh(claim):
+    judging._judge.cache_clear()
+    return judge(claim)
 
 
 @pytest.fixture
@@ -137,7 +141,7 @@ def test_a_decimal_inside_a_formula_is_exact():
         (num(9) ** num(9) ** num(9) ** 9 == 1, (), "too-large"),
         (bb.factorial(10**10) == 1, (), "too-large"),
         (total(k, 1, 10**12, k * x) == 1, (), "too-large"),
-        (huge.T == huge, (), "too-large"),
+        (huge == huge.T, (), "too-large"),
         (exp(exp(exp(num(100)))) == 1, (), "undecided"),
         (bb.legendre(10**9, x) == 1, (), "too-large"),
         (reduce(lambda inner, _: sin(inner), range(2000), x) == 1, (), "too-large"),

@@ -17,7 +17,7 @@ from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.duals import linearise
 from derivations.evidence.numbers.failures import Undecided, Undefined
 from derivations.evidence.numbers.floats import Float, mpmath_at, to_mpmath
-from derivations.evidence.numbers.matrices import Grid, Value, entries
+from derivations.evidence.numbers.matrices import Value, entries
 from derivations.evidence.numbers.reals import ONE, ZERO, Real
 from derivations.limits.budget import DIMENSION, TERMS, Budget
 from derivations.terms import nodes as n
@@ -81,7 +81,7 @@ class Scope:
                 found = self.parent.value(term)
             else:
                 found = self._compute(term)
-                self.run.budget.spend(1 + len(found.cells) // 2 if type(found) is Grid else 1)
+                self.run.budget.spend(1 if type(found) is fmpq else matrices.weight(found))
             self.known[term] = found
         return found
 
@@ -283,7 +283,7 @@ class Scope:
         height, width = self._extent(term.shape)
         count = len(functions.monomials(len(inputs)))
         coefficients = self._look_up(Slot(term.name, (len(inputs),)), height * width, count)
-        self.run.budget.spend(count * height * width)
+        self.run.budget.spend(count * height * width * max(map(reals.weight, inputs)))
         return matrices.shaped(height, width, functions.unknown_function(coefficients, inputs))
 
     def _random(self, slot: Slot, height: int, width: int) -> Value:
@@ -307,6 +307,9 @@ class Scope:
         parts = subtrees(n.And(term.constraints))
         if any(isinstance(x, n.Has) or (isinstance(x, n.Or) and height * width > 1) for x in parts):
             raise Undecided("an optimum under such a constraint is not computed")
+        functions_of_it = (x for x in subtrees(term.body) if isinstance(x, n.Apply))
+        if any(term.variable.name in free_names(x) for x in functions_of_it):
+            raise Undecided("the optimum of an unknown function cannot be sampled")
         flip = -1 if term.kind in (n.Extreme.MAX, n.Extreme.ARGMAX) else 1
 
         def at(x: list[Real]) -> Scope:

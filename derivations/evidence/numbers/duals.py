@@ -20,6 +20,7 @@ from derivations.evidence.numbers.reals import (
     sign,
     smooth,
     square_root,
+    weight,
 )
 from derivations.terms.nodes import Function
 
@@ -82,6 +83,9 @@ class Dual(Extension):
 
     def centre(self) -> Real:
         return centre(self.value)
+
+    def weight(self) -> int:
+        return (2 + len(self.slopes)) * weight(self.value) // 2
 
 
 def split(x: Real, level: int) -> tuple[Real, dict[Hashable, Real]]:

@@ -113,6 +113,9 @@ class Germ(Extension):
     def centre(self) -> Real:
         return centre(self.value)
 
+    def weight(self) -> int:
+        return 3 + (self.ratio.bottom.degree() if self.ratio else 0)
+
 
 def real_roots(polynomial: fmpq_poly) -> list[Real]:
     """All of them, each once: the rational ones exactly and the others as balls."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mat
 
+from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import Nonexistent, Undecided, Undefined
 from derivations.evidence.numbers.reals import (
     ONE,
@@ -50,6 +51,14 @@ def entries(value: Value) -> Sequence[Real]:
 
 def like(value: Value, cells: Sequence[Real]) -> Value:
     return Grid(value.height, value.width, cells) if type(value) is Grid else cells[0]
+
+
+def weight(value: Value) -> int:
+    """The steps that computing it is reckoned to take."""
+    if type(value) is not Grid:
+        return reals.weight(value)
+    heaviest = max(reals.weight(value.cells[0]), reals.weight(value.cells[-1]))
+    return 1 + len(value.cells) // 2 if heaviest == 1 else len(value.cells) * heaviest
 
 
 def rows_of(value: Value) -> Rows:

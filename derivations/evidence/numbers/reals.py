@@ -28,6 +28,7 @@ ZERO, ONE, MINUS_ONE, HALF = fmpq(0), fmpq(1), fmpq(-1), fmpq(1, 2)
 BITS = 256
 MOST_BITS = 4096
 _NEGLIGIBLE = 2.0**-120
+_BITS_A_STEP = 512
 
 _precision_lock = threading.RLock()
 _levels = itertools.count(1)
@@ -68,6 +69,10 @@ class Extension(ABC):
     @abstractmethod
     def centre(self) -> Real:
         """The plain number at which this one stands."""
+
+    def weight(self) -> int:
+        """How many operations on rationals one operation on it is worth."""
+        return 1
 
     def constant(self) -> Real | None:
         """The plain number that this one is, or `None` if it varies."""
@@ -112,6 +117,12 @@ def fraction(x: Real) -> Fraction:
 
 def centre(x: Real) -> Real:
     return x.centre() if isinstance(x, Extension) else x
+
+
+def weight(x: Real) -> int:
+    if type(x) is fmpq:
+        return 1 + x.height_bits() // _BITS_A_STEP
+    return 1 if type(x) is arb or type(x) is int else int(x.weight())
 
 
 def plain(x: Real) -> Real:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from random import Random
 
 from flint import fmpq
@@ -18,7 +19,7 @@ from derivations.evidence.sampling.styles import Style
 from derivations.evidence.sampling.usage import Use, integer_uses, unspoken
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Sign, Statement, Trait
-from derivations.terms.walk import free_names
+from derivations.terms.walk import free_names, subtrees
 
 _MULTIPLES = tuple(map(fmpq, (1, 1, 1, -1, 2)))
 _NATURAL = Domain(low=reals.ZERO, traits=frozenset([Trait.INTEGER]))
@@ -38,6 +39,14 @@ def linked(names: frozenset[str], statements: Sequence[Statement]) -> tuple[Stat
         found = tuple(s for s in statements if not names.isdisjoint(free_names(s)))
         if names == (names := names.union(*map(free_names, found))):
             return found
+
+
+@lru_cache(maxsize=1 << 12)
+def is_costly(hypothesis: Statement) -> bool:
+    """Whether meeting it means solving through an optimum, a derivative or a numerical value."""
+    costly = n.Optimum | n.Derivative | n.Integral | n.Limit
+    is_law = isinstance(hypothesis, n.Random)
+    return not is_law and any(isinstance(part, costly) for part in subtrees(hypothesis))
 
 
 class Setting:
