@@ -6,7 +6,7 @@ from typing import assert_never
 
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Statement, Term
-from derivations.terms.shapes import ONE
+from derivations.terms.shapes import ONE, Shape
 
 
 class _Tightness(IntEnum):
@@ -58,13 +58,45 @@ def _number(value: Fraction, step: Fraction | None) -> tuple[str, _Tightness]:
     return rf"\frac{{{value.numerator}}}{{{value.denominator}}}", _Tightness.POWER
 
 
-def _product(factors: tuple[Term, ...]) -> str:
-    text = _at_least(factors[0], _Tightness.POWER)
-    for factor in factors[1:]:
-        following = _at_least(factor, _Tightness.POWER)
+def _product(factors: tuple[Term, ...]) -> tuple[str, _Tightness]:
+    """A sum, an integral or a derivative needs no brackets as the last factor."""
+    *leading, last = factors
+    trails = isinstance(last, n.Sum | n.Integral | n.Derivative)
+    text, *others = (
+        *(_at_least(factor, _Tightness.POWER) for factor in leading),
+        latex(last) if trails else _at_least(last, _Tightness.POWER),
+    )
+    for following in others:
         mixed_number = text[-1].isdigit() and following.startswith(r"\frac")
         text += (r" \cdot " if following[0].isdigit() or mixed_number else " ") + following
-    return text
+    return text, _Tightness.OPEN_ENDED if trails else _Tightness.PRODUCT
+
+
+def _is_negative(term: Term) -> bool:
+    return isinstance(term, n.Negate) or (isinstance(term, n.Number) and term.value < 0)
+
+
+def _filled(value: Term, shape: Shape) -> tuple[str, _Tightness]:
+    """Ones carry their size, where it has a name: nothing round them need tell it."""
+    if value == n.Number(Fraction(0)):
+        return r"\mathbf{0}", _Tightness.ATOM
+    size = r" \times ".join(map(str, shape)) if shape.columns != ONE else str(shape.rows)
+    ones = r"\mathbf{1}" if "?" in size else rf"\mathbf{{1}}_{{{size}}}"
+    if value == n.Number(Fraction(1)):
+        return ones, _Tightness.ATOM
+    return f"{_at_least(value, _Tightness.POWER)} {ones}", _Tightness.PRODUCT
+
+
+def _cases(branches: tuple[tuple[Term, Statement], ...]) -> str:
+    match branches:
+        case ((n.Number(1), n.Relation() as condition), (n.Number(0), n.TRUE)):
+            return rf"\mathbf{{1}}[{latex(condition)}]"
+    rows = (
+        f"{latex(value)} & "
+        + (r"\text{otherwise}" if when == n.TRUE else rf"\text{{if }} {latex(when)}")
+        for value, when in branches
+    )
+    return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
 
 def _call(function: Function, arguments: tuple[Term, ...]) -> tuple[str, _Tightness]:
@@ -110,17 +142,16 @@ def _term(term: Term) -> tuple[str, _Tightness]:
         case n.Apply(name, arguments):
             return f"{name}({_listed(arguments)})", _Tightness.ATOM
         case n.Add((first, *rest)):
-            text = latex(first) if isinstance(first, n.Negate) else _summand(first)
+            text = latex(first) if _is_negative(first) else _summand(first)
             for part in rest:
-                negated = isinstance(part, n.Negate)
-                text += f" - {latex(part)[1:]}" if negated else f" + {_summand(part)}"
+                text += f" - {latex(part)[1:]}" if _is_negative(part) else f" + {_summand(part)}"
             return text, _Tightness.SUM
         case n.Add():
             return "0", _Tightness.ATOM
         case n.Negate(operand):
             return f"-{_summand(operand)}", _Tightness.SUM
         case n.Multiply(factors):
-            return _product(factors), _Tightness.PRODUCT
+            return _product(factors)
         case n.Divide(numerator, denominator):
             return rf"\frac{{{latex(numerator)}}}{{{latex(denominator)}}}", _Tightness.POWER
         case n.Power(base, exponent):
@@ -129,10 +160,8 @@ def _term(term: Term) -> tuple[str, _Tightness]:
             return _at_least(operand, _Tightness.ATOM) + r"^\top", _Tightness.POWER
         case n.Identity():
             return "I", _Tightness.ATOM
-        case n.Filled(n.Number(value)) if value in (0, 1):
-            return rf"\mathbf{{{value}}}", _Tightness.ATOM
-        case n.Filled(value):
-            return _at_least(value, _Tightness.POWER) + r" \mathbf{1}", _Tightness.PRODUCT
+        case n.Filled(value, shape):
+            return _filled(value, shape)
         case n.Unit(_, index):
             return _subscripted(r"\mathbf{e}", latex(index)), _Tightness.ATOM
         case n.Matrix(rows):
@@ -159,14 +188,10 @@ def _term(term: Term) -> tuple[str, _Tightness]:
             return rf"\lim_{{{variable.name} \to {target}}} {_summand(body)}", _Tightness.OPEN_ENDED
         case n.Optimum(kind, body, variable, constraints):
             operator = "\\" + kind.replace("arg", "arg\\")
-            over = " : ".join([variable.name, *map(latex, constraints)])
+            over = " : ".join(filter(None, (variable.name, ", ".join(map(latex, constraints)))))
             return f"{operator}_{{{over}}} {_summand(body)}", _Tightness.SUM
         case n.Cases(branches):
-            rows_text = (
-                f"{latex(value)} & " + (r"\text{otherwise}" if when == n.TRUE else latex(when))
-                for value, when in branches
-            )
-            return r"\begin{cases} " + r" \\ ".join(rows_text) + r" \end{cases}", _Tightness.ATOM
+            return _cases(branches), _Tightness.ATOM
         case n.Expectation(operand):
             return rf"\mathbb{{E}}[{latex(operand)}]", _Tightness.ATOM
     assert_never(term)
