@@ -5,6 +5,7 @@ context and no point where the claim fails. A counterexample counts only if mpma
 """
 
 import logging
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -54,10 +55,8 @@ def judge(claim: Claim) -> Judgement:
 
 @lru_cache(maxsize=4096)
 def _judge(claim: Claim) -> Judgement:
-    if (lighter := _lighter(claim)) and not disproves(lighter):
-        if (judgement := judge(lighter)).verdict is Verdict.PROVED:
-            needs = judgement.conditions and conditions(claim)
-            return replace(judgement, conditions=needs)
+    if (lighter := _lighter(claim)) and (judgement := judge(lighter)).verdict is Verdict.PROVED:
+        return replace(judgement, conditions=judgement.conditions and conditions(claim))
     searches = _quick_look(claim)
     for search in [] if _failed(searches) else searches:
         if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
@@ -76,10 +75,13 @@ def _judge(claim: Claim) -> Judgement:
 
 
 def _lighter(claim: Claim) -> Claim | None:
-    """The claim without the hypotheses that are slow to sample. Most claims need none of them."""
+    """The claim without its hypotheses that are slow to sample, if it seems to need none."""
     context = tuple(flattened(claim.context))
     light = tuple(fact for fact in context if not is_costly(fact))
-    return Claim(claim.statement, light, claim.declared) if light != context else None
+    if light == context:
+        return None
+    searches = _quick_look(lighter := Claim(claim.statement, light, claim.declared))
+    return lighter if all(x.agreed and x.failure is None for x in searches) else None
 
 
 def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
@@ -96,10 +98,7 @@ def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
 def disproves(claim: Claim) -> bool:
     """A cheap screen: whether a quick look finds a failing point. No verdict may rest on it."""
     try:
-        if (lighter := _lighter(claim)) and not _failed(searches := _quick_look(lighter)):
-            if all(search.agreed for search in searches):
-                return False
-        return _failed(_quick_look(claim)) is not None
+        return _lighter(claim) is None and _failed(_quick_look(claim)) is not None
     except Exception:  # `judge` will meet it too, and say what it is.
         return False
 
@@ -119,6 +118,12 @@ def failing_sides(claim: Claim) -> tuple[Entries, Entries] | None:
 
 
 def _quick_look(claim: Claim) -> list[Search]:
+    return [search.copy() for search in _looked(claim, threading.get_ident())]
+
+
+@lru_cache(maxsize=32)
+def _looked(claim: Claim, thread: int) -> list[Search]:
+    """Kept, since a claim is screened and then judged. Points draw lazily, so each has one thread."""
     searches = [Search(goal) for goal in goals(claim)]
     for search in searches:
         search.look()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import groupby
@@ -30,7 +31,7 @@ from derivations.terms.walk import free_names
 ENOUGH = 3
 """Generic samples, at sizes of at least 2, that it takes to call a claim tested."""
 
-_QUICK_STEPS = 12_000
+_QUICK_STEPS = 3_000
 _THOROUGH_STEPS = 30_000
 _PROBING_STEPS = 16_000
 _KNOBS_AT_A_POINT = 4
@@ -101,6 +102,12 @@ class Search:
         tried = self.agreed or self.tied or any(x.code != "unsampled" for x in self.obstacles)
         decided = self.goal.is_determined and tried
         return self.failure is not None or bool(decided)
+
+    def copy(self) -> "Search":
+        """One that can go on from here, and leave this one as it is."""
+        other = copy(self)
+        other.agreed, other.obstacles = list(self.agreed), Counter(self.obstacles)
+        return other
 
     def look(self) -> None:
         self._run(_QUICK, _QUICK_STEPS, enough=1)

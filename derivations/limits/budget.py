@@ -32,4 +32,5 @@ class Budget:
 
     def spend(self, steps: int) -> None:
         self.spent += steps
-        self.limit.check(self.spent)
+        if self.spent > self.limit.most:
+            self.limit.check(self.spent)

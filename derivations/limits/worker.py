@@ -26,36 +26,58 @@ _PATIENCE = 12
 """A call that sleeps, or one on a system with no processor timer, gets this many times as long."""
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.process: subprocess.Popen[bytes] | None = None
+class Worker:
+    """One process, which takes one call at a time."""
 
-    def call(self, request: bytes, seconds: float) -> tuple[bool, Any]:
-        with self.lock:
-            if self.process is None or self.process.poll() is not None:
-                self.stop()
-                self.process = _start()
-            process = self.process
-            assert process.stdin is not None and process.stdout is not None
-            watchdog = threading.Timer(max(seconds, SECONDS) * _PATIENCE, process.kill)
-            watchdog.start()
-            answer = None
-            try:
-                pickle.dump((request, seconds), process.stdin)
-                process.stdin.flush()
-                answer = pickle.load(process.stdout)
-            except (EOFError, OSError, pickle.UnpicklingError):
-                raise LimitExceeded(f"past the limit of {seconds:g} s for a library call") from None
-            finally:
-                watchdog.cancel()
-                if answer is None:
-                    self.stop()
-            return cast(tuple[bool, Any], answer)
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def run(self, function: Callable[..., T], *args: object, seconds: float = SECONDS) -> T:
+        """`function(*args)`, or `LimitExceeded` if it takes too long or is stopped.
+
+        What it raises is raised here. The function must be importable by name, and the arguments
+        and the result must pickle.
+        """
+        request = pickle.dumps((function, args))
+        with self._lock:
+            returned, outcome = self._exchange(request, seconds)
+        if not returned:
+            raise outcome
+        return cast(T, outcome)
+
+    def _exchange(self, request: bytes, seconds: float) -> tuple[bool, Any]:
+        if self._process is None or self._process.poll() is not None:
+            self._discard()
+            self._process = _start()
+        process = self._process
+        assert process.stdin is not None and process.stdout is not None
+        watchdog = threading.Timer(max(seconds, SECONDS) * _PATIENCE, process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        answer = None
+        try:
+            pickle.dump((request, seconds), process.stdin)
+            process.stdin.flush()
+            answer = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise LimitExceeded(f"past the limit of {seconds:g} s for a library call") from None
+        finally:
+            watchdog.cancel()
+            if answer is None:
+                self._discard()
+        return cast(tuple[bool, Any], answer)
 
     def stop(self) -> None:
-        if (process := self.process) is not None:
-            self.process = None
+        """Ends the process, from any thread. The next call starts another."""
+        if (process := self._process) is not None:
+            process.kill()
+            with self._lock:
+                self._discard()
+
+    def _discard(self) -> None:
+        if (process := self._process) is not None:
+            self._process = None
             process.kill()
             with contextlib.suppress(OSError), process:
                 pass
@@ -73,20 +95,13 @@ def _start() -> "subprocess.Popen[bytes]":
     )
 
 
-_workers: dict[int, _Worker] = {}
+_workers: dict[int, Worker] = {}
 """By process id, so that a forked child never speaks to its parent's worker."""
 
 
 def run_bounded(function: Callable[..., T], *args: object, seconds: float = SECONDS) -> T:
-    """`function(*args)`, or `LimitExceeded` if it takes too long. What it raises is raised here.
-
-    The function must be importable by name, and the arguments and the result must pickle.
-    """
-    worker = _workers.setdefault(os.getpid(), _Worker())
-    returned, outcome = worker.call(pickle.dumps((function, args)), seconds)
-    if not returned:
-        raise outcome
-    return cast(T, outcome)
+    """`Worker.run`, in the worker that this whole process shares."""
+    return _workers.setdefault(os.getpid(), Worker()).run(function, *args, seconds=seconds)
 
 
 @atexit.register

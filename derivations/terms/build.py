@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from derivations.terms.nodes import (
@@ -34,6 +35,7 @@ from derivations.terms.nodes import (
 from derivations.terms.shapes import ONE, Dim, Shape, ShapeClash
 
 
+@lru_cache(maxsize=256)
 def number(value: int | Fraction) -> Number:
     return Number(Fraction(value))
 

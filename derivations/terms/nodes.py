@@ -5,50 +5,19 @@ Make them with `build`, which checks shapes. Names are LaTeX: `\\lambda`, `w_{RE
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias
 
+from derivations.terms.interning import Node as Node
+from derivations.terms.interning import lazy
 from derivations.terms.shapes import ONE, SCALAR, Dim, Shape
 
 
-class Node:
-    """Equality by structure, with the hash computed once."""
-
-    __match_args__: ClassVar[tuple[str, ...]]
-
-    @cached_property
-    def fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((type(self).__name__, self.fields))
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        if self is other:
-            return True
-        return type(other) is type(self) and (
-            self._hash == other._hash and self.fields == other.fields
-        )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A cached hash is not valid in another process.
-        return type(self), self.fields
-
-
 class Scalar(Node):
-    @property
-    def shape(self) -> Shape:
-        return SCALAR
+    shape: ClassVar[Shape] = SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Number(Scalar):
     """An exact rational. A numeral that may be a rounding has `step`, its last digit's unit."""
 
@@ -62,12 +31,10 @@ class Named(StrEnum):
     INFINITY = r"\infty"
 
 
-@dataclass(frozen=True, eq=False)
 class Constant(Scalar):
     name: Named
 
 
-@dataclass(frozen=True, eq=False)
 class Symbol(Node):
     """A real matrix of this shape. It is an integer if it sizes an array, bounds a sum, indexes
     something, or has `Trait.INTEGER`."""
@@ -76,7 +43,6 @@ class Symbol(Node):
     shape: Shape = SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Member(Node):
     """A member `x_n` of a family that has one value of this shape for every integer index."""
 
@@ -85,7 +51,6 @@ class Member(Node):
     shape: Shape = SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Apply(Node):
     """`f(x)` for a smooth function of which nothing else is known."""
 
@@ -94,49 +59,44 @@ class Apply(Node):
     shape: Shape = SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Add(Node):
     terms: tuple[Term, ...]
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         return self.terms[0].shape
 
 
-@dataclass(frozen=True, eq=False)
 class Negate(Node):
     operand: Term
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         return self.operand.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Multiply(Node):
     """Factors of scalar shape scale the product; the others form a chain of matrix products."""
 
     factors: tuple[Term, ...]
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         chain = [factor.shape for factor in self.factors if not factor.shape.is_scalar]
         return Shape(chain[0].rows, chain[-1].columns) if chain else SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Divide(Node):
     """The denominator is a scalar."""
 
     numerator: Term
     denominator: Term
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         return self.numerator.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Power(Node):
     """A scalar power, or a square matrix to an integer power: the inverse is the power -1.
 
@@ -146,21 +106,19 @@ class Power(Node):
     base: Term
     exponent: Term
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         return self.base.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Transpose(Node):
     operand: Term
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         return self.operand.shape.transposed
 
 
-@dataclass(frozen=True, eq=False)
 class Identity(Node):
     size: Dim
 
@@ -169,7 +127,6 @@ class Identity(Node):
         return Shape(self.size, self.size)
 
 
-@dataclass(frozen=True, eq=False)
 class Filled(Node):
     """The matrix with this scalar in every entry: the zero vector, the vector of ones."""
 
@@ -177,7 +134,6 @@ class Filled(Node):
     shape: Shape
 
 
-@dataclass(frozen=True, eq=False)
 class Unit(Node):
     """The column with a 1 at `index`, from 1. Row n of X is `Unit(N, n)ᵀ X`."""
 
@@ -189,13 +145,12 @@ class Unit(Node):
         return Shape(self.size)
 
 
-@dataclass(frozen=True, eq=False)
 class Matrix(Node):
     """A matrix written out, row by row. An entry that is no scalar is a block."""
 
     rows: tuple[tuple[Term, ...], ...]
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         height = width = Dim()
         for row in self.rows:
@@ -205,7 +160,6 @@ class Matrix(Node):
         return Shape(height, width)
 
 
-@dataclass(frozen=True, eq=False)
 class Entry(Scalar):
     """Indices count from 1. An entry outside the matrix is undefined."""
 
@@ -261,12 +215,11 @@ class Function(StrEnum):
 ENTRYWISE = frozenset(list(Function)[: list(Function).index(Function.MIN) + 1])
 
 
-@dataclass(frozen=True, eq=False)
 class Call(Node):
     function: Function
     arguments: tuple[Term, ...]
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         shapes = [argument.shape for argument in self.arguments]
         if self.function in ENTRYWISE:
@@ -278,7 +231,6 @@ class Call(Node):
         return SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Sum(Node):
     """Over the integers `low ≤ variable ≤ high`; `high` may be infinity. An empty sum is 0.
 
@@ -290,12 +242,11 @@ class Sum(Node):
     low: Term
     high: Term
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         return self.body.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Product(Scalar):
     """Of scalars, over a range as for `Sum`."""
 
@@ -305,7 +256,6 @@ class Product(Scalar):
     high: Term
 
 
-@dataclass(frozen=True, eq=False)
 class Integral(Scalar):
     body: Term
     variable: Symbol
@@ -313,7 +263,6 @@ class Integral(Scalar):
     high: Term
 
 
-@dataclass(frozen=True, eq=False)
 class Derivative(Node):
     """The derivative of `body` in `variable`, taken at the point `at` (often `variable` itself).
 
@@ -325,7 +274,7 @@ class Derivative(Node):
     variable: Symbol | Member
     at: Term
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         if self.body.shape.is_scalar:
             return self.variable.shape
@@ -334,7 +283,6 @@ class Derivative(Node):
         return Shape(self.body.shape.rows, self.variable.shape.rows)
 
 
-@dataclass(frozen=True, eq=False)
 class Limit(Scalar):
     """`side` is 1 from above, -1 from below, and 0 from both."""
 
@@ -351,7 +299,6 @@ class Extreme(StrEnum):
     ARGMAX = "argmax"
 
 
-@dataclass(frozen=True, eq=False)
 class Optimum(Node):
     """Over the values of `variable` that meet the constraints.
 
@@ -368,7 +315,6 @@ class Optimum(Node):
         return SCALAR if self.kind in (Extreme.MIN, Extreme.MAX) else self.variable.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Cases(Node):
     """The value of the first branch whose condition holds; undefined if none does.
 
@@ -377,18 +323,17 @@ class Cases(Node):
 
     branches: tuple[tuple[Term, Statement], ...]
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         return self.branches[0][0].shape
 
 
-@dataclass(frozen=True, eq=False)
 class Expectation(Node):
     """Over every variable that the context calls `Random`. All moments are taken to be finite."""
 
     operand: Term
 
-    @cached_property
+    @lazy
     def shape(self) -> Shape:
         return self.operand.shape
 
@@ -431,7 +376,6 @@ class Sign(StrEnum):
     AT_LEAST = r"\ge"
 
 
-@dataclass(frozen=True, eq=False)
 class Relation(Node):
     """Both sides have one shape. Only scalars are ordered; matrices differ if any entry does."""
 
@@ -453,29 +397,24 @@ class Trait(StrEnum):
     FULL_COLUMN_RANK = "of full column rank"
 
 
-@dataclass(frozen=True, eq=False)
 class Has(Node):
     term: Term
     trait: Trait
 
 
-@dataclass(frozen=True, eq=False)
 class And(Node):
     parts: tuple[Statement, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Or(Node):
     parts: tuple[Statement, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Implies(Node):
     premise: Statement
     conclusion: Statement
 
 
-@dataclass(frozen=True, eq=False)
 class Every(Node):
     """`body` holds for every integer from `low` to `high`; either may be infinite."""
 
@@ -499,7 +438,6 @@ class Law(StrEnum):
     LAPLACE = "Laplace: mean, scale"
 
 
-@dataclass(frozen=True, eq=False)
 class Random(Node):
     """A hypothesis only. A `Member` stands for its whole family: its index symbols are bound here,
     and the parameters may use them.
@@ -514,7 +452,6 @@ class Random(Node):
     independent_parts: bool = False
 
 
-@dataclass(frozen=True, eq=False)
 class Independent(Node):
     """A hypothesis only: the random symbols or families of these names are mutually independent.
 

@@ -39,20 +39,22 @@ def _nodes_in(value: object) -> Iterator[Any]:
             yield from _nodes_in(item)
 
 
-def children(node: Tree) -> list[Tree]:
+@lru_cache(maxsize=1 << 16)
+def children(node: Tree) -> tuple[Tree, ...]:
     """The direct parts, a binder's variable among them."""
-    return list(_nodes_in(node.fields))
+    return tuple(_nodes_in(node.fields))
 
 
-def subtrees(node: Tree) -> Iterator[Tree]:
+@lru_cache(maxsize=1 << 12)
+def subtrees(node: Tree) -> tuple[Tree, ...]:
     """Each distinct part once, parents first."""
-    seen: set[Tree] = set()
+    seen: dict[Tree, None] = {}
     pending = [node]
     while pending:
         if (part := pending.pop()) not in seen:
-            seen.add(part)
-            yield part
+            seen[part] = None
             pending.extend(reversed(children(part)))
+    return tuple(seen)
 
 
 def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:

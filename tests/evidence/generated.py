@@ -17,7 +17,29 @@ lam, N, d, i, j, t, X, Y = bb.symbols(r"\lambda N d i j t X Y")
 [W, S] = bb.symbols("W S", "d", "d")
 [Z], [y] = bb.symbols("Z", "N", "d"), bb.symbols("y", "N")
 q, xs, I, I_N = bb.family("q"), bb.family("x", "d"), bb.eye("d"), bb.eye("N")
-CONTEXT = (lam > 0, bb.has(S, "symmetric"), bb.random(X), bb.random(Y))
+[Q, P], [G, p] = bb.symbols("Q P", "d", "d"), bb.symbols("G p")
+hadamard, diag, oo = bb.function("hadamard"), bb.diag, bb.oo
+CONTEXT = (
+    *(lam > 0, bb.has(S, "symmetric"), bb.has(Q, "orthogonal"), bb.has(P, "positive_definite")),
+    *(bb.random(X), bb.random(Y), bb.random(G, n.Law.NORMAL, p, lam)),
+)
+
+
+def ridge(M):
+    return M.T * M + lam * I
+
+
+def soft(s):
+    return bb.sign(s) * bb.larger(abs(s) - lam, 0)
+
+
+def woodbury(M):
+    return P**-1 - P**-1 * M * (I + M.T * P**-1 * M) ** -1 * M.T * P**-1
+
+
+def softmax(v, M):
+    return M * exp(v) / total(j, 1, d, exp(v[j]))
+
 
 # A rule gives two equal terms. Its parameters are holes, whose first letter tells their shape.
 LEAVES = {
@@ -37,6 +59,8 @@ RULES = {
         ("s", lambda s: (ln(lam * (1 + s**2)), ln(lam) + ln(s**2 + 1))),
         ("s", lambda s: (exp(sin(s) + lam), exp(lam) * exp(sin(s)))),
         ("s", lambda s: (sin(2 * s), 2 * sin(s) * cos(s))),
+        ("s", lambda s: (bb.sqrt(lam * s**2), bb.sqrt(lam) * abs(s))),
+        ("s", lambda s: (soft(s), bb.cases((s - lam, s > lam), (s + lam, s < -lam), (0, n.TRUE)))),
     ],
     "matrix": [
         ("M", lambda M, M2: ((M * M2).T, M2.T * M.T)),
@@ -52,8 +76,18 @@ RULES = {
         ("s", lambda M, M2: (det(M * M2), det(M2.T) * det(M))),
         ("s", lambda v, v2: (det(I + v * v2.T), 1 + v2.T * v)),
         ("s", lambda v, v2: (norm(v - v2) ** 2, v.T * v - 2 * v.T * v2 + norm(v2) ** 2)),
+        ("s", lambda v: (norm(Q * v) ** 2, v.T * v)),
+        ("s", lambda M: (tr(Q.T * M * Q), tr(M))),
+        ("v", lambda v, v2: (diag(v) * v2, hadamard(v2, v))),
+        ("M", lambda M: ((P + M * M.T) ** -1, woodbury(M))),
+        ("v", lambda v: ((P + v * v.T) ** -1 * v, P**-1 * v / (1 + v.T * P**-1 * v))),
     ],
     "gradient": [
+        ("M", lambda M: (D(ln(det(W)), W, ridge(M)), ridge(M) ** -1)),
+        ("M", lambda M, v: (D(M * w + v, w, v), M)),
+        ("M", lambda M, v: (D(D(w.T * M * w, w), w, v), M + M.T)),
+        ("v", lambda v, v2: (D(ln(1 + exp(-v.T * w)), w, v2), -v / (1 + exp(v.T * v2)))),
+        ("v", lambda v: (D(ln(total(i, 1, d, exp(w[i]))), w, v), softmax(v, I))),
         ("v", lambda M, v: (D(w.T * M * w, w, v), (M + M.T) * v)),
         ("v", lambda v: (D(norm(Z * w - y) ** 2, w, v), 2 * Z.T * (Z * v - y))),
         ("v", lambda v, v2: (D(sin(v.T * w), w, v2), cos(v.T * v2) * v)),
@@ -62,6 +96,9 @@ RULES = {
         ("M", lambda v, M: (D(norm(W * v) ** 2, W, M), 2 * M * v * v.T)),
     ],
     "sum": [
+        ("s", lambda s: (bb.product(i, 1, N, s * q(i)), s**N * bb.product(j, 1, N, q(j)))),
+        ("s", lambda s: (total(i, 1, N, bb.cases((s * q(i), i == N), (0, n.TRUE))), q(N) * s)),
+        ("s", lambda s: (total(i, 1, N, total(j, 1, i, s)), s * N * (N + 1) / 2)),
         ("s", lambda s, s2: (total(i, 1, N, s * q(i) + s2), s * total(j, 1, N, q(j)) + N * s2)),
         ("s", lambda s: (total(i, 1, N, s * (q(i) - q(i - 1))), s * (q(N) - q(0)))),
         ("s", lambda s: (total(i, 1, N, q(i) * s), total(j, 0, N - 1, s * q(j + 1)))),
@@ -74,6 +111,9 @@ RULES = {
         ),
     ],
     "calculus": [
+        ("s", lambda s: (bb.limit(t, 0, ((s + t) ** 2 - s**2) / t), 2 * s)),
+        ("s", lambda s: (bb.limit(t, oo, (s * t + 1) / (lam * t + 2)), s / lam)),
+        ("s", lambda s: (total(i, 0, oo, s / 3**i), 3 * s / 2)),
         ("s", lambda s, s2: (integral(t, 0, s, 3 * t**2 + s2), s**3 + s * s2)),
         ("s", lambda s: (integral(t, -1, 1, (t + s) ** 2), 2 * s**2 + bb.num("2/3"))),
         ("s", lambda s, s2: (D((s * t + 1) ** 3, t, s2), 3 * s * (s * s2 + 1) ** 2)),
@@ -81,12 +121,15 @@ RULES = {
         ("s", lambda s: (D(t * sin(t), t, s), sin(s) + s * cos(s))),
     ],
     "expectation": [
+        ("s", lambda s: (E((G - s) ** 2), lam + (p - s) ** 2)),
+        ("s", lambda s: (E(s * G**3), s * p * (p**2 + 3 * lam))),
         ("s", lambda s, s2: (E(s * X + s2 * Y), s * E(X) + s2 * E(Y))),
         ("s", lambda s, s2: (var(s * X + s2), s**2 * var(X))),
         ("s", lambda s: (E((X - s) ** 2), var(X) + (E(X) - s) ** 2)),
         ("s", lambda s: (var(X + s * Y), var(X) + 2 * s * bb.cov(X, Y) + s**2 * var(Y))),
     ],
     "optimum": [
+        ("s", lambda s: (bb.argmin(t, (t - s) ** 2 / 2 + lam * abs(t)), soft(s))),
         ("s", lambda s: (bb.argmin(t, (t - s) ** 2 + lam * t**2), s / (1 + lam))),
         ("v", lambda v: (bb.argmin(w, lam * w.T * w / 2 - v.T * w), v / lam)),
         (
@@ -104,6 +147,8 @@ INEQUALITIES = [
     lambda s, s2: (abs(s + s2), abs(s) + abs(s2)),
     lambda v, v2: ((v.T * v2) ** 2, norm(v) ** 2 * norm(v2) ** 2),
     lambda M, v: (v.T * v * lam, v.T * (M.T * M + lam * I) * v),
+    lambda s: (1 + s, exp(s)),
+    lambda v: (bb.num(0), v.T * P**-1 * v),
     lambda s: (s**2 / (lam + s**2), bb.num(1)),
 ]
 STEPS = [
@@ -180,7 +225,7 @@ def _mutated(relation, seeded):
             return new
         return rebuild(node, walk)
 
-    old = seeded.choice(list(subtrees(relation))[1:])
+    old = seeded.choice([part for part in subtrees(relation) if isinstance(part, n.Term)])
     new = seeded.choice([other for other in _mutations(old) if other.shape == old.shape])
     changed = []
     is_count = old in (N.term, d.term)

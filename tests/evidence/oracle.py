@@ -2,12 +2,13 @@
 
 from functools import reduce
 from itertools import product
-from operator import add, ge, gt, le, lt
+from operator import add, eq, ge, gt, le, lt
 
 import sympy as sp
 
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Sign
+from derivations.terms.walk import free_names
 
 RANDOM_NAMES = ("X", "Y")
 """Each has one value at each of three equally likely outcomes."""
@@ -18,8 +19,11 @@ _ELEMENTARY = {
     Function.LOG: sp.log,
     Function.SIN: sp.sin,
     Function.COS: sp.cos,
+    Function.SQRT: sp.sqrt,
 }
-_ORDERS = {Sign.LESS: lt, Sign.AT_MOST: le, Sign.GREATER: gt, Sign.AT_LEAST: ge}
+_NORMAL_NODES = [(-2, 1), (-1, 2), (0, 6), (1, 2), (2, 1)]
+"""With these weights, in twelfths, they have a standard normal's moments up to the fifth."""
+_ORDERS = {Sign.EQUAL: eq, Sign.LESS: lt, Sign.AT_MOST: le, Sign.GREATER: gt, Sign.AT_LEAST: ge}
 
 
 class NoAnswer(Exception):
@@ -38,8 +42,20 @@ def _numeric(x):
     return x if x.is_Rational or x.free_symbols else x.evalf(_DIGITS)
 
 
+def _least(cost, t):
+    """Where a function is least that is a convex quadratic on each side of 0."""
+    candidates = {sp.S.Zero}
+    for side in (1, -1):
+        piece = cost.replace(sp.Abs, lambda x, side=side: side * t if x == t else abs(x))
+        if not piece.is_polynomial(t) or sp.degree(piece, t) != 2 or piece.diff(t, 2) <= 0:
+            raise NoAnswer
+        candidates.add(-piece.diff(t).subs(t, 0) / piece.diff(t, 2))
+    return min(candidates, key=lambda x: cost.subs(t, x))
+
+
 class Oracle:
-    """A point, drawn as it is needed, at which λ > 0 and S is symmetric."""
+    """A point, drawn as it is needed, at which λ > 0 S is symmetric, Q orthogonal,
+    P positive definite, and G normal with mean p and variance λ."""
 
     def __init__(self, seeded):
         self.seeded = seeded
@@ -58,7 +74,12 @@ class Oracle:
                 for _ in range(height * width)
             ]
             value = sp.Matrix(height, width, cells)
-            special = {"S": lambda: value + value.T, r"\lambda": lambda: value.applyfunc(abs)}
+            special = {
+                "S": lambda: value + value.T,
+                "P": lambda: value.T * value + sp.eye(width),
+                "Q": lambda: 2 * (sp.eye(width) + value - value.T).inv() - sp.eye(width),
+                r"\lambda": lambda: value.applyfunc(lambda x: x**2),
+            }
             self.values[name, indices] = special.get(name, lambda: value)()
         return self.values[name, indices]
 
@@ -77,6 +98,8 @@ class Oracle:
                 return _scalar(sp.Rational(value))
             case n.Symbol(name) if name in bound:
                 return bound[name]
+            case n.Symbol("G"):
+                return of(n.Symbol("p")) + of(n.Symbol(r"\lambda")).applyfunc(sp.sqrt) * bound["z"]
             case n.Symbol(name, shape):
                 outcome = (bound["outcome"],) if name in RANDOM_NAMES else ()
                 return self.draw(name, outcome, *self._extent(shape))
@@ -94,6 +117,8 @@ class Oracle:
                 return of(top) * self._inverse(of(bottom))[0]
             case n.Power(base, exponent):
                 count = of(exponent)[0]
+                if count.free_symbols:
+                    return _scalar(of(base)[0] ** count)
                 if not count.is_Integer:
                     raise NoAnswer
                 return (of(base) if count >= 0 else self._inverse(of(base))) ** abs(count)
@@ -104,13 +129,40 @@ class Oracle:
                 if place not in product(range(grid.rows), range(grid.cols)):
                     raise NoAnswer
                 return _scalar(grid[place])
+            case n.Call(Function.HADAMARD, (a, b)):
+                return of(a).multiply_elementwise(of(b))
+            case n.Call(Function.DIAG, (vector,)):
+                return sp.diag(*of(vector))
+            case n.Call(function, (a,)) if function in _ELEMENTARY:
+                return of(a).applyfunc(lambda x: self._elementary(function, x))
+            case n.Cases(branches):
+                return next(of(value) for value, when in branches if self._holds(when, bound))
+            case n.Limit(_, variable, end):
+                t = sp.Dummy(real=True)
+                body = at(variable, _scalar(t))[0]
+                if body.has(sp.Float) or not body.is_rational_function(t):
+                    raise NoAnswer
+                near = body.subs(t, 1 / t if end == n.INFINITY else of(end)[0] + t)
+                return _scalar(sp.cancel(near).subs(t, 0))
+            case n.Sum(_, variable, low, n.Constant()):
+                k = sp.Dummy(integer=True)
+                body = at(variable, _scalar(k))[0]
+                ratio = sp.powsimp(body.subs(k, k + 1) / body)
+                if not (ratio.is_Rational and abs(ratio) < 1):
+                    raise NoAnswer
+                return _scalar(body.subs(k, of(low)[0]) / (1 - ratio))
+            case n.Constant():
+                raise NoAnswer
             case n.Call(function, arguments):
                 return _scalar(self._call(function, *map(of, arguments)))
-            case n.Sum(_, variable, low, high):
+            case n.Sum(_, variable, low, high) | n.Product(_, variable, low, high):
                 indices = range(int(of(low)[0]), int(of(high)[0]) + 1)
                 if not indices:
                     raise NoAnswer
-                return reduce(add, (at(variable, _scalar(sp.Integer(k))) for k in indices))
+                parts = (at(variable, _scalar(sp.Integer(k))) for k in indices)
+                return reduce(add if isinstance(term, n.Sum) else _times, parts)
+            case n.Expectation(operand) if "G" in free_names(operand):
+                return reduce(add, (of(operand, z=z) * mass for z, mass in _NORMAL_NODES)) / 12
             case n.Expectation(operand):
                 return reduce(add, (of(operand, outcome=k) for k in range(3))) / 3
             case n.Integral(_, variable, low, high):
@@ -124,9 +176,14 @@ class Oracle:
                 )
             case n.Derivative(_, variable, where):
                 unknowns = self._unknowns(variable)
-                body = at(variable, unknowns)[0]
+                body = at(variable, unknowns)
                 there = dict(zip(unknowns, of(where), strict=True))
-                return unknowns.applyfunc(lambda t: _numeric(body.diff(t).xreplace(there)))
+                is_scalar = body.shape == (1, 1)
+                slopes = unknowns.applyfunc(body[0].diff) if is_scalar else body.jacobian(unknowns)
+                return slopes.applyfunc(lambda slope: _numeric(slope.xreplace(there)))
+            case n.Optimum(n.Extreme.ARGMIN, _, variable) if variable.shape.is_scalar:
+                t = sp.Dummy(real=True)
+                return _scalar(_least(at(variable, _scalar(t))[0], t))
             case n.Optimum(n.Extreme.ARGMIN, _, variable):
                 unknowns = self._unknowns(variable)
                 slopes = at(variable, unknowns).jacobian(unknowns).T
@@ -145,15 +202,25 @@ class Oracle:
             raise NoAnswer
         return a.adjugate() / determinant if a.rows > 1 else _scalar(1 / a[0])
 
+    def _holds(self, condition, bound):
+        if condition == n.TRUE:
+            return True
+        left, right = (self.value(side, bound)[0] for side in (condition.left, condition.right))
+        if not (left.is_comparable and right.is_comparable):
+            raise NoAnswer
+        return _ORDERS[condition.sign](left, right)
+
+    @staticmethod
+    def _elementary(function, x):
+        has_domain = function in (Function.LOG, Function.SQRT)
+        if x.is_number and (not x.is_real or (x < 1e-20 if has_domain else abs(x) > 200)):
+            raise NoAnswer
+        return _numeric(_ELEMENTARY[function](x))
+
     @staticmethod
     def _call(function, a, b=None):
-        if function is Function.LOG and a[0].is_number and a[0] < 1e-20:
-            raise NoAnswer
-        if function in _ELEMENTARY:
-            if a[0].is_number and function is not Function.LOG and abs(a[0]) > 200:
-                raise NoAnswer
-            return _numeric(_ELEMENTARY[function](a[0]))
         return {
+            Function.SIGN: lambda: sp.sign(a[0]),
             Function.ABS: lambda: abs(a[0]),
             Function.MAX: lambda: sp.Max(a[0], b[0]),
             Function.TRACE: a.trace,

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import threading
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -45,8 +45,11 @@ def new_level() -> int:
     return next(_levels)
 
 
-class Extension(ABC):
-    """A number built over the numbers of lower `level`, which it treats as constants."""
+class Extension:
+    """A number built over the numbers of lower `level`, which it treats as constants.
+
+    It is no `ABC`, which would make every `isinstance` test several times as slow.
+    """
 
     __slots__ = ("level",)
     level: int

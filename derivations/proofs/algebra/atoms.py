@@ -7,12 +7,13 @@ same order in every process. Smaller terms sort first.
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from flint import fmpq
 
+from derivations.terms.interning import lazy
 from derivations.terms.nodes import Member, Node, Symbol, Term, Transpose
 from derivations.terms.walk import Tree, children, free_names
 
@@ -62,7 +63,7 @@ class Keyed(str):
         result.term = term
         return result
 
-    @cached_property
+    @lazy
     def names(self) -> frozenset[str]:
         return free_names(self.term)
 
@@ -90,7 +91,7 @@ class Letter(Keyed):
     """A finite sum of matrices, which is carried out when a word closes round it."""
     inverts: dict[Word, Ratio] | None = None
 
-    @cached_property
+    @lazy
     def transposed(self) -> Letter:
         if self.symmetric:
             return self

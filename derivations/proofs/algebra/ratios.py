@@ -9,19 +9,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import combinations
 
 from flint import fmpq
 
 from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Exponent, Monomial, OutOfReach, Polynomial
+from derivations.terms.interning import lazy
 from derivations.terms.nodes import Divide, Term
 
 _MOST_SPLITS = 2000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Ratio:
     numerator: Polynomial
     """Plain atoms may have negative exponents here."""
@@ -73,7 +73,7 @@ class Ratio:
         return _cancelled(poly.plus(left, right), common)
 
     def __neg__(self) -> Ratio:
-        return Ratio(poly.plus({}, self.numerator, -1), self.denominator)
+        return Ratio({m: -c for m, c in self.numerator.items()}, self.denominator)
 
     def __sub__(self, other: Ratio) -> Ratio:
         return self + -other
@@ -81,6 +81,10 @@ class Ratio:
     def __mul__(self, other: Ratio) -> Ratio:
         if self is ONE or other is ONE:
             return other if self is ONE else self
+        for number, rest in ((self, other), (other, self)):
+            if len(number.numerator) == 1 and () in number.numerator and not number.denominator:
+                scale = number.numerator[()]
+                return Ratio({m: c * scale for m, c in rest.numerator.items()}, rest.denominator)
         numerator = poly.times(self.numerator, other.numerator)
         return _cancelled(numerator, poly.merged(self.denominator, other.denominator))
 
@@ -97,7 +101,7 @@ class Ratio:
         scale = Ratio.number(1 / constant) ** -exponent
         return scale * Ratio.monomial(poly.merged((), factors, exponent))
 
-    @cached_property
+    @lazy
     def factors(self) -> tuple[fmpq, Monomial]:
         """A number, and the powers of atoms and irreducible polynomials that it multiplies."""
         if not self:
@@ -105,7 +109,7 @@ class Ratio:
         constant, factors = poly.factored(self.numerator)
         return constant, poly.merged(factors, self.denominator, -1)
 
-    @cached_property
+    @lazy
     def constant(self) -> Fraction | None:
         if self.denominator or not self.numerator.keys() <= {()}:
             return None
@@ -116,18 +120,18 @@ class Ratio:
         value = self.constant
         return None if value is None or value.denominator != 1 else value.numerator
 
-    @cached_property
+    @lazy
     def term(self) -> Term:
         above = poly.polynomial_term(self.numerator)
         return Divide(above, poly.monomial_term(self.denominator)) if self.denominator else above
 
-    @cached_property
+    @lazy
     def atoms(self) -> list[Atom]:
         """Those of the numerator and of each factor of the denominator."""
         below = (atom.period[1] for atom, _ in self.denominator if atom.period)
         return poly.atoms_of([self.numerator, *below])
 
-    @cached_property
+    @lazy
     def names(self) -> frozenset[str]:
         return frozenset().union(*(atom.names for atom in self.atoms))
 

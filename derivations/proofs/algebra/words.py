@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from derivations.proofs.algebra.atoms import Letter, Word, flipped
 from derivations.proofs.algebra.ratios import ONE, ZERO, Ratio
 from derivations.terms import build
+from derivations.terms.interning import lazy
 from derivations.terms.nodes import Add, Identity, Multiply, Term
 from derivations.terms.shapes import SCALAR, Dim, Shape
 
@@ -28,7 +28,7 @@ def word_term(word: Word) -> Term:
     return word[0].term if len(word) == 1 else Multiply(tuple(letter.term for letter in word))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Words:
     """No word holds a run that comes to 1×1: that is a scalar, and part of the coefficient.
 
@@ -55,7 +55,7 @@ class Words:
         parts: dict[Word, Ratio] = {}
         for summand in summands:
             for word, value in summand.parts.items():
-                parts[word] = parts.get(word, ZERO) + value
+                parts[word] = parts[word] + value if word in parts else value
         return Words(shape, {word: value for word, value in parts.items() if value})
 
     def __bool__(self) -> bool:
@@ -68,6 +68,8 @@ class Words:
         return self + other.scaled(-ONE)
 
     def scaled(self, factor: Ratio) -> Words:
+        if factor is ONE:
+            return self
         products = ((word, value * factor) for word, value in self.parts.items())
         return Words(self.shape, {word: value for word, value in products if value})
 
@@ -84,16 +86,16 @@ class Words:
         """The coefficient of the empty word: of a scalar, the scalar itself."""
         return self.parts.get((), ZERO)
 
-    @cached_property
+    @lazy
     def words(self) -> list[Word]:
         """The leading word first."""
         return sorted(self.parts, key=word_order, reverse=True)
 
-    @cached_property
+    @lazy
     def letters(self) -> list[Letter]:
         return sorted({letter for word in self.parts for letter in word})
 
-    @cached_property
+    @lazy
     def term(self) -> Term:
         if self.shape.is_scalar:
             return self.value.term
