@@ -5,23 +5,28 @@ context and no point where the claim fails. A counterexample counts only if mpma
 """
 
 import logging
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
 
 from derivations.checking.judgement import Judgement
 from derivations.checking.kinds import kind_of
 from derivations.checking.report import Counterexample, Verdict
+from derivations.checking.screening import (
+    all_agree,
+    disproves,
+    failed,
+    failing_sides,
+    lighter,
+    quick_look,
+)
 from derivations.evidence import display
 from derivations.evidence.evaluation.truth import Truth
-from derivations.evidence.goals import goals
-from derivations.evidence.numbers import matrices, reals
+from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.samples import replays
-from derivations.evidence.sampling.setting import flattened, is_costly
+from derivations.evidence.sampling.setting import flattened
 from derivations.evidence.search import Obstacle, Search, unmeetable
 from derivations.evidence.shrink import shrunk
 from derivations.limits.budget import LimitExceeded
@@ -32,7 +37,7 @@ from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Has, Relation, Sign, Statement
 
-Entries = tuple[Fraction, ...]
+__all__ = ["disproves", "failing_sides", "judge"]
 
 _log = logging.getLogger(__name__)
 
@@ -55,33 +60,23 @@ def judge(claim: Claim) -> Judgement:
 
 @lru_cache(maxsize=4096)
 def _judge(claim: Claim) -> Judgement:
-    if (lighter := _lighter(claim)) and (judgement := judge(lighter)).verdict is Verdict.PROVED:
+    if (weaker := lighter(claim)) and (judgement := judge(weaker)).verdict is Verdict.PROVED:
         return replace(judgement, conditions=judgement.conditions and conditions(claim))
-    searches = _quick_look(claim)
-    for search in [] if _failed(searches) else searches:
+    searches = quick_look(claim)
+    for search in [] if failed(searches) else searches:
         if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
             return _without(claim, obstacle)
         if not search.agreed or search.goal.keeps_domain:
             search.look_thoroughly()
-    if not _failed(searches) and all(search.agreed for search in searches):
+    if all_agree(searches):
         if (proved := _proved(claim, searches)) is not None:
             return proved
         for search in searches:
             search.look_thoroughly()
-    if failed := _failed(searches):
-        return _refuted(claim, failed)
+    if failing := failed(searches):
+        return _refuted(claim, failing)
     obstacle = next(filter(None, (search.shortfall() for search in searches)), None)
     return _tested(claim, searches) if obstacle is None else _unchecked(obstacle)
-
-
-def _lighter(claim: Claim) -> Claim | None:
-    """The claim without its hypotheses that are slow to sample, if it seems to need none."""
-    context = tuple(flattened(claim.context))
-    light = tuple(fact for fact in context if not is_costly(fact))
-    if light == context:
-        return None
-    searches = _quick_look(lighter := Claim(claim.statement, light, claim.declared))
-    return lighter if all(x.agreed and x.failure is None for x in searches) else None
 
 
 def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
@@ -93,47 +88,6 @@ def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
         if not disproves(weaker) and (judgement := judge(weaker)).verdict.holds:
             return judgement
     return _unchecked(obstacle)
-
-
-def disproves(claim: Claim) -> bool:
-    """A cheap screen: whether a quick look finds a failing point. No verdict may rest on it."""
-    try:
-        return _lighter(claim) is None and _failed(_quick_look(claim)) is not None
-    except Exception:  # `judge` will meet it too, and say what it is.
-        return False
-
-
-def failing_sides(claim: Claim) -> tuple[Entries, Entries] | None:
-    """The entries of both sides, row by row, at a generic point where a relation fails.
-
-    An irrational entry is given as the middle of its ball.
-    """
-    failed = _failed(_quick_look(claim)) if disproves(claim) else None
-    if failed is None or failed.failure is None:
-        return None
-    sides = [matrices.entries(side) for side in failed.failure.reading.sides if side is not None]
-    if len(sides) < 2 or not all(reals.is_moderate(x) for side in sides for x in side):
-        return None
-    return tuple(map(reals.fraction, sides[0])), tuple(map(reals.fraction, sides[1]))
-
-
-def _quick_look(claim: Claim) -> list[Search]:
-    return [search.copy() for search in _looked(claim, threading.get_ident())]
-
-
-@lru_cache(maxsize=32)
-def _looked(claim: Claim, thread: int) -> list[Search]:
-    """Kept, since a claim is screened and then judged. Points draw lazily, so each has one thread."""
-    searches = [Search(goal) for goal in goals(claim)]
-    for search in searches:
-        search.look()
-        if search.failure is not None:
-            break
-    return searches
-
-
-def _failed(searches: Sequence[Search]) -> Search | None:
-    return next((search for search in searches if search.failure is not None), None)
 
 
 def _rounds(searches: Sequence[Search]) -> bool:

@@ -93,7 +93,7 @@ class Search:
         self.tied = False
         """Whether a strict relation was seen, at ordinary values, with sides that seem equal."""
         self.obstacles = Counter[Obstacle]()
-        self._spent = 0
+        self.spent = 0
         self._trials = 0
         self._is_thorough = False
 
@@ -117,18 +117,18 @@ class Search:
             return
         self._is_thorough = True
         # The cheapest trials go first, so that even a costly goal meets every style of value.
-        self._run(_EACH_STYLE_SMALL, self._spent + STEPS.most // 4, enough=0)
-        self._run(_EACH_STYLE, self._spent + _THOROUGH_STEPS // 2, ENOUGH)
+        self._run(_EACH_STYLE_SMALL, self.spent + STEPS.most // 4, enough=0)
+        self._run(_EACH_STYLE, self.spent + _THOROUGH_STEPS // 2, ENOUGH)
         if not self.goal.is_plain or self.generic < ENOUGH:
             self._probe(self.agreed[3::-1])
-            self._run(_MEDLEY, self._spent + _THOROUGH_STEPS, ENOUGH)
+            self._run(_MEDLEY, self.spent + _THOROUGH_STEPS, ENOUGH)
             self._probe(self.agreed[:3:-7])
 
     def _run(self, trials: Sequence[Trial], steps: int, enough: int) -> None:
         """Costly goals get fewer samples, though never so few that nothing is known."""
         for trial in trials:
             allowed = steps if self.generic >= enough else steps + STEPS.most // 2
-            if self.is_over or self._spent > allowed:
+            if self.is_over or self.spent > allowed:
                 return
             seeded = Random(self._trials)
             wishes = self._wishes(trial, seeded)
@@ -172,7 +172,7 @@ class Search:
             self.obstacles[Obstacle(code, str(failure))] += 1
         except LimitExceeded as excess:
             self.obstacles[Obstacle("too-large", str(excess))] += 1
-        self._spent += budget.spent + 20
+        self.spent += budget.spent + 20
 
     def _record(self, sample: Sample, palette: Sequence[Style]) -> None:
         if sample.fails:
@@ -195,18 +195,18 @@ class Search:
 
     def _probe(self, bases: Sequence[Sample]) -> None:
         """From each of these agreeing samples, goes to where the goal is likeliest to fail."""
-        allowed = self._spent + _PROBING_STEPS
+        allowed = self.spent + _PROBING_STEPS
         for number, base in enumerate(bases):
             seeded = Random(number)
             for chosen in self._handles(base, seeded):
-                if self.is_over or self._spent > allowed:
+                if self.is_over or self.spent > allowed:
                     return
                 points: list[Point] = []
                 with self._attempt() as budget:
                     prober = Prober(self.goal.statement, base, seeded, budget)
                     points += prober.level(chosen) if chosen[1:] else prober.along(chosen[0])
                 for point in points:
-                    if not self.is_over and self._spent <= allowed + _PROBING_STEPS:
+                    if not self.is_over and self.spent <= allowed + _PROBING_STEPS:
                         self._visit(point, chosen[0].slot, seeded)
 
     def _handles(self, base: Sample, seeded: Random) -> list[list[Knob]]:

@@ -1,4 +1,4 @@
-"""Immutable nodes of which equal ones are one object, so that comparing and hashing cost nothing."""
+"""Immutable nodes. Equal ones are one object, so that comparing and hashing cost nothing."""
 
 import threading
 from collections.abc import Callable

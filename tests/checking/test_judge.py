@@ -8,6 +8,7 @@ from functools import reduce
 import pytest
 
 from derivations.checking import judge as judging
+from derivations.checking import screening
 from derivations.checking.judge import disproves, failing_sides, judge
 from derivations.checking.report import Verdict
 from derivations.proofs.proof import Proof
@@ -22,7 +23,7 @@ a, b, c, k, x, X, Y = symbols("a b c k x X Y")
 
 def afresh(claim):
     judging._judge.cache_clear()
-    judging._looked.cache_clear()
+    screening._looked.cache_clear()
     return judge(claim)
 
 

@@ -1,0 +1,134 @@
+"""The search for one edit that makes a false relation true."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice, takewhile
+
+from derivations.checking.repairs.hypotheses import free_symbols
+from derivations.checking.repairs.slips import Slips
+from derivations.checking.repairs.trials import Trials
+from derivations.checking.repairs.values import Values
+from derivations.checking.repairs.writing import Change, Writing
+from derivations.checking.screening import Entries, failing_sides
+from derivations.meaning import sets
+from derivations.meaning.interpret import Reading, readings
+from derivations.meaning.names import head_of, mentions, name_of
+from derivations.meaning.roles import Question
+from derivations.notation.parser import parse
+from derivations.notation.syntax import Kind, Syntax, Unreadable
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Term
+from derivations.terms.walk import subtrees
+
+_MOST_EDITS = 500
+_OTHER_SIGNS = {"<": (r"\le", ">"), ">": (r"\ge", "<"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Repair:
+    fix: str
+    """The right side as it should be. If the sign or the left side changes, it begins there."""
+    change: Change | None = None
+    """Set if the fix is an edit of the right side, and no other was found."""
+
+
+def repair(question: Question, reading: Reading) -> Repair | None:
+    """Never raises: the edits are guesses, and one may be past what can be read or computed."""
+    link = question.link
+    if link.options or link.left.tree is None or link.right.tree is None:
+        return None
+    try:
+        mender = _Mender(question, reading)
+        return mender.of_sign() or mender.of_right_side() or mender.of_left_side()
+    except Exception:
+        _log.debug("the search for a repair failed", exc_info=True)
+        return None
+
+
+class _Mender:
+    def __init__(self, question: Question, reading: Reading) -> None:
+        self.question, self.reading, self.link = question, reading, question.link
+        self.left, self.right = map(Writing, (self.link.left, self.link.right), self.link.sides)
+        self.trials = Trials(reading.claim)
+
+    def of_sign(self) -> Repair | None:
+        for sign in _OTHER_SIGNS.get(self.link.sign, ()):
+            if self._holds(self._claim(self.left.tree, sign, self.right.tree)):
+                return Repair(f"{sign} {self.link.right.latex}")
+        return None
+
+    def of_right_side(self) -> Repair | None:
+        side, values = self.right, self._values()
+        is_number = values is not None and not self.reading.sides[0]
+        reprinted = values.reprinted(self.link.sign != "=") if values and is_number else ()
+        found = list(self._working(side, reprinted))
+        if not found and not (is_number and side.is_printed):
+            changes = chain(self._slips(side, self.left), values.solved() if values else ())
+            found = list(islice(self._working(side, changes), 2))
+        if not found:
+            return None
+        return Repair(_tidy(side.after(found[0])), None if found[1:] else found[0])
+
+    def of_left_side(self) -> Repair | None:
+        """Only where the left side is the author's own work: not a name, nor the link before."""
+        is_given = self.link.earlier or head_of(self.left.tree) or self.right.is_printed
+        if is_given or self.link.sign != "=":
+            return None
+        for change in self._working(self.left, self._slips(self.left, self.right)):
+            left = _tidy(self.left.after(change))
+            return Repair(f"{left} {self.link.sign} {self.link.right.latex}")
+        return None
+
+    def _slips(self, side: Writing, other: Writing) -> Iterator[Change]:
+        claim = self.reading.claim
+        scalars = [symbol.name for symbol in free_symbols(claim) if symbol.shape.is_scalar]
+        terms = (part for part in subtrees(claim.statement) if isinstance(part, Term))
+        slips = Slips(side, [other], scalars, any(not term.shape.is_scalar for term in terms))
+        return islice(slips.changes(), _MOST_EDITS)
+
+    def _values(self) -> Values | None:
+        if (sides := failing_sides(self.reading.claim)) is None:
+            return None
+
+        def found_after(change: Change) -> Entries | None:
+            claim = None if self.trials.is_spent else self._edited(self.right, change)
+            moved = claim and failing_sides(claim)
+            return moved[1] if moved and moved[0] == sides[0] else None
+
+        return Values(self.right, *sides, found_after)
+
+    def _working(self, side: Writing, changes: Iterable[Change]) -> Iterator[Change]:
+        affordable = takewhile(lambda _: not self.trials.is_spent, changes)
+        return (change for change in affordable if self._holds(self._edited(side, change)))
+
+    def _holds(self, claim: Claim | None) -> bool:
+        return claim is not None and self.trials.holds(claim)
+
+    def _edited(self, side: Writing, change: Change) -> Claim | None:
+        try:
+            tree = parse(side.after(change))
+        except Unreadable:
+            return None
+        left, right = (tree if each is side else each.tree for each in (self.left, self.right))
+        return None if self._is_idle(left, right) else self._claim(left, self.link.sign, right)
+
+    def _is_idle(self, left: Syntax, right: Syntax) -> bool:
+        """Whether it would hold and say nothing: `a = a`, `p = 1/p` for `p = 1`, `r² ≥ -r`."""
+        name, written = name_of(left), self.right.tree
+        if left == right or (name in mentions(right) and name not in mentions(written)):
+            return True
+        is_negated = right.kind is Kind.SIGNED and written.kind is not Kind.SIGNED
+        return is_negated and self.link.sign in _OTHER_SIGNS
+
+    def _claim(self, left: Syntax, sign: str, right: Syntax) -> Claim | None:
+        question = self.question
+        goal = replace(question.goal, tree=sets.related(left, sign, right))
+        first = next(readings(question.scope, question.home, goal))
+        return first.claim if isinstance(first, Reading) else None
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())

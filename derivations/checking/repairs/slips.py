@@ -1,0 +1,205 @@
+"""The slips that people make, each as the edits that would undo it at one place."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from derivations.checking.repairs.writing import Change, Writing, unsigned
+from derivations.meaning.names import is_bracket, is_transpose_mark, name_of
+from derivations.notation.syntax import Kind, Syntax
+
+_TRANSPOSE = re.compile(r"\^(?:\\top|\\intercal|T|\{(?:\\top|\\intercal|T|\\math\w+\{T\})\})")
+_CONFUSED = [("sin", "cos"), ("sinh", "cosh"), ("min", "max"), ("sum", "prod")]
+_OTHER_FUNCTION = {"\\" + a: "\\" + b for pair in _CONFUSED for a, b in (pair, pair[::-1])}
+_MOST_NAMES = 8
+_MOST_SCALARS = 5
+
+Changes = Iterator[Change]
+
+
+class Slips:
+    """`others` are the writings whose names may have been meant, and `scalars` the claim's own."""
+
+    def __init__(
+        self, side: Writing, others: Sequence[Writing], scalars: Sequence[str], has_matrices: bool
+    ) -> None:
+        self.side, self.has_matrices = side, has_matrices
+        self.scalars = scalars[:_MOST_SCALARS]
+        sides = (*others, side)
+        named = (each.source(node) for each in sides for node in each.nodes if _is_name(each, node))
+        self.names = list(dict.fromkeys(named))[:_MOST_NAMES]
+        self.copied = {node for other in others for node in other.nodes}
+        marks = (found[0] for each in sides if (found := _TRANSPOSE.search(each.text)))
+        self.transpose = next(marks, r"^\top")
+
+    def changes(self) -> Changes:
+        """The likeliest first. What was copied from the other side is seldom at fault."""
+        kinds: tuple[Callable[[Syntax], Changes], ...] = (
+            *(self._signs, self._transposes, self._exponents, self._digits, self._order),
+            *(self._constant_factors, self._names, self._extra_parts, self._doubled),
+            *(self._brackets, self._lost_factors, self._offsets, self._lost_marks),
+        )
+        fresh, copied = list[Syntax](), list[Syntax]()
+        for node in self.side.nodes:
+            is_copy = self._parent(node) in self.copied
+            (copied if is_copy else fresh).append(node)
+        for nodes in (fresh, copied):
+            yield from (change for kind in kinds for node in nodes for change in kind(node))
+
+    def _parent(self, node: Syntax) -> Syntax | None:
+        return self.side.parents.get(id(node))
+
+    def _is_summand(self, node: Syntax) -> bool:
+        """Whether it is a term, without its sign, of a sum, of a bracket or of the whole side."""
+        if node.kind in (Kind.SUM, Kind.SIGNED, Kind.LIST, Kind.GRID, Kind.RELATION, Kind.MARK):
+            return False
+        parent = self._parent(node)
+        if parent is None or parent.kind in (Kind.SUM, Kind.SIGNED, Kind.FENCE, Kind.ROOT):
+            return True
+        return parent.kind is Kind.LIST or (_is_power(parent) and parent.parts[1] is node)
+
+    def _is_operand(self, node: Syntax) -> bool:
+        """Whether it could take a superscript, and has none."""
+        parent = self._parent(node)
+        is_scripted = parent is not None and parent.kind in (Kind.SUP, Kind.SUB, Kind.ACCENT)
+        return not is_scripted and (node.kind is Kind.FENCE or _is_unraised_name(node))
+
+    def _signs(self, node: Syntax) -> Changes:
+        side, parent = self.side, self._parent(node)
+        follows = parent is not None and parent.kind is Kind.SUM and parent.parts[0] is not node
+        if node.kind is Kind.SIGNED and node.text in ("+", "-"):
+            sign = "-" if node.text == "+" else "+" * follows
+            yield side.change(node.start, node.start + 1, sign)
+        elif self._is_summand(node) and not (parent and parent.kind is Kind.SIGNED):
+            yield side.put(node, "-" + side.source(node))
+
+    def _transposes(self, node: Syntax) -> Changes:
+        if node.kind is Kind.SUP and is_transpose_mark(node.parts[1]):
+            yield self.side.change(node.parts[0].end, node.end, "")
+        elif self.has_matrices and self._is_operand(node):
+            yield self.side.change(node.end, node.end, self.transpose)
+
+    def _exponents(self, node: Syntax) -> Changes:
+        side = self.side
+        if _is_power(node) and node.parts[0].end < node.end:
+            yield side.change(node.parts[0].end, node.end, "")
+        elif self._is_operand(node):
+            yield side.change(node.end, node.end, "^2")
+            yield side.change(node.end, node.end, "^{-1}")
+        elif node.kind is Kind.ROOT and len(node.parts) == 1:
+            yield side.put(node, side.as_factor(node.parts[0]))
+
+    def _digits(self, node: Syntax) -> Changes:
+        if node.kind is Kind.NUMERAL and node.text.isdigit() and len(node.text) < 4:
+            value, parent = int(node.text), self._parent(node)
+            may_vanish = parent is not None and parent.kind in (Kind.RELATION, Kind.SUB, Kind.LIST)
+            for other in dict.fromkeys((value + 1, value - 1, 2 * value, value // 2)):
+                if other > 0 or (other == 0 and may_vanish):
+                    yield self.side.put_number(node, str(other))
+
+    def _order(self, node: Syntax) -> Changes:
+        """Neighbouring factors or indices are swapped, or a fraction is upside down."""
+        side = self.side
+        if node.kind in (Kind.FRACTION, Kind.BINOMIAL):
+            above, below = node.parts
+            if above.end <= below.start:
+                yield side.merged(
+                    [side.put(above, side.source(below)), side.put(below, side.source(above))]
+                )
+        is_index = (parent := self._parent(node)) is not None and parent.kind is Kind.SUB
+        if (node.kind is Kind.FACTORS and self.has_matrices) or (is_index and len(node.parts) == 2):
+            for first, second in pairwise(node.parts):
+                if Kind.MARK not in (first.core.kind, second.core.kind):
+                    between = side.text[first.end : second.start] or " " * (not is_index)
+                    swapped = side.source(second) + between + side.source(first)
+                    yield side.change(first.start, second.end, swapped)
+
+    def _brackets(self, node: Syntax) -> Changes:
+        """A factor reaches over a whole sum, and belongs to its first term only."""
+        if node.kind is Kind.FACTORS and is_bracket(last := node.parts[-1]):
+            inside = last.parts[0]
+            if inside.kind is Kind.SUM and inside.parts[0].kind is not Kind.SIGNED:
+                yield self.side.change(last.start, last.end, " " + self.side.source(inside))
+
+    def _lost_marks(self, node: Syntax) -> Changes:
+        """Brackets round the last two terms of a sum, or the bars of an absolute value."""
+        side = self.side
+        if node.kind is Kind.SUM and len(factors := unsigned(node.parts[-2]).factors) > 1:
+            start = factors[-1].start
+            yield side.change(start, node.end, f"({side.text[start : node.end]})")
+        elif self._is_operand(node) and not self.has_matrices:
+            inside = node.parts[0] if is_bracket(node) else node
+            yield side.put(node, f"|{side.source(inside)}|")
+
+    def _doubled(self, node: Syntax) -> Changes:
+        """`2A` stands for `A + Aᵀ`, or `2AB` for `AB + BA`, as if the matrices were numbers."""
+        side = self.side
+        if self.has_matrices and node.kind is Kind.FACTORS and node.parts[0].text == "2":
+            rest = node.parts[1:]
+            for part in filter(self._is_operand, rest):
+                both = f"({side.source(part)} + {side.source(part)}{self.transpose})"
+                yield side.merged([side.without_factor(node, 0), side.put(part, both)])
+            if len(rest) == 2:
+                first, second = map(side.source, rest)
+                yield side.put(node, f"({first} {second} + {second} {first})")
+
+    def _constant_factors(self, node: Syntax) -> Changes:
+        if self._is_summand(node) and node.kind is not Kind.NUMERAL:
+            yield from (self.side.scaled(node, ratio) for ratio in (Fraction(2), Fraction(1, 2)))
+
+    def _names(self, node: Syntax) -> Changes:
+        """Another name of the formula is meant: here, or wherever this one stands."""
+        side = self.side
+        if (other := _OTHER_FUNCTION.get(side.source(node))) is not None:
+            yield side.put(node, other)
+        if node.kind is Kind.ACCENT:
+            yield side.put(node, side.source(node.parts[0]))
+        if _is_name(side, node):
+            alike = [each for each in side.nodes if each == node]
+            for name in (name for name in self.names if name != side.source(node)):
+                yield side.put(node, name)
+                if len(alike) > 1 and alike[0] is node:
+                    yield side.merged([side.put(each, name) for each in alike])
+
+    def _extra_parts(self, node: Syntax) -> Changes:
+        if node.kind is Kind.FACTORS:
+            plain = (at for at, part in enumerate(node.parts) if part.core.kind is not Kind.MARK)
+            yield from (self.side.without_factor(node, at) for at in plain)
+        elif node.kind is Kind.SUM:
+            yield from (Change(kept.end, part.end, "") for kept, part in pairwise(node.parts))
+
+    def _lost_factors(self, node: Syntax) -> Changes:
+        if self._is_summand(node):
+            yield from (self.side.times(node, name) for name in self.scalars)
+            yield from (self.side.over(node, name) for name in self.scalars)
+
+    def _offsets(self, node: Syntax) -> Changes:
+        """An index, a bound, an exponent or an argument is off by one."""
+        side, parent = self.side, self._parent(node)
+        if node.kind is Kind.LETTER and parent is not None:
+            is_script = parent.kind in (Kind.SUB, Kind.SUP) and parent.parts[1] is node
+            if is_script or parent.kind in (Kind.FENCE, Kind.FRACTION, Kind.BINOMIAL):
+                yield from (side.put(node, side.source(node) + step) for step in ("-1", "+1"))
+
+
+def _is_power(node: Syntax) -> bool:
+    is_raised = node.kind is Kind.SUP and node.core.kind is not Kind.MARK
+    return is_raised and not is_transpose_mark(node.parts[1]) and name_of(node) is None
+
+
+def _is_unraised_name(node: Syntax) -> bool:
+    return node.kind is not Kind.SUP and name_of(node) is not None
+
+
+def _is_name(side: Writing, node: Syntax) -> bool:
+    """A letter with its accents and labels. Its indices are names of their own."""
+    parent = side.parents.get(id(node))
+    if (name := name_of(node)) is None or name.indices:
+        return False
+    if parent is None:
+        return True
+    if parent.kind is Kind.SUP and parent.parts[1] is node:
+        return not is_transpose_mark(node)
+    whole = name_of(parent)
+    return whole is None or bool(whole.indices)
