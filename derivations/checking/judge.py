@@ -5,10 +5,11 @@ context and no point where the claim fails. A counterexample counts only if mpma
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from typing import TypeVar
 
 from derivations.checking.judgement import Judgement
 from derivations.checking.kinds import kind_of
@@ -37,15 +38,38 @@ from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Has, Relation, Sign, Statement
 
-__all__ = ["disproves", "failing_sides", "judge"]
+__all__ = ["disproves", "failing_sides", "holds", "judge"]
+
+T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 
 
 def judge(claim: Claim) -> Judgement:
     """Never raises: whatever goes wrong, the claim is unchecked and the rest of a text is read."""
+    outcome = _outcome(claim)
+    return outcome if isinstance(outcome, Judgement) else _explained(claim, outcome)
+
+
+def holds(claim: Claim) -> Judgement | None:
+    """As `judge`, but `None` if it fails at a point, which is not shrunk, replayed or shown."""
+    outcome = _outcome(claim)
+    return outcome if isinstance(outcome, Judgement) else None
+
+
+@lru_cache(maxsize=4096)
+def _outcome(claim: Claim) -> Judgement | Search:
+    return _guarded(lambda: _judge(claim))
+
+
+@lru_cache(maxsize=1024)
+def _explained(claim: Claim, search: Search) -> Judgement:
+    return _guarded(lambda: _refuted(claim, search))
+
+
+def _guarded(work: Callable[[], T]) -> T | Judgement:
     try:
-        return _judge(claim)
+        return work()
     except LimitExceeded as excess:
         return _unchecked(Obstacle("too-large", str(excess)))
     except (RecursionError, MemoryError):
@@ -58,9 +82,10 @@ def judge(claim: Claim) -> Judgement:
         return _unchecked(Obstacle("internal-error", reason))
 
 
-@lru_cache(maxsize=4096)
-def _judge(claim: Claim) -> Judgement:
-    if (weaker := lighter(claim)) and (judgement := judge(weaker)).verdict is Verdict.PROVED:
+def _judge(claim: Claim) -> Judgement | Search:
+    """The judgement, or the search that found a failing point."""
+    judgement = (weaker := lighter(claim)) and holds(weaker)
+    if judgement and judgement.verdict is Verdict.PROVED:
         return replace(judgement, conditions=judgement.conditions and conditions(claim))
     searches = quick_look(claim)
     for search in [] if failed(searches) else searches:
@@ -74,7 +99,7 @@ def _judge(claim: Claim) -> Judgement:
         for search in searches:
             search.look_thoroughly()
     if failing := failed(searches):
-        return _refuted(claim, failing)
+        return failing
     obstacle = next(filter(None, (search.shortfall() for search in searches)), None)
     return _tested(claim, searches) if obstacle is None else _unchecked(obstacle)
 
@@ -85,7 +110,7 @@ def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
     if obstacle.hypothesis in context:
         rest = tuple(fact for fact in context if fact != obstacle.hypothesis)
         weaker = Claim(claim.statement, rest, claim.declared)
-        if not disproves(weaker) and (judgement := judge(weaker)).verdict.holds:
+        if (judgement := holds(weaker)) and judgement.verdict.holds:
             return judgement
     return _unchecked(obstacle)
 

@@ -22,7 +22,7 @@ a, b, c, k, x, X, Y = symbols("a b c k x X Y")
 
 
 def afresh(claim):
-    judging._judge.cache_clear()
+    judging._outcome.cache_clear()
     screening._looked.cache_clear()
     return judge(claim)
 

@@ -18,7 +18,7 @@ def checked(context, relation):
         (SCALARS, "(a-b)^2", "a^2 + 2ab + b^2", "a^2 - 2ab + b^2"),
         (SCALARS, "(a+b)^2", "a^2 + ab + b^2", "a^2 + 2ab + b^2"),
         (SCALARS, "(a+b)^2", "a^2 + 2ab + b", "a^2 + 2ab + b^2"),
-        (SCALARS, "(a+b)^2", "a^2 + 2ab + a^2", "a^2 + 2ab + b^2"),
+        (SCALARS, "(a+b)^2", "a^2 + 2ax + b^2", "a^2 + 2ab + b^2"),
         (SCALARS, "(x+7)^2", "x^2 + 14x + 41", "x^2 + 14x + 49"),
         (SCALARS, "(x+1)^5 - x^5 - 1", "5x^4+x^3+10x^2+5x", "5x^4+10x^3+10x^2+5x"),
         (SCALARS, "x(x+1)", "2x^2 + x", "x^2 + x"),

@@ -15,11 +15,12 @@ from derivations.meaning import sets
 from derivations.meaning.interpret import Reading, readings
 from derivations.meaning.names import head_of, mentions, name_of
 from derivations.meaning.roles import Question
+from derivations.meaning.session import Setting
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax, Unreadable
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Term
-from derivations.terms.walk import subtrees
+from derivations.terms.nodes import Relation, Term
+from derivations.terms.walk import free_names, subtrees
 
 _MOST_EDITS = 500
 _OTHER_SIGNS = {"<": (r"\le", ">"), ">": (r"\ge", "<"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
@@ -35,13 +36,16 @@ class Repair:
     """Set if the fix is an edit of the right side, and no other was found."""
 
 
-def repair(question: Question, reading: Reading) -> Repair | None:
-    """Never raises: the edits are guesses, and one may be past what can be read or computed."""
+def repair(question: Question, setting: Setting) -> Repair | None:
+    """For a relation that is false, undefined or ill shaped in this setting.
+
+    Never raises: the edits are guesses, and one may be past what can be read or computed.
+    """
     link = question.link
     if link.options or link.left.tree is None or link.right.tree is None:
         return None
     try:
-        mender = _Mender(question, reading)
+        mender = _Mender(question, setting if isinstance(setting, Setting) else question.home)
         return mender.of_sign() or mender.of_right_side() or mender.of_left_side()
     except Exception:
         _log.debug("the search for a repair failed", exc_info=True)
@@ -49,10 +53,11 @@ def repair(question: Question, reading: Reading) -> Repair | None:
 
 
 class _Mender:
-    def __init__(self, question: Question, reading: Reading) -> None:
-        self.question, self.reading, self.link = question, reading, question.link
+    def __init__(self, question: Question, setting: Setting) -> None:
+        self.question, self.setting, self.link = question, setting, question.link
         self.left, self.right = map(Writing, (self.link.left, self.link.right), self.link.sides)
-        self.trials = Trials(reading.claim)
+        self.original = self._claim(self.left.tree, self.link.sign, self.right.tree)
+        self.trials = Trials(self.original)
 
     def of_sign(self) -> Repair | None:
         for sign in _OTHER_SIGNS.get(self.link.sign, ()):
@@ -62,7 +67,8 @@ class _Mender:
 
     def of_right_side(self) -> Repair | None:
         side, values = self.right, self._values()
-        is_number = values is not None and not self.reading.sides[0]
+        relation = self.original and self.original.statement
+        is_number = isinstance(relation, Relation) and not _has_variables(relation.left)
         reprinted = values.reprinted(self.link.sign != "=") if values and is_number else ()
         found = list(self._working(side, reprinted))
         if not found and not (is_number and side.is_printed):
@@ -73,9 +79,8 @@ class _Mender:
         return Repair(_tidy(side.after(found[0])), None if found[1:] else found[0])
 
     def of_left_side(self) -> Repair | None:
-        """Only where the left side is the author's own work: not a name, nor the link before."""
-        is_given = self.link.earlier or head_of(self.left.tree) or self.right.is_printed
-        if is_given or self.link.sign != "=":
+        """Only where the left side is the author's own work: a name is what it is."""
+        if head_of(self.left.tree) or self.right.is_printed or self.link.sign != "=":
             return None
         for change in self._working(self.left, self._slips(self.left, self.right)):
             left = _tidy(self.left.after(change))
@@ -83,14 +88,16 @@ class _Mender:
         return None
 
     def _slips(self, side: Writing, other: Writing) -> Iterator[Change]:
-        claim = self.reading.claim
-        scalars = [symbol.name for symbol in free_symbols(claim) if symbol.shape.is_scalar]
-        terms = (part for part in subtrees(claim.statement) if isinstance(part, Term))
-        slips = Slips(side, [other], scalars, any(not term.shape.is_scalar for term in terms))
-        return islice(slips.changes(), _MOST_EDITS)
+        scalars, has_matrices = list[str](), True
+        if (claim := self.original) is not None:
+            scalars = [symbol.name for symbol in free_symbols(claim) if symbol.shape.is_scalar]
+            terms = (part for part in subtrees(claim.statement) if isinstance(part, Term))
+            has_matrices = any(not term.shape.is_scalar for term in terms)
+        changes = dict.fromkeys(Slips(side, [other], scalars, has_matrices).changes())
+        return islice(changes, _MOST_EDITS)
 
     def _values(self) -> Values | None:
-        if (sides := failing_sides(self.reading.claim)) is None:
+        if self.original is None or (sides := failing_sides(self.original)) is None:
             return None
 
         def found_after(change: Change) -> Entries | None:
@@ -105,7 +112,7 @@ class _Mender:
         return (change for change in affordable if self._holds(self._edited(side, change)))
 
     def _holds(self, claim: Claim | None) -> bool:
-        return claim is not None and self.trials.holds(claim)
+        return self.trials.holds(claim)
 
     def _edited(self, side: Writing, change: Change) -> Claim | None:
         try:
@@ -126,8 +133,12 @@ class _Mender:
     def _claim(self, left: Syntax, sign: str, right: Syntax) -> Claim | None:
         question = self.question
         goal = replace(question.goal, tree=sets.related(left, sign, right))
-        first = next(readings(question.scope, question.home, goal))
+        first = next(readings(question.scope, self.setting, goal))
         return first.claim if isinstance(first, Reading) else None
+
+
+def _has_variables(term: Term) -> bool:
+    return any(not name.startswith("?") for name in free_names(term))
 
 
 def _tidy(text: str) -> str:

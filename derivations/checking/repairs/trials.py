@@ -1,17 +1,18 @@
 """Trying variants of a false claim, within a budget of steps."""
 
-from derivations.checking.judge import judge
+from derivations.checking.judge import holds
 from derivations.checking.screening import all_agree, screened
 from derivations.terms.claim import Claim
 from derivations.terms.walk import subtrees
 
-_MOST_STEPS = 400_000
+_MOST_STEPS = 150_000
 _STEPS_TO_READ_A_PART = 20
-_STEPS_TO_JUDGE = 50_000
+_USUAL_PARTS = 20
+_STEPS_TO_JUDGE = 30_000
 
 
 class Trials:
-    def __init__(self, original: Claim) -> None:
+    def __init__(self, original: Claim | None) -> None:
         self._seen = {original}
         self._spent = 0
 
@@ -19,10 +20,11 @@ class Trials:
     def is_spent(self) -> bool:
         return self._spent > _MOST_STEPS
 
-    def holds(self, claim: Claim) -> bool:
-        """Whether it is new and checks. Nearly all fail at the first point that is tried."""
-        self._spent += _STEPS_TO_READ_A_PART * len(subtrees(claim.statement))
-        if claim in self._seen or self.is_spent:
+    def holds(self, claim: Claim | None) -> bool:
+        """Whether it could be read, is new and checks. Nearly all fail at the first point."""
+        parts = len(subtrees(claim.statement)) if claim else _USUAL_PARTS
+        self._spent += _STEPS_TO_READ_A_PART * parts
+        if claim is None or claim in self._seen or self.is_spent:
             return False
         self._seen.add(claim)
         searches = screened(claim)
@@ -30,4 +32,5 @@ class Trials:
         if not (searches and all_agree(searches)):
             return False
         self._spent += _STEPS_TO_JUDGE
-        return judge(claim).verdict.holds
+        judgement = holds(claim)
+        return judgement is not None and judgement.verdict.holds

@@ -12,6 +12,7 @@ from derivations.notation.syntax import Kind, Syntax
 from exact.rounding import decimal
 
 _MOST_PLACES = 12
+_MOST_ZEROS = 30
 _SIMPLE = 1000
 """The largest numerator or denominator of a factor that someone may have dropped."""
 _DIGITS = re.compile(r"([-+−]?\s*\d*(?:\.(\d*))?)(.*)", re.DOTALL)
@@ -48,12 +49,14 @@ class Values:
         for node in [node for node in side.nodes if node.kind is Kind.NUMERAL][:_MOST_PLACES]:
             if (old := _value(node)) is not None:
                 moved = side.put(node, _printed_like(node.text, node, old + 1, False))
+                yield moved
                 step = self._steps(moved)
                 places = len(node.text.partition(".")[2])
                 if step and old + step > 0 and ((old + step) * 10**places).denominator == 1:
                     yield side.put_number(node, decimal(old + step, places))
         for term in map(unsigned, side.tree.summands[:_MOST_PLACES]):
-            if (step := self._steps(side.scaled(term, Fraction(3)))) and 1 + 2 * step > 0:
+            yield (tripled := side.scaled(term, Fraction(3)))
+            if (step := self._steps(tripled)) and 1 + 2 * step > 0:
                 yield side.scaled(term, 1 + 2 * step)
         ratio = next((a / b for a, b in zip(self.wanted, self.found, strict=False) if b), None)
         if side.tree.kind is Kind.SUM and ratio and (simple := _simple(ratio)):
@@ -89,6 +92,8 @@ def _printed_like(text: str, node: Syntax, value: Fraction, approximate: bool) -
         return fraction_text(value).replace(r"\frac", command[0] if command else r"\frac")
     places = len(parts[2] or "")
     unit = number.step * 10**places if number.step and parts[2] else _scale(parts[1], number.value)
+    while value and abs(value / unit) * 10**places < 1 and places < _MOST_ZEROS:
+        places += 1
     return decimal(value / unit, places) + parts[3]
 
 

@@ -1,6 +1,7 @@
 """One side of a relation as it is written, and changes to it that leave it well set."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -46,9 +47,7 @@ class Writing:
     def __init__(self, place: Place, tree: Syntax) -> None:
         self.text, self.start, self.end = place.text.text, place.side.start, place.side.end
         self.tree = tree
-        self.nodes = [
-            node for node in tree.walk() if self.start <= node.start < node.end <= self.end
-        ]
+        self.nodes = [x for x in _parts(tree) if self.start <= x.start < x.end <= self.end]
         """Those that stand in the text, parents first."""
         self.parents = {id(part): node for node in self.nodes for part in node.parts}
 
@@ -145,6 +144,15 @@ class Writing:
         if first is term or first.kind is Kind.NUMERAL:
             return self.put(first, rf"\frac{{{self.source(first)}}}{{{name}}}")
         return self.put(term, rf"\frac{{1}}{{{name}}} {self.source(term)}")
+
+
+def _parts(node: Syntax) -> Iterator[Syntax]:
+    """The letters of `d/dx` are not open to editing."""
+    heads = {part.factors[0].core.text for part in node.parts}
+    if not (node.kind is Kind.FRACTION and heads in ({"d"}, {r"\partial"})):
+        yield node
+        for part in node.parts:
+            yield from _parts(part)
 
 
 def _is_times(node: Syntax) -> bool:
