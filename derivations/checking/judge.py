@@ -42,6 +42,8 @@ __all__ = ["disproves", "failing_sides", "holds", "judge"]
 
 T = TypeVar("T")
 
+_MOST_SET_ASIDE = 3
+
 _log = logging.getLogger(__name__)
 
 
@@ -105,13 +107,17 @@ def _judge(claim: Claim) -> Judgement | Search:
 
 
 def _without(claim: Claim, obstacle: Obstacle) -> Judgement:
-    """A claim may hold without the hypothesis that no sample meets. It is never refuted so."""
-    context = tuple(flattened(claim.context))
-    if obstacle.hypothesis in context:
-        rest = tuple(fact for fact in context if fact != obstacle.hypothesis)
-        weaker = Claim(claim.statement, rest, claim.declared)
-        if (judgement := holds(weaker)) and judgement.verdict.holds:
+    """A claim may hold without the hypotheses that no sample meets. It is never refuted so."""
+    context, unmet = tuple(flattened(claim.context)), obstacle.hypothesis
+    for _ in range(_MOST_SET_ASIDE):
+        if unmet not in context:
+            break
+        context = tuple(fact for fact in context if fact != unmet)
+        searches = quick_look(weaker := Claim(claim.statement, context, claim.declared))
+        if all_agree(searches) and (judgement := holds(weaker)) and judgement.verdict.holds:
             return judgement
+        stuck = [] if failed(searches) else [x.shortfall() for x in searches if not x.agreed]
+        unmet = stuck[0].hypothesis if stuck and stuck[0] else None
     return _unchecked(obstacle)
 
 

@@ -96,6 +96,12 @@ def _polynomial_text(coefficients: Sequence[Real], variables: Sequence[str]) -> 
     return " + ".join(terms).replace("+ -", "- ") or "0"
 
 
+def _are_coefficients(slot: Slot, value: Value) -> bool:
+    """A text may use one name both for a function and for a number."""
+    width = matrices.size_of(value)[1]
+    return len(slot.indices) == 1 and width > 1 and width == len(functions.monomials(*slot.indices))
+
+
 def _function(slot: Slot, coefficients: Value) -> tuple[str, str]:
     [count] = slot.indices
     variables = ["t"] if count == 1 else [f"t{k + 1}" for k in range(count)]
@@ -127,7 +133,7 @@ def point_text(goal: Goal, sample: Sample) -> Iterator[tuple[str, str]]:
     for slot in sorted(values, key=lambda s: (s.name not in setting.uses, first_use[s.name], s)):
         if slot.name.endswith(chance.COUPLING):
             continue
-        if slot.name in unknown_functions:
+        if slot.name in unknown_functions and _are_coefficients(slot, values[slot]):
             yield _function(slot, values[slot])
         elif slot.name in setting.laws:
             if slot.indices[-1] == 0:

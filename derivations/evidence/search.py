@@ -23,7 +23,7 @@ from derivations.evidence.sampling.moves import Knob, knobs
 from derivations.evidence.sampling.setting import linked
 from derivations.evidence.sampling.styles import Style
 from derivations.evidence.sampling.usage import Use
-from derivations.limits.budget import STEPS, Budget, Limit, LimitExceeded
+from derivations.limits.budget import SAMPLE_STEPS, STEPS, Budget, Limit, LimitExceeded
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Law, Sign, Statement
 from derivations.terms.walk import free_names
@@ -34,9 +34,12 @@ ENOUGH = 3
 _QUICK_STEPS = 3_000
 _THOROUGH_STEPS = 30_000
 _PROBING_STEPS = 16_000
+_QUICK_WASTE = 8_000
+_THOROUGH_WASTE = 20_000
+_STEPS_TO_DRAW = 40
 _KNOBS_AT_A_POINT = 4
 _MOST_AT_ONCE = 12
-_FURTHER_SAMPLE = Limit(60_000, "steps at a point, once there are enough")
+_FURTHER_SAMPLE = Limit(40_000, "steps at a point, once there are enough")
 
 
 class Sizing(Enum):
@@ -94,6 +97,9 @@ class Search:
         """Whether a strict relation was seen, at ordinary values, with sides that seem equal."""
         self.obstacles = Counter[Obstacle]()
         self.spent = 0
+        self._wasted = 0
+        """The steps at points that gave no evidence."""
+        self._patience = _QUICK_WASTE
         self._trials = 0
         self._is_thorough = False
 
@@ -116,8 +122,9 @@ class Search:
         if self._is_thorough:
             return
         self._is_thorough = True
+        self._patience = self._wasted + _THOROUGH_WASTE * (3 if self.agreed else 1)
         # The cheapest trials go first, so that even a costly goal meets every style of value.
-        self._run(_EACH_STYLE_SMALL, self.spent + STEPS.most // 4, enough=0)
+        self._run(_EACH_STYLE_SMALL, self.spent + _THOROUGH_STEPS * 2, enough=0)
         self._run(_EACH_STYLE, self.spent + _THOROUGH_STEPS // 2, ENOUGH)
         if not self.goal.is_plain or self.generic < ENOUGH:
             self._probe(self.agreed[3::-1])
@@ -128,7 +135,7 @@ class Search:
         """Costly goals get fewer samples, though never so few that nothing is known."""
         for trial in trials:
             allowed = steps if self.generic >= enough else steps + STEPS.most // 2
-            if self.is_over or self.spent > allowed:
+            if self.is_over or self.spent > allowed or self._wasted > self._patience:
                 return
             seeded = Random(self._trials)
             wishes = self._wishes(trial, seeded)
@@ -161,7 +168,7 @@ class Search:
 
     @contextmanager
     def _attempt(self) -> Iterator[Budget]:
-        budget = Budget(_FURTHER_SAMPLE if self.generic >= ENOUGH else STEPS)
+        budget, known = Budget(self._point_limit), len(self.agreed)
         try:
             with reals.precision(reals.BITS):
                 yield budget
@@ -172,7 +179,14 @@ class Search:
             self.obstacles[Obstacle(code, str(failure))] += 1
         except LimitExceeded as excess:
             self.obstacles[Obstacle("too-large", str(excess))] += 1
-        self.spent += budget.spent + 20
+        self.spent += budget.spent + _STEPS_TO_DRAW
+        self._wasted += (budget.spent + _STEPS_TO_DRAW) * (len(self.agreed) == known)
+
+    @property
+    def _point_limit(self) -> Limit:
+        if self.goal.is_determined:
+            return STEPS
+        return _FURTHER_SAMPLE if self.generic >= ENOUGH else SAMPLE_STEPS
 
     def _record(self, sample: Sample, palette: Sequence[Style]) -> None:
         if sample.fails:

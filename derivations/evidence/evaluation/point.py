@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from derivations.evidence.evaluation.chance import Chance
-from derivations.evidence.numbers.matrices import Value
+from derivations.evidence.numbers.failures import Undecided
+from derivations.evidence.numbers.matrices import Value, size_of
 
 
 class Slot(NamedTuple):
@@ -26,7 +27,10 @@ class Point:
 
     def value(self, slot: Slot, height: int, width: int) -> Value:
         found = self.chosen.get(slot)
-        return self.draw(slot, height, width) if found is None else found
+        found = self.draw(slot, height, width) if found is None else found
+        if size_of(found) != (height, width):
+            raise Undecided(f"{slot.name} has more than one shape")
+        return found
 
     def changed(self, values: Mapping[Slot, Value]) -> "Point":
         return replace(self, chosen={**self.chosen, **values})

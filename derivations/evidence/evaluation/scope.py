@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import assert_never
 
 from flint import arb, fmpq
@@ -22,11 +22,13 @@ from derivations.evidence.numbers.reals import ONE, ZERO, Real
 from derivations.limits.budget import DIMENSION, TERMS, Budget
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Statement, Term
-from derivations.terms.shapes import Dim, Shape
+from derivations.terms.shapes import SCALAR, Dim, Shape
 from derivations.terms.walk import free_names, subtrees
 
 _STEPS_AT_A_NODE = 8
 """What a numerical method spends round each value that it asks for."""
+
+_plain_slot = lru_cache(maxsize=1 << 10)(Slot)
 
 
 @dataclass
@@ -81,31 +83,35 @@ class Scope:
                 found = self.parent.value(term)
             else:
                 found = self._compute(term)
-                self.run.budget.spend(1 if type(found) is fmpq else matrices.weight(found))
+                self.run.budget.spend(1 if type(found) in (fmpq, arb) else matrices.weight(found))
             self.known[term] = found
         return found
 
     def size(self, dim: Dim) -> int:
         size = dim.constant
         for name, times in dim.names:
-            size += times * reals.whole(self._look_up(Slot(name), 1, 1))
+            size += times * reals.whole(self._look_up(_plain_slot(name), 1, 1))
         if size < 1:
             raise Undefined("a size is less than 1")
         DIMENSION.check(size)
         return size
 
     def _extent(self, shape: Shape) -> tuple[int, int]:
-        return self.size(shape.rows), self.size(shape.columns)
+        return (1, 1) if shape == SCALAR else (self.size(shape.rows), self.size(shape.columns))
 
     def _look_up(self, slot: Slot, height: int, width: int) -> Value:
         found = self.bound.get(slot)
         if found is None:
             found = self.run.read[slot] = self.run.point.value(slot, height, width)
+        elif matrices.size_of(found) != (height, width):
+            raise Undecided(f"{slot.name} has more than one shape")
         return found if self.run.mpmath_digits is None else matrices.entrywise(self.run.lift, found)
 
     def _slot(self, variable: n.Symbol | n.Member) -> Slot:
-        indices = variable.indices if isinstance(variable, n.Member) else ()
-        return Slot(variable.name, tuple(reals.whole(self.value(index)) for index in indices))
+        if type(variable) is n.Symbol:
+            return _plain_slot(variable.name)
+        assert isinstance(variable, n.Member)
+        return Slot(variable.name, tuple(map(reals.whole, map(self.value, variable.indices))))
 
     def _compute(self, term: Term) -> Value:
         match term:
@@ -221,7 +227,7 @@ class Scope:
     def _curve(self, body: Term, variable: n.Symbol) -> Callable[[Value], Value]:
         def at(x: Value) -> Value:
             self.run.budget.spend(_STEPS_AT_A_NODE)
-            return self.bind(Slot(variable.name), x).value(body)
+            return self.bind(_plain_slot(variable.name), x).value(body)
 
         return at
 
@@ -254,6 +260,8 @@ class Scope:
     def _integral(self, term: n.Integral) -> Real:
         curve = self._curve(term.body, term.variable)
         low, high = self.value(term.low), self.value(term.high)
+        if (reals.is_infinite(low) or reals.is_infinite(high)) and _has_unknown_function(term):
+            raise Undecided("an unknown function cannot be sampled over an infinite range")
         exact = calculus.exact_integral(curve, low, high, self.run.budget)
         self.run.estimated |= exact is None
         return calculus.integral(curve, low, high) if exact is None else exact
@@ -275,7 +283,6 @@ class Scope:
         _, rows = linearise(
             lambda x: entries(self.bind(slot, matrices.like(at, x)).value(term.body)), entries(at)
         )
-        self.run.budget.spend(len(rows) * len(rows[0]) ** 2)
         return matrices.shaped(*self._extent(term.shape), [slope for row in rows for slope in row])
 
     def _apply(self, term: n.Apply) -> Value:
@@ -307,8 +314,7 @@ class Scope:
         parts = subtrees(n.And(term.constraints))
         if any(isinstance(x, n.Has) or (isinstance(x, n.Or) and height * width > 1) for x in parts):
             raise Undecided("an optimum under such a constraint is not computed")
-        functions_of_it = (x for x in subtrees(term.body) if isinstance(x, n.Apply))
-        if any(term.variable.name in free_names(x) for x in functions_of_it):
+        if _has_unknown_function(term):
             raise Undecided("the optimum of an unknown function cannot be sampled")
         flip = -1 if term.kind in (n.Extreme.MAX, n.Extreme.ARGMAX) else 1
 
@@ -366,6 +372,12 @@ class Scope:
             case n.Random() | n.Independent():
                 raise Undecided("a law or an independence can be assumed, but not checked")
         assert_never(statement)
+
+
+def _has_unknown_function(term: n.Optimum | n.Integral) -> bool:
+    """Of its variable. The polynomial that stands for one has no least value, and never decays."""
+    unknown = (part for part in subtrees(term.body) if isinstance(part, n.Apply))
+    return any(term.variable.name in free_names(part) for part in unknown)
 
 
 def _refuse_sequences(term: n.Sum | n.Limit) -> None:

@@ -43,7 +43,6 @@ class _Face:
         return self.problem.cost(x) + matrices.dot(unknowns[len(self.free) :], breaches)
 
     def slopes(self, unknowns: Vector) -> Vector:
-        self.problem.budget.spend(20 * len(unknowns) ** 2)
         return gradient(self._lagrangian, unknowns)
 
     def stepped(self, guess: Vector) -> Vector:

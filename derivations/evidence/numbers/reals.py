@@ -174,10 +174,10 @@ def sign(x: Real) -> int:
 
 def integer(x: Real) -> int | None:
     """The integer that it certainly is."""
-    if isinstance(x, Extension):
-        x = x.constant()
-    if isinstance(x, fmpq):
+    if type(x) is fmpq:
         return int(x.p) if x.q == 1 else None
+    if isinstance(x, Extension):
+        return integer(x.constant())
     if isinstance(x, arb) and x.is_integer():
         return int(fraction(x))
     return None

@@ -15,10 +15,12 @@ from derivations.evidence.sampling.domains import Domain
 from derivations.evidence.sampling.moves import Knob, Mover, knobs
 from derivations.evidence.sampling.setting import Setting
 from derivations.evidence.sampling.usage import degree
-from derivations.limits.budget import Budget
+from derivations.limits.budget import Budget, LimitExceeded
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Sign, Statement
 from derivations.terms.walk import free_names
+
+_MOST_STEPS = 15_000
 
 _Move = Callable[[Mover, Sequence[Knob]], Iterator[Point]]
 
@@ -59,11 +61,15 @@ class Mender:
                 raise Unmet(hypothesis) from None
         waiting = [condition for condition in everything if not condition.is_met(scope)]
         kept = [condition for condition in everything if not any(condition is x for x in waiting)]
-        for target in sorted(waiting, key=self._turn):
-            if not target.is_met(scope):
-                point = self._moved(point, target, kept)
-                scope = self._scope(point)
-            kept.append(target)
+        with self.budget.at_most(_MOST_STEPS):
+            for target in sorted(waiting, key=self._turn):
+                try:
+                    if not target.is_met(scope):
+                        point = self._moved(point, target, kept)
+                        scope = self._scope(point)
+                except LimitExceeded:
+                    raise Unmet(target.hypothesis) from None
+                kept.append(target)
         return point, everything
 
     def _turn(self, condition: Condition) -> tuple[bool, float, int]:

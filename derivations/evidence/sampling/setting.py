@@ -11,7 +11,6 @@ from derivations.evidence.evaluation.chance import Chance
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.scope import Run, Scope
 from derivations.evidence.numbers import matrices, reals
-from derivations.evidence.numbers.failures import Undecided
 from derivations.evidence.numbers.matrices import Value
 from derivations.evidence.sampling import styles
 from derivations.evidence.sampling.domains import Domain, Hint, hints
@@ -125,8 +124,6 @@ class _Draws:
     def _value(self, slot: Slot, height: int, width: int) -> Value:
         if slot not in self.drawn:
             self.drawn[slot] = self._draw(slot, height, width)
-        if matrices.size_of(self.drawn[slot]) != (height, width):
-            raise Undecided(f"{slot.name} has more than one shape")
         return self.drawn[slot]
 
     def _draw(self, slot: Slot, height: int, width: int) -> Value:
