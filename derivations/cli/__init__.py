@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
+from derivations.cli.assign import assign
 from derivations.cli.check import check
 from derivations.cli.fit import fit
+from derivations.cli.grade import grade
 from derivations.cli.verify import verify
 from derivations.documents.model import InputError
 from derivations.output.printable import printable
@@ -16,6 +18,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(check)
 app.command()(fit)
 app.command()(verify)
+app.command()(assign)
+app.command()(grade)
 
 
 def installed_version() -> str:
