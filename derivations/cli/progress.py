@@ -10,7 +10,7 @@ T = TypeVar("T")
 _PATIENCE_SECONDS = 1.0
 
 
-def with_progress(steps: Iterable[T], total: int) -> Iterator[T]:
+def with_progress(steps: Iterable[T], total: int, label: str = "Checking") -> Iterator[T]:
     if not sys.stderr.isatty():
         yield from steps
         return
@@ -23,7 +23,7 @@ def with_progress(steps: Iterable[T], total: int) -> Iterator[T]:
         from rich.console import Console
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-        columns = "Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+        columns = label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
         with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
             task = bar.add_task("", total=total)
             while not finished.wait(0.1):

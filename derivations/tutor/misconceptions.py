@@ -27,7 +27,7 @@ from derivations.terms.nodes import (
     Term,
     Transpose,
 )
-from derivations.terms.walk import Tree, rebuild, subtrees
+from derivations.terms.walk import Tree, bound_symbols, rebuild, subtrees
 
 _N, _LAMBDA = Symbol("N"), Symbol(r"\lambda")
 _ZERO, _ONE, _TWO = number(0), number(1), number(2)
@@ -58,8 +58,10 @@ def _applied(rule: Callable[[Tree], Tree | None], tree: Tree) -> list[Tree]:
 
 
 def _strengths(tree: Tree) -> list[Symbol]:
-    """λ, λ₁, λ₂…"""
-    return [p for p in subtrees(tree) if isinstance(p, Symbol) and p.name.startswith(_LAMBDA.name)]
+    """λ, λ₁, λ₂…, unless one is the variable of a derivative or the like."""
+    bound = {symbol for part in subtrees(tree) for symbol in bound_symbols(part)}
+    symbols = (part for part in subtrees(tree) if isinstance(part, Symbol) and part not in bound)
+    return [symbol for symbol in symbols if symbol.name.startswith(_LAMBDA.name)]
 
 
 def _without(factor: Term, product: Term) -> Term | None:
@@ -208,7 +210,7 @@ MISCONCEPTIONS = {
         Misconception(
             "threshold-doubled",
             "the threshold doubled",
-            "Your threshold is doubled. The slope of a square has a factor 2; that of |w| has none.",
+            "The threshold is doubled. The slope of a square has a factor 2; that of |w| has none.",
             _double_threshold,
         ),
         Misconception(

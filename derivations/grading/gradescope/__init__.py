@@ -1,0 +1,1 @@
+"""The Gradescope autograder: the zip that a teacher uploads, and the program that runs in it."""

@@ -1,0 +1,34 @@
+"""The formulas in a piece of prose, and the sides of their relations."""
+
+from derivations.documents import read_text
+from derivations.documents.model import Formula, Heading, Piece, Sentence, Table
+from derivations.notation.layout import Chain, lay_out
+
+
+def pieces_in(text: str, format: str = "markdown", preamble: str = "") -> list[Piece]:
+    """Words and formulas in order, with the macros of the preamble expanded."""
+    above = f"{preamble}\n\n" if preamble else ""
+    pieces: list[Piece] = []
+    for block in read_text(above + text, format=format).blocks:
+        if isinstance(block, Sentence | Heading):
+            pieces += block.pieces
+        elif isinstance(block, Table):
+            pieces += (
+                piece for row in (block.header, *block.rows) for cell in row for piece in cell
+            )
+    return [piece for piece in pieces if piece.text and piece.span().start >= len(above)]
+
+
+def chains(formula: str) -> list[list[str]]:
+    """The sides of each chain of relations. A side is empty before a leading sign."""
+    return [
+        [formula[side.start : side.end].strip() for side in item.sides]
+        for item in lay_out(formula)
+        if isinstance(item, Chain)
+    ]
+
+
+def sides_in(prose: str) -> list[str]:
+    formulas = [piece.text for piece in pieces_in(prose) if isinstance(piece, Formula)]
+    sides = (side for formula in formulas for chain in chains(formula) for side in chain)
+    return list(dict.fromkeys(filter(None, sides)))

@@ -1,0 +1,169 @@
+"""A question as one student gets it: its text, its key, and what each listed mistake leads to."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+
+from derivations.checking.comparison import Comparison, Context, Key, Outcome, Unreadable
+from derivations.documents.model import InputError
+from derivations.grading.assignment import Mistake, Question, Variant
+from derivations.grading.assignment.computed import COMPUTATIONS, Computed
+from derivations.grading.assignment.values import Data, Value, as_latex, filled
+from derivations.grading.marking.formulas import sides_in
+from derivations.grading.marking.numbers import rational_value
+from derivations.terms.latex import latex
+from derivations.terms.nodes import Relation, Sign, Symbol, Term
+from derivations.terms.walk import Tree, free_names
+from derivations.tutor.misconceptions import MISCONCEPTIONS
+from exact.rationals import DataError, rational
+
+
+class Task:
+    """Nothing is read or computed until it is needed. A fault of the key is an `InputError`."""
+
+    def __init__(self, question: Question, variant: Variant, carried: Data | None = None) -> None:
+        """`carried` are a student's own earlier answers, to use instead of the earlier keys."""
+        self.question, self.variant = question, variant
+        self._own: Mapping[str, Value] = dict(zip(question.names, variant, strict=True))
+        self._carried = carried or {}
+
+    @cached_property
+    def earlier(self) -> list["Task"]:
+        return [
+            task_for(question, tuple(self._own[name] for name in question.names))
+            for question in self.question.follows
+        ]
+
+    @cached_property
+    def data(self) -> Data:
+        keys = {task.question.name: task.result for task in self.earlier}
+        return {**self._own, **keys, **self._carried}
+
+    def filled(self, text: str) -> str:
+        try:
+            return filled(text, self.data)
+        except DataError as error:
+            raise InputError(str(error)) from None
+
+    @cached_property
+    def prose(self) -> str:
+        """All that a student is told for it. The options of a choice are not asserted."""
+        own = [self.question.background, self.question.text * (not self.question.options)]
+        above = [paragraph for task in self.earlier for paragraph in task.prose.split("\n\n")]
+        fresh = [p for text in own for p in self.filled(text).split("\n\n") if p not in above]
+        return "\n\n".join([*above, *fresh])
+
+    @cached_property
+    def context(self) -> Context:
+        return _context(self.prose)
+
+    @cached_property
+    def computed(self) -> Computed | None:
+        if (call := self.question.computation) is None:
+            return None
+        try:
+            arguments = [self.data[a] if a in self.data else rational(a) for a in call.arguments]
+            return COMPUTATIONS[call.name](arguments)
+        except DataError as error:
+            raise InputError(f"{call.name}: {error}") from None
+
+    @cached_property
+    def key_text(self) -> str:
+        return as_latex(self.computed.value) if self.computed else self.filled(self.question.key)
+
+    @cached_property
+    def key(self) -> Key:
+        return Key(self.key_text, self.context)
+
+    @cached_property
+    def key_itself(self) -> Comparison:
+        return self.key.compare(self.key_text)
+
+    @cached_property
+    def key_tree(self) -> Tree:
+        return self.tree(self.key.latex)
+
+    @cached_property
+    def result(self) -> Value | str:
+        """The key, for a later question to use."""
+        return self.computed.value if self.computed else self.value_of(self.key.latex)
+
+    def tree(self, text: str) -> Tree:
+        """Without a leading `name =`."""
+        try:
+            tree = self.context.read(text).tree
+        except Unreadable as fault:
+            raise InputError(f"{text} cannot be read: {fault}") from None
+        is_named = isinstance(tree, Relation) and isinstance(tree.left, Symbol)
+        return (
+            tree.right
+            if isinstance(tree, Relation) and is_named and tree.sign is Sign.EQUAL
+            else tree
+        )
+
+    def value_of(self, text: str) -> Value | str:
+        tree = self.tree(text)
+        value = rational_value(tree)
+        return latex(tree) if value is None else value
+
+    @property
+    def is_formula(self) -> bool:
+        """Whether the key has symbols, so that its value at one point does not give it away."""
+        return (
+            not self.computed
+            and isinstance(self.key_tree, Term)
+            and bool(free_names(self.key_tree))
+        )
+
+    def computed_mistake(self, mistake: Mistake) -> list[Value]:
+        leads_to = self.computed.mistakes.get(mistake.name) if self.computed else None
+        try:
+            return list(leads_to()) if leads_to and not mistake.answers else []
+        except DataError:
+            return []
+
+    def mistaken(self, mistake: Mistake) -> list[str]:
+        """The answers that a mistake leads to."""
+        if mistake.answers:
+            return list(map(self.filled, mistake.answers))
+        if self.computed:
+            return list(map(as_latex, self.computed_mistake(mistake)))
+        return list(map(latex, MISCONCEPTIONS[mistake.name].versions(self.key_tree)))
+
+    @cached_property
+    def _mistaken_keys(self) -> list[tuple[Mistake, Key | str]]:
+        """An answer whose shapes clash can be no key, so it is known by its canonical text."""
+        keys: list[tuple[Mistake, Key | str]] = []
+        for mistake in self.question.mistakes:
+            for text in self.mistaken(mistake):
+                try:
+                    keys.append((mistake, Key(text, self.context)))
+                except InputError:
+                    keys.append((mistake, self.key.compare(text).canonical))
+        return keys
+
+    def mistake_in(self, answer: str, found: Comparison) -> tuple[Mistake, Comparison] | None:
+        """The first listed mistake that gives this answer, with the comparison that shows it."""
+        for mistake, key in self._mistaken_keys:
+            if isinstance(key, str):
+                if key and key == found.canonical:
+                    return mistake, found
+            elif (matched := key.compare(answer)).outcome.is_right:
+                return mistake, matched
+        return None
+
+    @cached_property
+    def restatements(self) -> set[str]:
+        """The canonical texts of the question's own formulas that equal the key."""
+        asked = [self.filled(self.question.asked)] * bool(self.question.asked)
+        found = map(self.key.compare, [*sides_in(self.filled(self.question.text)), *asked])
+        return {each.canonical for each in found if each.outcome is Outcome.EQUAL} - {""}
+
+
+@lru_cache(maxsize=128)
+def task_for(question: Question, variant: Variant) -> Task:
+    return Task(question, variant)
+
+
+@lru_cache(maxsize=128)
+def _context(prose: str) -> Context:
+    return Context(prose)
