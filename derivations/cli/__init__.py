@@ -10,6 +10,7 @@ from derivations.cli.assign import assign
 from derivations.cli.check import check
 from derivations.cli.fit import fit
 from derivations.cli.grade import grade
+from derivations.cli.serve import serve
 from derivations.cli.verify import verify
 from derivations.documents.model import InputError
 from derivations.output.printable import printable
@@ -18,6 +19,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(check)
 app.command()(fit)
 app.command()(verify)
+app.command()(serve)
 app.command()(assign)
 app.command()(grade)
 

@@ -1,0 +1,137 @@
+"""A pasted document, typeset with a mark on each claim. It can include no file."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+
+from markupsafe import Markup
+
+from derivations.checking.document import check as check_text
+from derivations.checking.report import CheckedClaim
+from derivations.documents import read_text
+from derivations.documents.located import cut
+from derivations.documents.model import (
+    Block,
+    Formula,
+    Heading,
+    Located,
+    Opening,
+    Piece,
+    Sentence,
+    Table,
+)
+from derivations.output.printable import printable
+from derivations.web.shown import Json, counterexample, formula, prose
+from derivations.web.templates import render
+
+_STRUCTURE = re.compile(
+    r"(?P<lines>\\(?:begin|end)\{(?:align|gather|equation|eqnarray|multline|split|flalign)[^}]*\})"
+    r"|(?P<opens>\\begin\b|\{|\\left\b)|(?P<closes>\\end\b|\}|\\right\b)|(?P<row>\\\\)|\\.",
+    re.DOTALL,
+)
+_RELATION = re.compile(r"\s*&?\s*(?:[=<>]|\\(?:le|ge|leq|geq|approx|ne|neq|equiv)\b)")
+
+
+@dataclass
+class Run:
+    """Words, a formula, or one row of a display, with the places of the claims that begin in it."""
+
+    html: Markup | str
+    position: tuple[int, int]
+    is_display: bool = False
+    continues: bool = False
+    claims: list[int] = field(default_factory=list)
+
+
+@dataclass
+class Passage:
+    kind: str
+    """`heading`, `paragraph`, `item` or `table`."""
+    rows: list[list[list[Run]]]
+    """Rows of cells. All but a table have one cell."""
+
+
+def check(text: str, format: str) -> Json:
+    report = check_text(text, format=format)
+    passages = list(_passages(read_text(text, format=format).blocks))
+    runs = [run for passage in passages for row in passage.rows for cell in row for run in cell]
+    runs.sort(key=lambda run: run.position)
+    starts = [run.position for run in runs]
+    for at, claim in enumerate(report.claims if runs else ()):
+        runs[max(0, bisect_right(starts, (claim.line, claim.column)) - 1)].claims.append(at)
+    return {
+        "counts": report.counts,
+        "claims": list(map(_claim, report.claims)),
+        "remarks": [{"line": note.line, "message": note.message} for note in report.remarks],
+        "html": render("document.html", passages=passages, claims=report.claims),
+    }
+
+
+def _claim(claim: CheckedClaim) -> Json:
+    return {
+        "line": claim.line,
+        "column": claim.column,
+        "end_line": claim.end_line,
+        "end_column": claim.end_column,
+        "verdict": claim.verdict,
+        "code": claim.code,
+        "formula": formula(claim.latex or claim.text),
+        "message": prose(claim.message),
+        "conditions": list(map(formula, claim.conditions)),
+        "counterexample": counterexample(claim.counterexample),
+        "fix": claim.fix and formula(claim.fix),
+        "missing_hypothesis": claim.missing_hypothesis and formula(claim.missing_hypothesis),
+        "edit": claim.edit and asdict(claim.edit),
+    }
+
+
+def _passages(blocks: Sequence[Block]) -> Iterator[Passage]:
+    """Sentences are joined into the paragraphs and list items that they came from."""
+    paragraph: Passage | None = None
+    for block in blocks:
+        match block:
+            case Sentence(pieces, Opening.SPACE | Opening.LINE) if paragraph:
+                runs = _runs(pieces)
+                paragraph.rows[0][0] += [Run(" ", (0, 0)), *runs]
+            case Sentence(pieces, opening):
+                kind = "item" if opening is Opening.ITEM else "paragraph"
+                yield (paragraph := Passage(kind, [[_runs(pieces)]]))
+            case Heading(pieces):
+                paragraph = None
+                yield Passage("heading", [[_runs(pieces)]])
+            case Table(header, rows):
+                paragraph = None
+                yield Passage("table", [list(map(_runs, row)) for row in (header, *rows)])
+
+
+def _runs(pieces: Sequence[Piece]) -> list[Run]:
+    runs = []
+    for piece in filter(lambda piece: piece.text, pieces):
+        if not isinstance(piece, Formula):
+            runs.append(Run(printable(piece.text), _position(piece)))
+            continue
+        for row in _rows(piece) if piece.display else [piece]:
+            html, continues = Markup(formula(row.text)["html"]), bool(_RELATION.match(row.text))
+            runs.append(Run(html, _position(row), piece.display, continues))
+    return runs
+
+
+def _position(text: Located) -> tuple[int, int]:
+    return text.source.position(text.span().start)
+
+
+def _rows(display: Formula) -> list[Located]:
+    """A display cut at each `\\\\` that stands in no matrix, cases or braces."""
+    cuts, depth = [0], 0
+    for found in _STRUCTURE.finditer(display.text):
+        depth += bool(found["opens"]) - bool(found["closes"])
+        if found["row"] and not depth:
+            cuts += [found.start(), found.end()]
+    ends = [*cuts, len(display.text)]
+    rows = (cut(display, start, end) for start, end in zip(ends[::2], ends[1::2], strict=True))
+    return [
+        row
+        for row in rows
+        if _STRUCTURE.sub(lambda f: "" if f["lines"] else f[0], row.text).strip()
+    ]

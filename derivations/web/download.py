@@ -1,0 +1,51 @@
+"""A learner's derivation as a LaTeX document. Every line is judged again before it is written."""
+
+from collections.abc import Iterator
+
+from derivations.documents.model import InputError
+from derivations.output.writing.as_latex import article
+from derivations.output.writing.blocks import Block, Display, Handout, Math, Paragraph, listed
+from derivations.output.writing.formulas import typeset
+from derivations.output.writing.lines import rows
+from derivations.output.writing.preliminaries import condition
+from derivations.output.writing.wording import Wording
+from derivations.tutor.lesson import Lesson
+from derivations.tutor.reading import Line
+from derivations.tutor.steps import judge_line
+from derivations.tutor.why import route_step
+from derivations.web.learn import Work, declaration, links_of
+
+_ROOM = 40.0
+"""The width of a line, in em."""
+
+
+def as_latex(work: Work) -> str:
+    lesson, lines = work.lesson, work.lines
+    if not lines:
+        raise InputError("lines: there is no line to write")
+    blocks = list(_setting(lesson))
+    for at, line in enumerate(lines):
+        feedback = judge_line(lesson, line, links_of(lines[:at]))
+        if not feedback.outcome.is_accepted:
+            raise InputError(f"lines.{at}: {feedback.message}")
+        step = route_step(lesson, line)
+        opening = Wording().sentence(step.reason, ":") if step else ("Then",)
+        caveat = () if feedback.proved else ("The next line was tested, and not proved. ",)
+        blocks += [Paragraph((*caveat, *opening)), _display(line)]
+    return article(Handout(Wording()(lesson.title), tuple(blocks)), folder="")
+
+
+def _setting(lesson: Lesson) -> Iterator[Block]:
+    """What the lines rest on, in words that `derivations check` reads too."""
+    symbols = [(Math(declaration(symbol)),) for symbol in lesson.in_use if not lesson.values]
+    numbers = [condition(number) for number in lesson.numbers]
+    yield Paragraph(("Let ", *listed([*symbols, *numbers]), "."))
+    for definition in lesson.definitions.values():
+        yield from (Paragraph(("Define",)), _display((definition.equation,)))
+    if facts := [condition(fact) for fact in lesson.givens]:
+        yield Paragraph(("Suppose that ", *listed(facts), "."))
+
+
+def _display(line: Line) -> Display:
+    links = [(str(link.sign), typeset(link.right)) for link in line]
+    return Display(tuple(rows(typeset(line[0].left), links, _ROOM)))
