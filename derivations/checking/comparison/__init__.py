@@ -1,4 +1,8 @@
-"""Compare a student's answer with a key."""
+"""Compare a student's answer with a key.
+
+`context` reads the question, `offers` tells what kind of thing a key or an answer is, and `key`
+sends the pair to `values`, `members` or `conditions`. Those reduce it to claims for the judge.
+"""
 
 from derivations.checking.comparison.context import Context, Line
 from derivations.checking.comparison.key import Key, compare

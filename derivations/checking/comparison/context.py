@@ -1,46 +1,175 @@
 """The question's prose, read once. This is the only file here that speaks to `meaning`."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from derivations.documents import read_text
-from derivations.meaning.interpret import Fault, Goal, Reading, readings
+from derivations.documents.model import Document, Formula, Table
+from derivations.meaning.interpret import Fault, Goal, readings
+from derivations.meaning.names import Name, head_of, mentions, name_of, spelling
+from derivations.meaning.numerals import printed
 from derivations.meaning.reader import read
 from derivations.meaning.roles import Answer, Question
+from derivations.meaning.scope import Array, Scope
 from derivations.meaning.session import Setting
-from derivations.notation.parser import parse
-from derivations.notation.syntax import Kind, Unreadable
+from derivations.meaning.sets import any_of, related
+from derivations.notation.layout import Chain, lay_out
+from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
+from derivations.notation.typed import Names, Typed
+from derivations.terms import nodes as n
 from derivations.terms.latex import latex
-from derivations.terms.nodes import Relation, Statement, Term
+from derivations.terms.nodes import Statement, Term
+from derivations.terms.walk import Tree, free_names, rebuild, subtrees
+
+__all__ = ["Name", "any_of", "head_of", "mentions", "name_of", "related"]
+
+ZERO = Syntax(Kind.NUMERAL, "0")
+_TYPEFACE = re.compile(r"\\(?:boldsymbol|mathit)\{(.*)\}|\{\}")
+
+
+class IllShaped(Unreadable):
+    """Well-formed notation whose shapes do not fit."""
 
 
 @dataclass(frozen=True)
 class Line:
+    """A term or a statement, with all that the context says of its symbols."""
+
     tree: Term | Statement
     latex: str
     hypotheses: tuple[Statement, ...]
     declared: frozenset[str]
 
 
+@dataclass(frozen=True)
+class Meaning:
+    """One way to read two things together, so that they share their symbols and sizes."""
+
+    statement: Statement
+    hypotheses: tuple[Statement, ...]
+    declared: frozenset[str]
+    uses_definitions: bool
+    unread: str
+    """Something that the question says of these symbols, and that could not be read."""
+
+
 class Context:
     def __init__(self, prose: str = "") -> None:
-        def note(question: Question) -> Answer:
-            self.scope = question.scope
-            return Answer()
+        self.prose = prose
+        self.is_empty = not prose.strip()
+        self._scope = Scope()
+        self.quantities: list[Syntax] = []
+        """The formulas that stand alone in the question, such as the one that it asks for."""
+        trees: list[Syntax] = []
+        if not self.is_empty:
+            document = read_text("<!-- derivations: let $0 = 0$ -->", prose)
+            read(document, self._note)
+            for chain in _chains(document):
+                sides = [side.tree for side in chain.sides if isinstance(side.tree, Syntax)]
+                trees += sides
+                self.quantities += sides if not chain.signs else []
+        named = {name for tree in trees for name in mentions(tree)}
+        self.symbols = symbols_of(*trees)
+        self.names = Names.of(trees, dict(self._arrays(named)))
 
-        read(read_text("$0 = 0$", prose, "markdown"), note)
+    def _note(self, question: Question) -> Answer:
+        self._scope = question.scope
+        return Answer()
+
+    def _arrays(self, named: set[Name]) -> Iterator[tuple[str, tuple[str, ...]]]:
+        for name in sorted((name for name in named if not name.indices), key=lambda x: x.key):
+            declared = self._scope.declaration(name)
+            if declared and declared.array not in (None, Array.SCALAR) and name.is_simple:
+                yield name.letter, tuple(map(spelling, declared.sizes))
+
+    def declares(self, letter: str) -> bool:
+        name = Name(letter)
+        return bool(self._scope.declaration(name) or next(self._scope.bindings(name), None))
+
+    def defines_any(self, tree: Syntax) -> bool:
+        """Whether the question gives a value or a formula to a name in the tree."""
+        return any(next(self._scope.bindings(name), None) for name in mentions(tree))
 
     def latex(self, text: str) -> str:
-        return text
-
-    def reading(self, text: str) -> Reading:
-        found = next(readings(self.scope, Setting(), Goal(parse(text))))
-        if isinstance(found, Fault):
-            raise Unreadable(found.message, 0)
-        return found
+        """A typed line respelt as LaTeX. Raises `Unreadable`."""
+        return Typed(text, self.names).latex
 
     def read(self, text: str) -> Line:
-        is_term = parse(text).kind is not Kind.RELATION
-        claim = self.reading(f"{text} = 0" if is_term else text).claim
-        stated = claim.statement
-        tree = stated.left if is_term and isinstance(stated, Relation) else stated
-        return Line(tree, latex(tree), claim.context, claim.declared)
+        """A typed line as a term or a statement. Raises `Unreadable`."""
+        return self.line(Typed(text, self.names).tree)
+
+    def line(self, tree: Syntax, unbound: Name | None = None) -> Line:
+        is_term = tree.items[0].kind is not Kind.RELATION
+        meaning = next(self.meanings(related(tree, "=", ZERO) if is_term else tree, unbound))
+        stated = meaning.statement
+        found = stated.left if is_term and isinstance(stated, n.Relation) else stated
+        return Line(found, latex(with_decimals(found, tree)), meaning.hypotheses, meaning.declared)
+
+    def meanings(
+        self, tree: Syntax, unbound: Name | None = None, may_round: bool = False
+    ) -> Iterator[Meaning]:
+        """The usual reading first. Raises `Unreadable` if there is none."""
+        is_chain = tree.kind is Kind.RELATION and len(tree.parts) > 3
+        goal = Goal(joined(Kind.FENCE, [tree], "()") if is_chain else tree, exact=not may_round)
+        for reading in readings(self._scope, Setting(unbound=unbound), goal):
+            if isinstance(reading, Fault):
+                is_clash = reading.code == "shape" and "cannot divide" not in reading.message
+                raise (IllShaped if is_clash else Unreadable)(reading.message, tree.start)
+            claim, hypotheses = reading.claim, reading.claim.context
+            if any(isinstance(fact, n.Random | n.Independent) for fact in hypotheses):
+                hypotheses = _about(claim.statement, hypotheses)
+            unread = next((doubt for doubt in reading.doubts if _is_about_prose(doubt)), "")
+            defined = bool(reading.definitions)
+            yield Meaning(claim.statement, hypotheses, claim.declared, defined, unread)
+
+
+def _is_about_prose(doubt: str) -> bool:
+    return "could not be read" in doubt or "described in words" in doubt
+
+
+def _about(statement: Statement, hypotheses: tuple[Statement, ...]) -> tuple[Statement, ...]:
+    """Chance matters only under an expectation."""
+    if any(isinstance(part, n.Expectation) for part in subtrees(statement)):
+        return hypotheses
+    return tuple(fact for fact in hypotheses if not isinstance(fact, n.Random | n.Independent))
+
+
+def _chains(document: Document) -> Iterator[Chain]:
+    for block in document.context:
+        rows = (block.header, *block.rows) if isinstance(block, Table) else ((block.pieces,),)
+        for piece in (piece for row in rows for cell in row for piece in cell):
+            if isinstance(piece, Formula):
+                yield from (item for item in lay_out(piece.text) if isinstance(item, Chain))
+
+
+def symbols_of(*trees: Syntax) -> frozenset[str]:
+    """The names that these trees bring in, as terms spell them."""
+    named = [name for tree in trees for name in mentions(tree)]
+    families = (name.stem for name in named if not name.is_numbered)
+    return frozenset((*families, *(name.single.stem for name in named)))
+
+
+def written_names(tree: Tree) -> frozenset[str]:
+    """The free names, without their typefaces and without the sizes that nobody wrote."""
+    return frozenset(_TYPEFACE.sub(r"\1", name) for name in free_names(tree) if name[0] != "?")
+
+
+def with_decimals(tree: Tree, source: Syntax) -> Tree:
+    """Each number that `source` writes with a decimal point knows its last digit again."""
+    steps: dict[Fraction, Fraction] = {}
+    exact = set()
+    for node in source.walk():
+        if node.kind is Kind.NUMERAL and (number := printed(node, approximate=False)):
+            if number.step:
+                steps[number.value] = min(number.step, steps.get(number.value, number.step))
+            else:
+                exact.add(number.value)
+
+    def marked(part: Tree) -> Tree:
+        if isinstance(part, n.Number) and not part.step and part.value not in exact:
+            return n.Number(part.value, steps.get(part.value))
+        return rebuild(part, marked)
+
+    return marked(tree) if steps else tree

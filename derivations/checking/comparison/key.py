@@ -1,37 +1,109 @@
 """A key, read once, and the comparison of answers with it."""
 
-from derivations.checking.comparison.context import Context
-from derivations.checking.comparison.result import Comparison, Outcome
-from derivations.checking.judge import judge
-from derivations.checking.report import Verdict
+from dataclasses import replace
+from functools import lru_cache
+
+from derivations.checking.comparison import objects
+from derivations.checking.comparison.context import Context, IllShaped, Line
+from derivations.checking.comparison.offers import members_of
+from derivations.checking.comparison.pairing import ANY_NUMBER, compare_trees, value_of
+from derivations.checking.comparison.question import Question
+from derivations.checking.comparison.regions import as_condition
+from derivations.checking.comparison.result import (
+    Comparison,
+    Outcome,
+    different,
+    undecided,
+    unreadable,
+)
+from derivations.checking.comparison.values import ambiguous
 from derivations.documents.model import InputError
-from derivations.notation.syntax import Unreadable
+from derivations.limits.budget import LimitExceeded
+from derivations.notation.syntax import Syntax, Unreadable
+from derivations.notation.typed import Typed
+from derivations.terms.nodes import Term
 
 
 class Key:
+    """What many answers are compared with. Raises `InputError` if it cannot be read."""
+
     def __init__(self, expected: object, context: str | Context = "") -> None:
-        self.context = Context(context) if isinstance(context, str) else context
-        self.text = str(expected)
+        prose = context if isinstance(context, str) else context.prose
+        if isinstance(context, str) or objects.declarations(expected):
+            context = Context(objects.declarations(expected) + prose)
+        self.context = context
         try:
-            self.latex = self.context.read(self.text).latex
-        except Unreadable as fault:
+            self._question = Question(context, objects.as_text(expected))
+            lines = self._lines(self._question.key)
+        except (Unreadable, LimitExceeded) as fault:
             raise InputError(f"the key cannot be read: {fault}") from None
+        except RecursionError:
+            raise InputError("the key cannot be read: it is nested too deeply") from None
+        is_value = value_of(self._question.key) is not None
+        is_listed = not is_value and members_of(self._question.key) is not None
+        shown = ", ".join(line.latex for line in lines)
+        self.latex = rf"\{{{shown}\}}" if is_listed else shown
+        self.term = lines[0].tree if is_value and isinstance(lines[0].tree, Term) else None
+        """The key's value; None for a set, an equation or an inequality."""
+        for line in lines:
+            self._question.settle(line.tree)
+
+    def _lines(self, key: Syntax) -> list[Line]:
+        if (value := value_of(key)) is not None:
+            return [self.context.line(value)]
+        if (members := members_of(key)) is not None:
+            return [self.context.line(member.last) for member in members]
+        return [self.context.line(as_condition(key, ANY_NUMBER))]
 
     def compare(self, given: object) -> Comparison:
+        """Whatever is given, the result says what became of it: nothing is raised."""
         try:
-            shown = self.context.read(str(given)).latex
-            found = judge(self.context.reading(f"{self.text} = {given}").claim)
+            text = objects.as_text(given)
+            if not text.strip():
+                return unreadable("empty", "no answer was given")
+            return self._in_any_reading(Typed(text, self._question.names))
         except Unreadable as fault:
-            return Comparison(Outcome.UNREADABLE, "malformed", str(fault))
-        outcome = Outcome.DIFFERENT if found.verdict is Verdict.REFUTED else Outcome.UNDECIDED
-        if found.verdict.holds:
-            outcome = Outcome.ROUNDED if found.code == "rounded" else Outcome.EQUAL
-        proved = found.verdict is Verdict.PROVED
-        return Comparison(outcome, found.code, found.message, proved, shown, found.counterexample)
+            return unreadable("malformed", str(fault))
+        except LimitExceeded as excess:
+            return undecided("too-large", str(excess))
+        except RecursionError:
+            return undecided("too-large", "it is nested too deeply")
+
+    def _in_any_reading(self, typed: Typed) -> Comparison:
+        """The usual reading decides, but an answer is not called wrong if another makes it right."""
+        usual = self._as_read(typed.tree)
+        if usual.outcome is Outcome.DIFFERENT:
+            for rival in typed.rivals():
+                other = self._as_read(rival.tree)
+                is_mended = rival.by_shape and usual.code in ("ill-shaped", "shape")
+                if is_mended and other.outcome.is_right:
+                    return other
+                if other.outcome.is_right:
+                    return replace(ambiguous(other), read_as=usual.read_as or typed.latex)
+        return usual if usual.read_as else replace(usual, read_as=typed.latex)
+
+    def _as_read(self, tree: Syntax) -> Comparison:
+        try:
+            return compare_trees(self._question, tree)
+        except IllShaped as clash:
+            return different("ill-shaped", str(clash))
+        except Unreadable as fault:
+            return unreadable("malformed", str(fault))
+
+
+@lru_cache(maxsize=256, typed=True)
+def _prepared(expected: str, context: str) -> Key:
+    return Key(expected, context)
 
 
 def compare(expected: object, given: object, context: str = "") -> Comparison:
+    """Whether an answer is the key. Each is text in any notation, a number or a SymPy object.
+
+    `context` is the question, in prose with LaTeX. If it or the key cannot be read, the outcome is
+    `undecided` with the code `key`.
+    """
     try:
-        return Key(expected, context).compare(given)
+        key = _prepared(expected, context) if isinstance(expected, str) else Key(expected, context)
     except InputError as fault:
-        return Comparison(Outcome.UNDECIDED, "key", str(fault))
+        return undecided("key", str(fault))
+    return key.compare(given)

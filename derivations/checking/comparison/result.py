@@ -1,9 +1,16 @@
 """The result of comparing an answer with its key, as plain data."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
 
-from derivations.checking.report import Counterexample
+from derivations.checking.comparison.numbers import fingerprint, rational_value
+from derivations.checking.judgement import Judgement
+from derivations.checking.report import Counterexample, Verdict
+from derivations.terms.latex import latex
+from derivations.terms.nodes import Statement, Term
 
 
 class Outcome(StrEnum):
@@ -43,5 +50,56 @@ class Comparison:
     """No sum, integral, derivative, optimum or equation is left to work out."""
     lowest_terms: bool = False
     """No arithmetic on plain numbers is left."""
-    canonical: str = ""
-    """Answers with the same text here are the same answer."""
+    term: Term | Statement | None = field(default=None, repr=False)
+    """The answer as it was judged. The members of a finite set make a column."""
+
+    @cached_property
+    def value(self) -> Fraction | tuple[tuple[Fraction, ...], ...] | None:
+        """The answer's number, or its rows of numbers, if all of them are rational."""
+        return None if self.term is None else rational_value(self.term)
+
+    @cached_property
+    def canonical(self) -> str:
+        """Answers to one key with the same text here are the same answer. Empty if unread."""
+        return "" if self.term is None else fingerprint(self.term)
+
+
+def different(code: str, message: str, example: Counterexample | None = None) -> Comparison:
+    return Comparison(Outcome.DIFFERENT, code, message, counterexample=example)
+
+
+def unreadable(code: str, message: str) -> Comparison:
+    return Comparison(Outcome.UNREADABLE, code, message)
+
+
+def undecided(code: str, message: str) -> Comparison:
+    return Comparison(Outcome.UNDECIDED, code, message)
+
+
+def judged(judgement: Judgement, fault: str) -> Comparison:
+    """What a verdict on a claim that the answer is right comes to."""
+    if judgement.verdict is Verdict.REFUTED:
+        return different("value", fault, judgement.counterexample)
+    if not judgement.verdict.holds:
+        return undecided(judgement.code, judgement.message)
+    outcome = Outcome.ROUNDED if judgement.code == "rounded" else Outcome.EQUAL
+    proved = judgement.verdict is Verdict.PROVED
+    conditions = tuple(map(latex, judgement.conditions))
+    return Comparison(
+        outcome, str(judgement.verdict), judgement.message, proved, conditions=conditions
+    )
+
+
+def together(results: Sequence[Comparison]) -> Comparison:
+    """An answer of several parts is as right as the least of them."""
+    for outcome in (Outcome.DIFFERENT, Outcome.UNREADABLE, Outcome.UNDECIDED):
+        if fault := next((part for part in results if part.outcome is outcome), None):
+            return fault
+    least = max(results, key=lambda part: (part.outcome is Outcome.ROUNDED, not part.proved))
+    return replace(
+        least,
+        proved=all(part.proved for part in results),
+        conditions=tuple(dict.fromkeys(c for part in results for c in part.conditions)),
+        digits=min((part.digits for part in results if part.digits is not None), default=None),
+        decimals=min((p.decimals for p in results if p.decimals is not None), default=None),
+    )

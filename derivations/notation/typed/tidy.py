@@ -1,0 +1,103 @@
+"""Take off what surrounds a typed formula, and spell pasted signs as they would be typed."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from derivations.notation import vocabulary as known
+from derivations.notation.syntax import Unreadable
+from derivations.notation.typed.words import CALLS, KEYWORDS
+
+MAX_LENGTH = 4000
+
+_ALIKE = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑‒", "-"),
+        **dict.fromkeys("′’‘´", "'"),
+        **dict.fromkeys("∗⋆", "*"),
+        **dict.fromkeys("⁄∕÷", "/"),
+        **dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\u2063\ufeff\u00ad\r", ""),
+        **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEZHIKMNOPTYX", strict=True)),
+        **{"ˆ": "^", "∣": "|", "。": ".", "、": ",", "•": "·", "∆": "Δ", "∧": " and ", "∨": " or "},
+        **{"≦": "≤", "≧": "≥", "≅": "≈", "ᐟ": "⁄", "或": " or ", "且": " and "},
+    }
+)
+_ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde", "\u20d7": r"\vec"}
+_TEXT = re.compile(
+    r"(?<![_^])(?<![_^]\{)\\(?:text(?:rm|it|bf|tt|normal)?|mbox|mathrm|operatorname)\s*\{([^{}]*)\}"
+)
+_DELIMITERS = re.compile(
+    r"(?<!\\)\$|```[a-z]*\n|`|(?<!\\)\\[\[\]]|\\(?:begin|end)\{(?:equation|align|gather)(?:ed|\*)?\}"
+)
+_SIZES = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*(?=[()\[\]])|\\displaystyle|\\limits")
+_LEAD = re.compile(
+    r"(?:(?:so|thus|hence|therefore|then|finally|\\therefore|∴)[ ,]+)?"
+    r"(?:(?![^:=]*?\b(?:not|never|no|wrong|or)\b)(?:[A-Za-z]{2,} |I ){0,6}?"
+    r"(?:[A-Za-z]{3,} ?:(?!=)|(?<=[a-z]{2} )(?:is|are|equals)\b:?|(?<=[A-Za-z] )(?:get|got)\b:?))?",
+    re.IGNORECASE,
+)
+_PHRASES = {
+    re.compile(pattern, re.IGNORECASE): meaning
+    for pattern, meaning in {
+        r"\b(?:all|any|every) reals?(?: numbers?)?\b": r"\\mathbb{R}",
+        r"\bno (?:real )?(?:solutions?|roots?)\b|\b(?:the )?empty set\b|^\\?\{\s*\\?\}$": "∅",
+        r"\b(?:approx(?:imately|\.)?|about|roughly)(?<!\\approx)(?= )": "≈",
+        r"\bplus or minus\b|\+/-": "±",
+        r"\bsuch that\b": ":",
+        r"\b(?:o\.w\.|o/w|elsewhere)": "otherwise",
+        r"(?<=\d) ?x ?(?=10 ?(?:\^|\*\*))": "×",
+        r"^sum from (\w) ?= ?(\S+) to (\S+) of ": r"\\sum_{\1=\2}^{\3} ",
+        r"^<([^<>]*,[^<>]*)>$": r"(\1)",
+        r"= ?≈": "≈",
+    }.items()
+}
+
+
+def tidy(text: str) -> str:
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"it is longer than {MAX_LENGTH:,} characters", MAX_LENGTH)
+    text = text if text.isascii() else _without_unicode_styles(text)
+    if r"\)" in text:
+        text = re.sub(r"(?<!\\)\\[()]", " ", text)
+    text = _SIZES.sub("", _TEXT.sub(_unwrapped, _DELIMITERS.sub(" ", text)))
+    text = re.sub(r"[^\S\n]+", " ", text).strip()
+    text = re.sub(r"^\*\*(.*)\*\*(?=\.?$)", r"\1", text)
+    text = re.sub(r"(?:(?<![.\\])(?<!\\right)\.|(?<!\\)[;,])$", "", text).strip()
+    if lead := _LEAD.match(text):
+        text = text[lead.end() :].strip()
+    for phrase, meaning in _PHRASES.items():
+        text = phrase.sub(meaning, text)
+    return text
+
+
+def _unwrapped(found: re.Match[str]) -> str:
+    """`\\text{ or }` holds words to be read, and `\\text{RSS}` a name."""
+    inside = re.sub(r"\\[,;: ]|~", " ", found[1]).strip()
+    is_name = re.fullmatch(r"[A-Za-z][\w\\-]*|\\[A-Za-z]+", inside)
+    return found[0] if is_name and inside not in CALLS and inside not in KEYWORDS else f" {inside} "
+
+
+def _level(char: str) -> str:
+    """Whether a character is set above or below the line."""
+    style = unicodedata.decomposition(char).partition(" ")[0]
+    return "^" if char == "ᐟ" else {"<super>": "^", "<sub>": "_"}.get(style, "")
+
+
+def _without_unicode_styles(text: str) -> str:
+    parts = []
+    for level, run in groupby(unicodedata.normalize("NFC", text), _level):
+        plain = "".join(map(_plain, run)).translate(_ALIKE).replace("⁄", "/")
+        scripts = re.split("(T)", plain) if level else ()
+        parts += [f"{level}{{{script}}}" for script in scripts if script] if level else [plain]
+    text = unicodedata.normalize("NFD", "".join(parts))
+    text = re.sub(rf"(\w)([{''.join(_ACCENTS)}])", lambda m: f"{_ACCENTS[m[2]]}{{{m[1]}}}", text)
+    return unicodedata.normalize("NFC", text)
+
+
+def _plain(char: str) -> str:
+    if char.isascii() or char in known.LETTERS or char in "´ᐟ":
+        return char
+    plain, name = unicodedata.normalize("NFKC", char), unicodedata.name(char, "")
+    if "VULGAR FRACTION" in name:
+        return r"\frac{" + plain.replace("⁄", "}{") + "}"
+    return rf"\mathbb{{{plain}}}" if "DOUBLE-STRUCK" in name else plain
