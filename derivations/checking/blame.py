@@ -8,19 +8,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derivations.checking import repairs
-from derivations.checking.judge import disproves, judge
+from derivations.checking.judge import holds
 from derivations.meaning import numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
 from derivations.meaning.interpret import Reading
 from derivations.meaning.names import mentions, name_of
-from derivations.meaning.roles import Question, Role, current_binding, defined_name, is_operation
+from derivations.meaning.roles import Question, Role, defined_name, is_operation, is_total
 from derivations.meaning.scope import Standing
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Statement
 from derivations.terms.walk import free_names
 
+_FEW_WORDS = 7
+"""More words than this between two lines may well bring in something new."""
 _NEGATIONS = {
     Sign.EQUAL: Sign.UNEQUAL,
     Sign.UNEQUAL: Sign.EQUAL,
@@ -32,7 +34,8 @@ _NEGATIONS = {
 
 
 def _holds(claim: Claim) -> bool:
-    return not disproves(claim) and judge(claim).verdict.holds
+    judgement = holds(claim)
+    return judgement is not None and judgement.verdict.holds
 
 
 @dataclass
@@ -52,10 +55,13 @@ class Failure:
         self.is_rewritten = link.mood is Mood.REWRITTEN or bool(link.connective)
         self.is_operation = is_operation(link.sides[0])
         self.is_universal = Tone.UNIVERSAL in self.question.tones
+        self.follows_at_once = self.question.adjacent and link.gap <= _FEW_WORDS
+        integrates = any(node.is_mark(r"\int") for node in link.sides[0].walk())
+        self.is_loose = Tone.LOOSE in self.question.tones and not integrates
 
     @cached_property
     def repair(self) -> repairs.Repair | None:
-        return repairs.repair(self.question, self.reading)
+        return repairs.repair(self.question, self.question.home)
 
     @cached_property
     def missing_hypothesis(self) -> Statement | None:
@@ -77,7 +83,7 @@ class Failure:
             return question.doubt or reading.doubts[0]
         if Tone.UNSOUND in question.tones:
             return "its sentence may be saying that it is wrong"
-        if Tone.LOOSE in question.tones:
+        if self.is_loose:
             return "its sentence may not mean it exactly"
         if question.link.sign == r"\approx" and not numerals.is_printed(question.link.sides[1]):
             return "≈ can be checked only against a printed number"
@@ -102,21 +108,19 @@ class Failure:
     @property
     def is_worth_mending(self) -> bool:
         """Whether it looks like an identity or a step, and not like a condition."""
-        if self.question.role is Role.MENTION or self.question.link.sign == r"\approx":
+        question, reading = self.question, self.reading
+        excused = Tone.UNSOUND in question.tones or self.is_loose
+        if excused or question.role is Role.MENTION or question.link.sign == r"\approx":
             return False
-        if self.reading.premised:
-            return (
-                self.reading.free == self.reading.premised
-                and self.question.adjacent
-                and self.is_cued
-                and len(self.reading.free) > 1
-            )
-        shared = self.left & self.right
-        return (
-            bool(shared)
-            and len(self.left ^ self.right) <= 1
-            and (self.question.role is not Role.NAMING or self.is_cued)
-        )
+        if reading.premised:
+            same_symbols = len(reading.free ^ reading.premised) <= 1 < len(reading.free)
+            in_a_row = question.link.gap == 0 and question.link.opens_line
+            return same_symbols and self.follows_at_once and (self.is_cued or in_a_row)
+        if question.role is Role.NAMING and not self.is_cued:
+            return False
+        if self.is_later and not any(map(name_of, question.link.sides[:1])):
+            return bool(self.left & self.right)
+        return bool(self.left & self.right) and len(self.left ^ self.right) <= 1
 
     def is_refuted(self) -> bool:
         question, reading = self.question, self.reading
@@ -139,17 +143,16 @@ class Failure:
     def _naming(self) -> bool:
         question, link = self.question, self.question.link
         head = defined_name(link)
-        binding = current_binding(question.scope, head[0]) if head else None
+        binding = question.scope.binding(head[0]) if head else None
         if binding is None or binding.standing is not Standing.FIRM or binding.is_value:
             return False
         if not self.reading.free:
             # "y = 0" long after y = 2x + 1 and x = 3 may well be a new condition.
-            values = (current_binding(question.scope, name) for name in mentions(binding.body))
+            values = (question.scope.binding(name) for name in mentions(binding.body))
             recent = any(value and value.paragraph == question.scope.paragraph for value in values)
             return self.is_cued or recent or not binding.name.is_simple
-        restates = self.is_cued or (
-            question.adjacent and link.opens_line and self.repair is not None
-        )
+        next_row = question.adjacent and link.opens_line and link.gap <= 2
+        restates = self.is_cued or (next_row and self.repair is not None)
         if not restates or not (self.right <= self.left and self.right):
             return not self.undeclared and self.is_cued and bool(self.right)
         return not self.undeclared or (self.left == self.right and self._is_a_slip())
@@ -182,7 +185,7 @@ class Failure:
                 any(map(question.scope.sought, mentions(question.goal.tree)))
                 or self.repair is not None
             )
-        if not self.is_cued or not (question.adjacent or self.is_rewritten):
+        if not self.is_cued or not (self.follows_at_once or question.link.connective):
             return False
         if self.is_never_true:
             return True
@@ -200,11 +203,14 @@ class Failure:
         link, left, right = self.question.link, self.left, self.right
         asserted = self.is_later or self.is_cued or self.is_operation
         may_be_solved = self.question.solved_later and not (self.is_later or self.is_operation)
+        if self.is_operation and self.is_equation and not right and self.is_never_true:
+            return self._is_a_slip()
         if not self.undeclared:
             return self._declared_identity() and (not may_be_solved or self.is_never_true)
         derived = self.is_operation and bool(right) and right <= left
         rewritten = link.sides[0].kind in (Kind.SUP, Kind.FACTORS) and not self.is_later
-        if not (left == right or derived) or not (asserted or rewritten):
+        balanced = left == right or (self.is_rewritten and not (left ^ right) & self.undeclared)
+        if not (balanced or derived) or not (asserted or rewritten):
             return False
         if self.is_never_true:
             return self._is_a_slip()
@@ -217,20 +223,27 @@ class Failure:
         link, (left, right) = self.question.link, self.reading.sides
         if any(map(name_of, link.sides)) and not (left & right) and not self.is_operation:
             return False
-        if left and right:
-            nested = self.left <= self.right or self.right <= self.left
-            return (
-                nested
-                or self.is_operation
-                or self.is_later
-                or self.is_universal
-                or self.repair is not None
-            )
-        if self.is_universal or self.is_never_true or self.repair is not None:
+        may_be_a_condition = Tone.CONDITION in self.question.tones and not self.is_cued
+        if self.is_universal or self.is_never_true:
             return True
-        vanishes = self.is_equation and any(map(numerals.is_zero, link.sides))
+        if left and right:
+            if self.is_operation or self.is_later or self.is_cued or self.left == self.right:
+                return self.is_later or not may_be_a_condition or self.repair is not None
+            nested = self.left <= self.right or self.right <= self.left
+            return (nested and not may_be_a_condition) or self.repair is not None
+        if self.is_later or may_be_a_condition:
+            return False
+        if not self.is_equation:
+            return self.is_cued or self._is_freshly_declared() or self.repair is not None
+        sets_to_zero = any(map(numerals.is_zero, link.sides)) and not is_total(link.sides[0])
         stated = not (left | right) <= self.reading.counters or not self.reading.undeclared
-        return (self.is_cued or self.is_operation) and stated and not vanishes and not self.is_later
+        asserted = (self.is_cued or self.is_operation) and stated and not sets_to_zero
+        return asserted or self.repair is not None
+
+    def _is_freshly_declared(self) -> bool:
+        scope = self.question.scope
+        declared = filter(None, map(scope.declaration, mentions(self.question.goal.tree)))
+        return all(entry.sentence >= scope.sentence - 2 for entry in declared)
 
 
 def _decimals(side: Syntax) -> set[str]:

@@ -10,12 +10,14 @@ from derivations.meaning.reader import read
 from derivations.meaning.roles import Answer, Question
 
 
-def check(text: str, context: str = "", format: str = "markdown") -> Report:
+def check(text: str, context: str = "", format: str = "markdown", trusted: bool = True) -> Report:
     """Check every relation of a Markdown or LaTeX text.
 
-    `context` is prose with LaTeX, read as if it stood above the text.
+    `context` is prose with LaTeX, read as if it stood above the text. A text that is not
+    `trusted`, such as a student's, cannot assume anything of the symbols of its context, and its
+    `derivations:` comments are ignored.
     """
-    return _report(read_text(text, context, format), None)
+    return _report(read_text(text, context, format), None, trusted)
 
 
 def check_file(path: str | PathLike[str], context: str = "") -> Report:
@@ -23,7 +25,7 @@ def check_file(path: str | PathLike[str], context: str = "") -> Report:
     return _report(read_file(Path(path), context), str(path))
 
 
-def _report(document: Document, path: str | None) -> Report:
+def _report(document: Document, path: str | None, trusted: bool = True) -> Report:
     claims: dict[int, CheckedClaim] = {}
 
     def record(question: Question) -> Answer:
@@ -32,7 +34,7 @@ def _report(document: Document, path: str | None) -> Report:
             claims[question.link.serial] = claim
         return answer
 
-    read(document, record)
+    read(document, record, trusted)
     remarks = tuple(
         Remark(
             *note.span.source.position(note.span.start),

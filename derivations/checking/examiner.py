@@ -1,26 +1,28 @@
 """From a question about one relation of a document to its verdict."""
 
 from dataclasses import replace
+from itertools import islice
 
 from derivations.checking.blame import Failure
-from derivations.checking.judge import disproves, judge
+from derivations.checking.judge import holds, judge
 from derivations.checking.judgement import Judgement
-from derivations.checking.repairs import Repair
+from derivations.checking.repairs import Repair, repair
 from derivations.checking.report import CheckedClaim, Edit, Verdict
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
 from derivations.meaning.interpret import Fault, Goal, Reading, readings
 from derivations.meaning.links import Link
-from derivations.meaning.names import mentions
+from derivations.meaning.names import mentions, name_of
 from derivations.meaning.roles import Answer, Question, Role, defined_name
 from derivations.meaning.scope import Fact
 from derivations.meaning.session import Setting
 from derivations.notation.syntax import Syntax
-from derivations.terms.claim import Claim
+
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Relation
 from derivations.terms.walk import free_names
 
+_READINGS_ELSEWHERE = 4
 _GIVEN = {
     Mood.WITHHELD: ("mentioned", "it is asked, denied or set as a goal, and is not assumed"),
     Mood.POSED: ("condition", "a condition, or an equation to solve"),
@@ -66,59 +68,73 @@ def _converse(question: Question) -> Question | None:
 
 def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
     """It holds if any reading does. It fails only if every reading does, in its own setting."""
-    seen: set[Claim] = set()
     at_home: list[Reading | Fault] = []
     undecided: Judgement | None = None
     for setting in dict.fromkeys((question.home, *question.others)):
-        for reading in readings(question.scope, setting, question.goal):
-            at_home += [reading] * (setting == question.home)
-            if isinstance(reading, Fault) or reading.claim in seen:
+        is_home = setting == question.home
+        options = readings(question.scope, setting, question.goal)
+        for reading in options if is_home else islice(options, _READINGS_ELSEWHERE):
+            at_home += [reading] * is_home
+            if isinstance(reading, Fault) or not (is_home or _may_help(reading, setting)):
                 continue
-            seen.add(reading.claim)
-            if disproves(reading.claim):
-                continue
-            judgement = judge(reading.claim)
-            if judgement.verdict.holds:
+            judgement = holds(reading.claim)
+            if judgement and judgement.verdict.holds:
                 return _holding(question, setting, reading, judgement)
-            if setting == question.home and judgement.verdict is Verdict.UNCHECKED:
-                undecided = undecided or judgement
+            undecided = undecided or (judgement if is_home else None)
     first = at_home[0]
     if isinstance(first, Fault):
         return _faulty(question, first)
-    if undecided is not None:
-        return _undecided(question, undecided.code, undecided.message, first), Answer()
-    return _failing(question, Failure(question, first))
+    if undecided is None:
+        return _failing(question, Failure(question, first))
+    return _suspected(question, first, undecided), Answer()
+
+
+def _may_help(reading: Reading, setting: Setting) -> bool:
+    """Earlier lines about other symbols cannot make it true."""
+    return not setting.premises or bool(reading.premised & reading.free)
+
+
+def _suspected(question: Question, reading: Reading, judgement: Judgement) -> CheckedClaim:
+    """What cannot be evaluated may still be one edit from what holds."""
+    if judgement.code in ("unsampled", "undefined"):
+        bare = replace(question, home=replace(question.home, bare=True), doubt=judgement.message)
+        first = next(readings(bare.scope, bare.home, bare.goal))
+        if isinstance(first, Reading) and not ((plain := holds(first.claim)) and plain.verdict.holds):
+            failure = Failure(bare, first)
+            if failure.is_worth_mending and failure.repair:
+                return _doubted(question.link, judgement.code, judgement.message, failure.repair)
+    return _undecided(question, judgement.code, judgement.message, reading)
+
+
+def _doubted(link: Link, code: str, message: str, repair: Repair) -> CheckedClaim:
+    claim = _claim(link, Verdict.DOUBTFUL, code, f"{message}, and one edit makes it hold")
+    return replace(claim, fix=repair.fix)
 
 
 def _holding(
     question: Question, setting: Setting, reading: Reading, judgement: Judgement
 ) -> tuple[CheckedClaim, Answer]:
     statement = reading.claim.statement
-    lines = (
-        *setting.premises,
-        *(f for n in mentions(question.goal.tree) for f in question.scope.facts(n)),
-    )
-    if (
-        any(line.content == question.goal.tree and not line.checked for line in lines)
-        and statement in reading.claim.context
-    ):
-        if question.link.connective == "":
-            return _claim(
-                question.link, Verdict.GIVEN, "restated", "it repeats an earlier line"
-            ), Answer()
+    if statement in reading.claim.context and _repeats_a_line(question, setting):
+        message = "it repeats an earlier line"
+        return _claim(question.link, Verdict.GIVEN, "restated", message), Answer()
     claim = replace(
         _judged(question.link, judgement.verdict, judgement, reading),
         method=judgement.method,
         facts=(*reading.definitions, *map(latex, judgement.facts)),
         conditions=tuple(map(latex, judgement.conditions)),
     )
-    closed = isinstance(statement, Relation) and not free_names(statement.left)
-    rounded = (
-        statement.left
-        if isinstance(statement, Relation) and closed and judgement.code == "rounded"
-        else None
-    )
+    rounded = None
+    if isinstance(statement, Relation) and judgement.code == "rounded":
+        rounded = None if free_names(statement.left) else statement.left
     return claim, Answer(holds=True, setting=setting, rounded_from=rounded)
+
+
+def _repeats_a_line(question: Question, setting: Setting) -> bool:
+    tree = question.goal.tree
+    lines = (*setting.premises, *(f for name in mentions(tree) for f in question.scope.facts(name)))
+    repeats = any(line.content == tree and not line.checked for line in lines)
+    return repeats and not question.link.connective
 
 
 def _faulty(question: Question, fault: Fault) -> tuple[CheckedClaim, Answer]:
@@ -127,8 +143,13 @@ def _faulty(question: Question, fault: Fault) -> tuple[CheckedClaim, Answer]:
     claimed = claimed or (
         question.role is Role.NAMING and link.mood in (Mood.INFERRED, Mood.REWRITTEN)
     )
-    if fault.certain and claimed and not question.tones & {Tone.UNSOUND, Tone.LOOSE}:
+    excused = question.tones & {Tone.UNSOUND, Tone.LOOSE}
+    if fault.certain and claimed and not excused:
         return _claim(link, Verdict.REFUTED, "shape", fault.message), Answer(refuted=True)
+    if fault.code == "shape" and link.earlier and link.sign == "=" and not excused:
+        mended = repair(question, question.home)
+        if mended and not any(map(name_of, link.sides)):
+            return _doubted(link, fault.code, fault.message, mended), Answer()
     advice = "; declaring the shapes would help" if fault.code == "shape" else ""
     return _undecided(question, fault.code, fault.message + advice), Answer()
 
@@ -146,8 +167,7 @@ def _undecided(
 def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer]:
     link, reading = question.link, failure.reading
     refuted = failure.is_refuted()
-    suspect = failure.is_worth_mending and not question.tones & {Tone.UNSOUND, Tone.LOOSE}
-    if refuted or (suspect and failure.repair is not None):
+    if refuted or (failure.is_worth_mending and failure.repair is not None):
         judgement = judge(reading.claim)
         if judgement.verdict is not Verdict.REFUTED:
             return _undecided(question, judgement.code, judgement.message, reading), Answer()
@@ -169,6 +189,8 @@ def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer
     closed = (
         not reading.free and question.role is not Role.MENTION and question.role is not Role.NAMING
     )
+    if Tone.UNSOUND in question.tones and link.earlier is None:
+        return _claim(link, Verdict.GIVEN, *_GIVEN[Mood.WITHHELD]), Answer()
     if failure.is_asserted or closed or (link.sign == r"\approx" and not defined_name(link)):
         message = f"it fails as read, but {_why_unsure(failure)}"
         return _undecided(question, "unread", message, reading), Answer()
@@ -180,7 +202,8 @@ def _why_unsure(failure: Failure) -> str:
         return failure.doubt
     odd = sorted((failure.left ^ failure.right) & failure.undeclared) or sorted(failure.undeclared)
     if odd:
-        return f"more may be known of {', '.join(odd[:3])}: declare or define {'it' if len(odd) == 1 else 'them'}"
+        them = "it" if len(odd) == 1 else "them"
+        return f"more may be known of {', '.join(odd[:3])}: declare or define {them}"
     return "it may be a condition and not a claim"
 
 
@@ -204,7 +227,9 @@ def _edit(link: Link, repair: Repair | None) -> Edit | None:
 
 def _given(question: Question) -> CheckedClaim:
     link = question.link
-    if link.mood is Mood.WITHHELD:
+    if question.unassumed:
+        code, message = "unassumed", "it does not follow from the question, and is not assumed"
+    elif link.mood is Mood.WITHHELD:
         code, message = _GIVEN[link.mood]
     elif defined_name(link) or link.sign in (":=", r"\equiv"):
         code, message = "definition", "it defines or sets a name"

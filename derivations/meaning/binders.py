@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from derivations.meaning import symbols
-from derivations.meaning.names import Name, mentions, name_of
+from derivations.meaning.names import Name, mentions, name_of, spelling
 from derivations.meaning.session import Session, Unsupported
-from derivations.meaning.sets import real_space
+from derivations.meaning.sets import ONE, real_space
 from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build
 from derivations.terms.nodes import (
@@ -151,16 +151,67 @@ def _index_ranges(
 def _series(
     s: Session, is_sum: bool, below: Syntax | None, above: Syntax | None, rest: tuple[Syntax, ...]
 ) -> tuple[Term, int]:
+    if below is not None and above is None and (picked := _picked(below)):
+        if not is_sum:
+            raise Unsupported("a product over a set is not read")
+        return _over_a_set(s, *picked, joined(Kind.FACTORS, rest)), len(rest)
+    if is_sum and below is not None and (condition := _skipping(s, below)):
+        below, rest = below.parts[0], (condition, *rest)
+        return _series(s, is_sum, below, above, rest)[0], len(rest) - 1
     ranges = _index_ranges(s, below, above, joined(Kind.FACTORS, rest))
     if not is_sum:
         # A factor after the last use of the index may or may not be under the product.
         uses = [at + 1 for at, factor in enumerate(rest) if _is_free_in(ranges[0][0], factor)]
         again = next((at for at, f in enumerate(rest) if at and is_binder(f)), len(rest))
         used = max((at for at in uses if at <= again), default=len(rest))
-        if used < len(rest) and not any(at > again for at in uses if not is_binder(rest[again])):
+        if used < len(rest):
             order = (used, len(rest)) if again < len(rest) else (len(rest), used)
             rest = rest[: s.choose(f"reach of the product at {rest[0].start}", *order)]
     return _nested(s, is_sum, ranges, joined(Kind.FACTORS, rest)), len(rest)
+
+
+def _picked(below: Syntax) -> tuple[Name, Syntax] | None:
+    """The `i` and the `B` of `i \\in B`."""
+    among = below.kind is Kind.RELATION and len(below.parts) == 3 and below.parts[1].text == r"\in"
+    name = name_of(below.parts[0]) if among else None
+    return (name, below.parts[2]) if name else None
+
+
+def _skipping(s: Session, below: Syntax) -> Syntax | None:
+    """`k \\ne j` as an Iverson bracket."""
+    skips = below.kind is Kind.RELATION and len(below.parts) == 3 and below.parts[1].text == r"\ne"
+    return joined(Kind.FENCE, [below], "⟦⟧") if skips and below.parts[0].text not in s.locals else None
+
+
+def _over_a_set(s: Session, name: Name, among: Syntax | None, body: Syntax) -> Term:
+    """A sum or an integral over a set of which nothing is known.
+
+    It is taken as a finite sum with any weights at any points. What holds for all of those rests
+    on linearity alone, and so holds for the sum or integral that is meant.
+    """
+    where = f"{name.single.stem} in {spelling(among)}" if among else f"all {name.single.stem}"
+    if among and any(other.single.key in s.locals for other in mentions(among)):
+        raise Unsupported("a set that depends on an index is not read")
+    s.doubts.append(f"nothing is known of the set of {where}")
+    index = s.variable(Name(r"\kappa"), SCALAR)
+    point: Term = index
+    if name not in s.survey.indices:
+        shape = symbols.shape_of(s, name, s.spelt(name.single))
+        point = Member(f"?points of {where}", (index,), shape)
+    with s.binding({name.single.key: point, f"?{index.name}": index}):
+        inside = s.term(body)
+    weighted = s.make(build.multiply, Member(f"?weights of {where}", (index,)), inside)
+    return Sum(weighted, index, build.number(1), Symbol(f"?size of the set of {where}"))
+
+
+def vector_of(s: Session, pattern: Syntax, index: Syntax, count: Syntax) -> Term:
+    """The column whose entry at each index, from 1, is the pattern."""
+    length = symbols.dimension(s, count)
+    total = _nested(s, True, [(_index(index), None, count)], pattern)
+    assert isinstance(total, Sum)
+    entry = s.make(_scalar, total.body)
+    body = s.make(build.multiply, entry, Unit(length, total.variable))
+    return Sum(body, total.variable, total.low, total.high)
 
 
 def _nested(
@@ -219,7 +270,14 @@ def _integral(
     variable = s.variable(name, SCALAR)
     factors = rest[: at - 1] if at and rest[at - 1].is_mark(r"\cdot") else rest[:at]
     declared = s.scope.declaration(name)
-    if name.key != name.stem or (declared and declared.sizes):
+    is_vector = name.key != name.stem or bool(declared and declared.sizes)
+    over_the_line = below is not None and real_space(below) == () and not is_vector
+    if above is None and not over_the_line:
+        indefinite = below is None and not is_vector and s.choose("∫ without limits", True, False)
+        if not indefinite:
+            integrand = joined(Kind.FACTORS, factors or [ONE])
+            return _over_a_set(s, name, below, integrand), at + 2
+    if is_vector:
         raise Unsupported("an integral over a vector is not read")
     with s.binding({name.single.key: variable}):
         body = s.term(joined(Kind.FACTORS, factors)) if factors else build.number(1)

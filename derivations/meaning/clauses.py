@@ -14,7 +14,13 @@ from derivations.notation.syntax import Syntax
 
 _NEAR = 4
 """How many words may stand between a cue such as "for" and its formula."""
+_FAR = 9
+"""Over how many words a denial reaches."""
 _BREAKS = {Break.COMMA: ", ", Break.ROW: " ", Break.STOP: "; "}
+
+
+_VERB = re.compile(cues.spoken("is|are|we|it|has|have|gives|get|that|says|states", "是|为|有"))
+_PUNCTUATION = re.compile("[,;:，；：]")
 
 
 class Mood(Enum):
@@ -73,6 +79,16 @@ class Phrase:
         tree = self.chain.sides[0].tree
         return tree if isinstance(tree, Syntax) else None
 
+    @property
+    def subject(self) -> Syntax | None:
+        """The `p` of `0 < p < 1`, or else its first side."""
+        trees = [side.tree for side in self.chain.sides if isinstance(side.tree, Syntax)]
+        return next((tree for tree in trees if mentions(tree)), self.tree)
+
+    @property
+    def is_equation(self) -> bool:
+        return any(sign.text == "=" for sign in self.chain.signs)
+
 
 @dataclass
 class Stream:
@@ -121,12 +137,16 @@ def _plain(words: str) -> str:
     return re.sub(r"\s+", " ", words.lower().replace("’", "'"))
 
 
+def length_of(words: str) -> int:
+    """In words, of which one is about two Chinese characters."""
+    return len(re.findall(r"[a-z]{2,}", words)) + sum(char > "\u3400" for char in words) // 2
+
+
 def _is_near(words: str) -> bool:
     """Whether these words, up to a relation, are no more than a short noun phrase."""
     listed = re.sub(r"(?:§[\s,]*(?:and )?)+", "", words)
-    count = len(listed.split()) + sum(not char.isascii() for char in listed) // 2
-    verb = re.search(cues.spoken("is|are|we|it|has|have|gives|get|that", "是|为|有"), listed)
-    return count <= _NEAR and not verb and not re.search(r"[,;:，；：]", listed)
+    interrupted = _VERB.search(listed) or _PUNCTUATION.search(listed)
+    return length_of(listed) <= _NEAR and not interrupted
 
 
 def _looks_supposed(phrase: Phrase) -> bool:
@@ -142,6 +162,8 @@ class _Clause:
     cue: Cue | None = None
     outer: "_Clause | None" = None
     relations: int = 0
+    interrupted: bool = False
+    """A comma follows its cue at once, as in "if, for all x, …"."""
 
     @property
     def mood(self) -> Mood:
@@ -158,9 +180,25 @@ class _Clause:
         """What a short clause leads to: after "if …," comes a conclusion."""
         outer = self.outer or _Clause()
         if outer.cue in _SHORT:
-            return outer.ended()
+            return outer if outer.interrupted and not outer.relations else outer.ended()
         concludes = outer.cue is None and self.cue is Cue.IF
         return _Clause(Cue.INFER) if concludes else outer
+
+
+def _governs(cue: Cue, before: str, following: str, phrase: Phrase) -> bool:
+    """Whether a cue with these words round it can bear on the relation that follows."""
+    match cue:
+        case Cue.AT:
+            return _is_near(following) and _looks_supposed(phrase)
+        case Cue.WITH:
+            return _is_near(following)
+        case Cue.SOLVE:
+            cited = re.search(r"\b(?:by|with|from|using|in)\b[^,;:]*$", before)
+            return _is_near(following.strip(" :" if cited else " :,"))
+        case Cue.DENY:
+            describes = cues.RELATIVE.search(before[-60:]) and length_of(following) > 1
+            return length_of(following) <= _FAR and not describes
+    return True
 
 
 def _after_words(clause: _Clause, words: str, phrase: Phrase, more: bool) -> _Clause:
@@ -171,22 +209,22 @@ def _after_words(clause: _Clause, words: str, phrase: Phrase, more: bool) -> _Cl
         passed, near = words[len(words) - len(rest) : found.start()], _is_near(following)
         if cue is Cue.REWRITE and near and re.match("substitut|plug", found.group()) and more:
             cue = Cue.WITH
-        if cue in (Cue.AT, Cue.WITH) and not (
-            near and (cue is Cue.WITH or _looks_supposed(phrase))
-        ):
+        if not _governs(cue, words[: found.start()], following, phrase):
             continue
-        if cue is Cue.SOLVE and not _is_near(following.strip(" :,")):
-            continue
-        if clause.cue in _SHORT and re.search(r"[,;:，；：]", passed):
+        punctuated = bool(_PUNCTUATION.search(passed))
+        if clause.cue in _SHORT and punctuated and not (clause.interrupted and passed == ", "):
             clause = clause.ended()
+        # In "suppose that the map gives …" the verb belongs to the supposition.
+        is_verb = cue is Cue.REWRITE or (cue is Cue.INFER and not cues.CONCLUDES.match(found[0]))
+        inside = clause.mood is Mood.SUPPOSED and not clause.relations and clause.cue is Cue.SUPPOSE
         if cue is Cue.AGAIN:
             clause = clause if clause.mood.is_given else _Clause(Cue.INFER)
             clause.relations = 0
         elif cue in _SHORT:
-            clause = _Clause(cue, clause)
-        elif not (cue is Cue.INFER and clause.cue is Cue.REWRITE) and not (
-            cue is Cue.REWRITE and clause.mood.is_given and not re.search("[,;:]", passed)
-        ):
+            clause = _Clause(cue, clause, interrupted=cue is Cue.IF and following[:1] == ",")
+        elif is_verb and not punctuated and (inside or (cue is Cue.REWRITE and clause.mood.is_given)):
+            pass
+        elif not (cue is Cue.INFER and clause.cue is Cue.REWRITE):
             clause = _Clause(cue)
         rest = following
     if clause.cue in _SHORT and _ends_before(clause, rest, phrase, more):

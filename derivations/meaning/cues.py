@@ -40,7 +40,11 @@ class Tone(Enum):
     """A comment says that it is asserted."""
     UNIVERSAL = auto()
     EXACT = auto()
+    WHOLE = auto()
+    """It rounds to a whole number, so the zeros of 1500 are digits."""
     STATIONARY = auto()
+    CONDITION = auto()
+    """It speaks of sets, constraints or cases, so its relation may hold only somewhere."""
     CONSTRAINED = auto()
     INDEPENDENT = auto()
     UNSOUND = auto()
@@ -49,43 +53,63 @@ class Tone(Enum):
     """Its equations hold only modulo something, in a unit, in another base, or up to a constant."""
 
 
+_AS_AN_ORDER = (
+    r"(?:^|(?<=[,;:.)] )|(?<=and )|(?<=then )|(?<=now )|(?<=first )|(?<=hence )|(?<=^to ))"
+)
+
 _ENGLISH: dict[Cue | Tone, str] = {
     Cue.DENY: r"""not(?! (?:only|hard|difficult|necessarily|the zero|zero))|\w+n't|cannot|never|nor
         |instead of|rather than|would|might|tempting|naively|someone says""",
-    Cue.ASK: r"""(?<!we )(?<!to )(?:show|prove|verify|find|determine|compute|evaluate|derive|check)
-        (?= that| whether| if| all| the| an? | §)|(?:want|wish|need|have|like|remains|suffices|enough)\ to
-        (?: show| prove| find| verify| check)|whether|which of|for which|what|true or false|(?:goal|aim) is""",
+    Cue.ASK: _AS_AN_ORDER
+    + r"""(?:show|prove|verify|find|determine|compute|evaluate|derive|check)
+        (?= that| whether| if| all| the| an? | §)
+        |(?:want|wish|need|have|like|remains|suffices|enough) to (?:show|prove|find|verify|check)
+        |whether|which of|^for wh(?:ich|at)|true or false|(?:goal|aim) is""",
     Cue.DEFINE: r"called|said to|we (?:call|say)|known as|iff|if and only if",
-    Cue.SUPPOSE: r"""let(?!'s| us)|suppos(?:e|ed)|assum(?:e|ed|es|ption)|defin(?:e|ed|es|ition(?= of| is))
-        |denot(?:e|ed|es|ing)|introduce|^write|notation|hypothesis(?= that)|we (?:place|model|posit|require)
-        |modell?ed|(?:are|is) told|(?:are|is) given(?! by| as| in)""",
-    Cue.SET: r"assuming|supposing|letting|defining|^given|where|such that|satisf(?:y|ies|ying)|wherein",
-    Cue.IF: r"""if|when|whenever|provided|as long as|so long as|unless|until|in (?:the )?case|case
-        |subject to|s\. ?t\.?|for (?:all|any|every|each|some)|once""",
+    Cue.SUPPOSE: r"""let(?!'s| us)|suppos(?:e|ed)|assum(?:e|ed|es|ption)|denot(?:e|ed|es|ing)
+        |defin(?:e|ed|es|ition(?= of| is))|introduce|^write|notation|hypothesis(?= that)
+        |we (?:place|model|posit)|modell?ed|(?:are|is) told|(?:are|is) given(?! by| as| in)""",
+    Cue.SET: r"""assuming|supposing|letting|defining|^given|where|such that|satisfying|wherein
+        |(?:that|which|to|must) satisf(?:y|ies)|requir(?:e|es|ing)|impos(?:e|es|ing)""",
+    Cue.IF: r"""if|when|whenever|provided|as (?:long|soon) as|so long as|unless|until|once
+        |in (?:the )?case|case|subject to|s\. ?t\.?|for (?:all|any|every|each|some|which)""",
     Cue.AT: r"for|at|on|under|while|near|around|from|into|in|to",
-    Cue.WITH: r"""with|take|taking|set|setting|put|putting|choos(?:e|ing)|pick|fix|consider|use|using
-        |given|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
-    Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it)|solutions? (?:of|to)|equations?|inequality|conditions?
-        |constraints?|system|model|line|plane|curve|circle|graph of|roots? of|assignment|update(?: rule)?""",
-    Cue.REWRITE: r"""(?:expand|divid|multiply|substitut|rearrang|collect|simplif[yi]|factor(?:i[sz])?|cancell?
-        |squar(?=ing)|complet(?=ing|e the)|differentiat|integrat(?=ing)|add(?=ing)|subtract|plugg?|mov(?=ing)
-        |splitt?|pull|combin|distribut(?=ing)|rewrit|insert|isolat|transpos(?=ing)|group(?=ing))(?:e|es|ing)?
-        |both sides|solving for|taking (?:the )?(?:log\w*|roots?|square roots?)|equivalently""",
-    Cue.INFER: r"""then|so(?! far| on| that)|hence|thus|therefore|consequently|finally|giv(?:es|ing)|yield(?:s|ing)?
-        |impl(?:y|ies|ying)|follows?|leads? to|becomes?|shows|means|corresponds? to|since|because|answer
-        |(?:we|to|one) (?:\w+ )?(?:gets?|obtains?|conclude|deduce|see|arrive|find)""",
+    Cue.WITH: r"""with|take|taking|set|setting|put|putting|choos(?:e|ing)|pick|fix|consider|use
+        |using|given|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
+    Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it|,)|solutions? (?:of|to)|equations?|conditions?
+        |(?:the|an?|this) inequality|constraints?|system|model|line|plane|curve|circle|graph of
+        |roots? of|assignment|update(?: rule)?|we (?:want|must have|seek)(?! to)
+        |(?:choos|chos|pick|select|tun|adjust|scal|normali[sz])\w+ (?:[^\s,]+ ){0,6}so that""",
+    Cue.REWRITE: r"""(?:expand|divid|multiply|substitut|rearrang|collect|simplif[yi]|cancell?
+        |factor(?:i[sz])?|squar(?=ing)|complet(?=ing|e the)|differentiat|integrat(?=ing)|add(?=ing)
+        |subtract|plugg?|mov(?=ing)|splitt?|pull|combin|distribut(?=ing)|rewrit|insert|isolat
+        |transpos(?=ing)|group(?=ing)|invert(?=ing)|exponentiat|clear(?=ing)|solv(?=ing,)
+        |negat(?=ing))(?:e|es|ing)?|both sides|solving(?: this| it)? for|equivalently
+        |tak(?:e|ing) (?:the )?(?:log\w*|(?:square )?roots?|reciprocals?|transposes?|traces?)""",
+    Cue.INFER: r"""then|so(?! far| on| that)|hence|thus|therefore|consequently|finally|since|because
+        |giv(?:es|ing)|yield(?:s|ing)?|impl(?:y|ies|ying)|follows?(?! an? | the )|leads? to
+        |becomes?|shows|means(?! of)|corresponds? to|answer
+        |(?:we|to|one) (?:\w+ )?(?:gets?|obtains?|conclude|deduce|see|arrive|find|derive)""",
     Cue.AGAIN: r"that is|i\. ?e\.?|in other words|namely|so that",
     Tone.UNIVERSAL: r"for (?:all|any|every|each)|arbitrary|always|identity|in general",
-    Tone.EXACT: r"exact(?:ly)?(?! (?:the|what|one|on|as|when|how|in|at)\b)|no rounding|without rounding",
-    Tone.STATIONARY: r"""(?:to|equals?|is|be) (?:zero|0)|vanish\w*|stationar\w+|first-order|critical|optimality
-        |(?:derivative|gradient) zero""",
+    Tone.EXACT: r"""exact(?:ly)?(?! (?:the|what|one|on|as|when|how|in|at)\b)
+        |(?:no|without) rounding""",
+    Tone.WHOLE: r"nearest (?:whole|integer|unit)",
+    Tone.STATIONARY: r"""(?:to|equals?|is|be) (?:zero|0)|vanish\w*|stationar\w+|first-order|critical
+        |optimality|(?:derivative|gradient) zero""",
+    Tone.CONDITION: r"""constrain\w*|conditions?|feasible|sets?|regions?|balls?|spheres?|boundar\w+
+        |requir\w+|must|needs?|should|wants?|equations?|events?|cases?|surfaces?|contours?|points?
+        |satisf\w+|solutions?|criteri\w+|tests?|rules?|lines?|\w*planes?|curves?|circles?|discs?
+        |ellips\w+|margins?|either|otherwise|only|possibl\w+|may|such|where|when|problem
+        |optim\w+|m(?:in|ax)im\w+|converge\w*|stable|usually|typically|often|sometimes""",
     Tone.CONSTRAINED: r"subject to|s\. ?t\.?|under the constraints?",
     Tone.INDEPENDENT: r"independent(?:ly)?|i\. ?i\. ?d\.?|iid",
-    Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|misconception|absurd|invalid
-        |contradict\w*|impossible|(?:not|n't) (?:hold|true|work|possible|valid|correct)|no (?:real )?solutions?
-        |extraneous|typo|misprint""",
-    Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|up to (?:an? )?(?:\w+ )?(?:constants?|terms?|factors?)
-        |(?:ignor|dropp|omitt|neglect)\w+|floating[- ]point (?:gives|arithmetic)|gf\(2\)|boolean""",
+    Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|absurd
+        |misconception|invalid|contradict\w*|impossible|no (?:real )?solutions?|extraneous|typo
+        |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint""",
+    Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|gf\(2\)|boolean
+        |up to (?:an? )?(?:\w+ )?(?:constants?|terms?|factors?)|(?:ignor|dropp|omitt|neglect)\w+
+        |floating[- ]point (?:gives|arithmetic)""",
 }
 
 _CHINESE: dict[Cue | Tone, str] = {
@@ -103,6 +127,7 @@ _CHINESE: dict[Cue | Tone, str] = {
     Tone.UNIVERSAL: "任意|所有|恒",
     Tone.EXACT: "精确|恰好",
     Tone.STATIONARY: "为零|为0|等于零|驻点",
+    Tone.CONDITION: "约束|条件|集合|区域|方程|边界|满足|需要|必须|要求|情况",
     Tone.CONSTRAINED: "约束",
     Tone.INDEPENDENT: "独立",
     Tone.UNSOUND: "错误|不成立|矛盾|不正确|无解",
@@ -130,5 +155,7 @@ CUES = re.compile(
 )
 TONES = {tone: re.compile(_pattern(tone)) for tone in Tone if tone in _ENGLISH}
 AND = re.compile(rf"(?:[\s,，、§]|{spoken('and|or|also', '和|且|与|及|或')})*")
+CONCLUDES = re.compile(spoken("then|so|hence|thus|therefore|consequently", "则|那么|所以|因此|于是|故"))
+RELATIVE = re.compile(spoken(r"(?:that|which|who) (?:[^\s,]+ ){0,3}(?:is|are|was|do|does|can)") + " $")
 OR = re.compile(rf"[\s,，]*(?:{spoken('or', '或者?')})\s*")
 NEW_CLAUSE = re.compile(rf"[;；]|{spoken('and|but|while|whereas', '但|而')}")

@@ -142,6 +142,10 @@ def _guessed_variable(s: Session, operand: Syntax) -> Syntax:
     return next(node for node in operand.walk() if name_of(node) == chosen)
 
 
+def _is_value_of(tree: Syntax, function: Name) -> bool:
+    return len(tree.factors) == 2 and name_of(tree.parts[0]) == function and tree.parts[1].text == "()"
+
+
 def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...]) -> Term:
     function = name_of(operand[0])
     applied = len(operand) == 2 and is_bracket(operand[1])
@@ -149,7 +153,8 @@ def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...
     binding = symbols.binding_of(s, function) if function else None
     variables = operator.variables * operator.order
     if function and (applied or len(operand) == 1):
-        said = {name.stem for argument in given for name in mentions(argument)}
+        # In dg/dh (h(x)) the h only says which argument of g is meant.
+        said = {n.stem for tree in given for n in mentions(tree) if not _is_value_of(tree, n)}
         elsewhere = (
             applied
             and len(given) == 1
@@ -181,6 +186,20 @@ def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...
         if jacobian or result.shape.is_vector:
             return s.choose("layout of derivatives", result, Transpose(result))
     return result
+
+
+def quotients(factor: Syntax, following: tuple[Syntax, ...]) -> list[tuple[Name, Name]]:
+    """The lone symbol that this factor differentiates, paired with each of its variables."""
+
+    try:
+        operator = differential(factor)
+    except Unsupported:
+        return []
+    operand = operator.operand or following if operator else ()
+    function = name_of(operand[0]) if len(operand) == 1 else None
+    if not operator or not function or function.key in _USUAL_CONSTANTS:
+        return []
+    return [(function, name) for name in map(name_of, operator.variables) if name]
 
 
 def is_differential(factor: Syntax) -> bool:

@@ -1,102 +1,46 @@
 """What the words round a symbol say of it: "let A be symmetric", "for any real θ"."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
-from derivations.meaning import cues, sets
+from derivations.meaning import attributes, cues, laws, sets
+from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.cues import spoken
-from derivations.meaning.names import Name, listed_names, name_of, syntax_of
-from derivations.meaning.scope import Array, Content, Described, Drawn, Unrelated
+from derivations.meaning.names import Name, listed_names, mentions, syntax_of, with_symbol
+from derivations.meaning.scope import Array, Content, Described
 from derivations.meaning.usage import is_transposed
+from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax, joined
-from derivations.terms.nodes import Function, Law, Trait
+from derivations.terms.nodes import Function, Trait
 
-
-def _words(english: str, chinese: str = "") -> re.Pattern[str]:
-    return re.compile(spoken(english, chinese))
-
-
-_TRAITS = {
-    _words(
-        "positive[- ]semi-? ?definite|psd|covariance matrix|gram matrix", "半正定"
-    ): Trait.POSITIVE_SEMIDEFINITE,
-    _words(
-        "(?:strictly )?positive[- ]definite|spd|precision matrix", "正定"
-    ): Trait.POSITIVE_DEFINITE,
-    _words("symmetric", "(?<!反)对称"): Trait.SYMMETRIC,
-    _words("invertible|non-?singular", "可逆|非奇异"): Trait.INVERTIBLE,
-    _words("full column rank|(?:linearly )?independent columns", "列满秩"): Trait.FULL_COLUMN_RANK,
-    _words(r"orthogonal(?= matri| \(|$)", "正交矩阵"): Trait.ORTHOGONAL,
-    _words("diagonal(?= matri|$| and| with)", "对角矩阵"): Trait.DIAGONAL,
-    _words(
-        "integers?|whole numbers?|counts?|natural numbers?|index|indices", "整数"
-    ): Trait.INTEGER,
-}
-_SIGNS = {
-    _words("non-?negative", "非负"): r"\ge",
-    _words("non-?positive", "非正"): r"\le",
-    _words("non-?zero|not (?:the )?zero(?: vector)?", "非零"): r"\ne",
-    _words("(?:strictly )?positive(?! determinant)", "正(?=[数实整的])"): ">",
-    _words("(?:strictly )?negative(?![- ](?:semi|definite|log|gradient))", "负(?=[数实整的])"): "<",
-}
-_ARRAYS = {
-    _words("square matri(?:x|ces)", "方阵"): Array.SQUARE,
-    _words("matri(?:x|ces)", "矩阵"): Array.MATRIX,
-    _words("(?:column )?vectors?", "向量"): Array.VECTOR,
-    _words("real(?:s|-valued)?|numbers?|scalars?|constants?", "实数|标量|常数"): Array.SCALAR,
-}
-_SPECIAL = {
-    _words("legendre polynomials?", "勒让德多项式"): Function.LEGENDRE,
-    _words("chebyshev polynomials?(?! of the second)", "切比雪夫多项式"): Function.CHEBYSHEV,
-}
-_FUNCTION = _words("functions?|differentiable|smooth", "函数|可微")
-_RANDOM = _words("random|estimator|finite (?:variances?|means?|moments?)|noise", "随机")
-_INDEPENDENT = _words(r"independent(?:ly)?(?! columns| of)|i\. ?i\. ?d\.?|iid", "独立")
-_STANDARD_NORMAL = _words("standard (?:normal|gaussian)s?", "标准正态")
-_NORMAL = _words("normal(?:ly distributed)?|gaussians?", "正态|高斯")
-_ZERO_MEAN = _words("(?:zero[- ]mean|mean (?:zero|0))", "均值为[0零]")
-_MOMENT = re.compile(r"(mean|variance|covariance(?: matrix)?|均值|方差) ?(?:of |为)?(§|\d+)")
-_POSITIVE_DETERMINANT = _words("positive determinant")
-_LINES = re.compile(r"(row|column)s? (?:are |given by )?§")
-_FILLER = _words(
-    """an?|the|any|all|every|each|some|two|three|and|or|both|of|with|be|is|are|ha(?:ve|s|ving)|also
-    |arbitrary|fixed|given|known|unknown|general|generic|square|finite|entries|variables?|common|same
-    |data|design|weights?|features?|inputs?|whose|that|real|mutually|identically distributed""",
-    "是|为|一个|的|任意|都|且|和",
+_VERBS = "be|is|are|denotes?|ha(?:ve|s)|represents?|stands? for|(?:that|which) (?:is|are)|an?|to be"
+_COPULA = re.compile(rf"\s*,?\s*(?:{spoken(_VERBS, '是|为|表示')})")
+_ADJECTIVE = re.compile(r"\s*(?:real|non-?zero|positive|symmetric|invertible|fixed)\b")
+_NOUN_PHRASE = re.compile(r"((?:[a-z.,-]+ ){0,5}|[\u4e00-\u9fff]{0,6})$")
+_BEFORE_A_NOUN_PHRASE = re.compile(
+    spoken(
+        """let|for|if|then|so|of|to|in|on|at|by|is|are|be|as|that|where|when|over|from|with|and|or
+        |we|than|since|because|via|into|any|all|every|each|some|an?|the|given|two"""
+    )
+    + r"|(?<![id])\.|, (?=\S+ \S)"
 )
-_RESTRICTIVE = _words(
-    r"""project\w+|idempotent|\w*triangular|stochastic matrix|unit|normali[sz]ed|standardi[sz]ed|cent(?:e?red|ering)
-    |eigen\w*|orthonormal|orthogonal|perpendicular|parallel|convex|concave|probabilit\w+|distribution|density
-    |solutions?|minimi[sz]er|maximi[sz]er|optim(?:al|um)|roots?|inverse|pseudo-?inverse|such|satisf\w+|rank
-    |one-hot|binary|indicators?|prime|coprime|even|odd|distinct|complex|commut\w+|uncorrelated|unbiased
-    |rotation|permutation|hessian|kernel|small|large|close|between|sorted|ordered|at (?:least|most)|sum to""",
-    "投影|单位|特征|概率|最优|解|满足|复数",
-)
-_DEPENDENT = _words(
-    """means?|averages?|variances?|covariances?|deviations?|residuals?|estimat\\w+|gradient|derivative|labels?
-    |predict\\w+|fitted|errors?|sum|total|product|ratio|length|angle|area|value of|norm|noise|side|radius""",
-    "均值|方差|残差|估计|梯度|标签|预测|误差",
-)
-_COPULA = re.compile(
-    rf"\s*,?\s*(?:{spoken('be|is|are|denotes?|ha(?:ve|s)|represents?|stands? for|(?:that|which) (?:is|are)|an?|to be', '是|为|表示')})"
-)
-_ADJECTIVE_END = re.compile(r"\s*(?:real|non-?zero|positive|symmetric|invertible|fixed)\b")
-_NOUN_PHRASE = re.compile(
-    r"(?:(?<![a-z])(?:any|all|every|each|some|an?|the|for|given|with|over|two) )?((?:[a-z.,-]+ ){0,4}|[\u4e00-\u9fff]{0,6})$"
-)
-_NOT_IN_A_NOUN_PHRASE = _words(
-    "let|for|if|then|so|of|to|in|on|at|by|is|are|be|as|that|where|when|over|from|with|and|or|we|than"
-)
+_NEXT_CLAUSE = "let|then|so|suppose|assume|define|write|fix|where|it|we|they|whereas|because|since"
 _PREDICATE_END = re.compile(
-    rf"[;:；：。(]|\.(?!\s?[id]\.)(?<![id]\.)|{spoken('let|then|so|suppose|assume|define|write|fix|where|if', '则|那么|设|令')}"
+    rf"[;:；：。(]|\.(?!\s?[id]\.)(?<![id]\.)|{spoken(_NEXT_CLAUSE, '则|那么|设|令')}"
+    rf"|(?P<criterion>{spoken('if|iff|when|whenever|provided')})"
 )
+_OF_SOMETHING_ELSE = re.compile(r" (?:of(?! full| unit)|in|on|for|from|along|at)(?: |$)")
+_ARTICLE = words("an?|the|any")
+_GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|between) $")
+"""In "the trace of A is positive" it is not A that is positive."""
+_RANGE_SIGNS = {r"\in", ">", "<", r"\le", r"\ge", r"\sim"}
 
 
 @dataclass
 class Description:
-    """What one sentence says in words of one or more symbols."""
+    """What one sentence says in words of one or more symbols, or of a compound term."""
 
     subjects: tuple[Name, ...]
     mood: Mood
@@ -104,6 +48,7 @@ class Description:
     sizes: tuple[Syntax, ...] = ()
     function: bool = False
     special: Function | None = None
+    basis: bool = False
     facts: tuple[Content, ...] = ()
     lines: tuple[Name, bool] | None = None
     """The family of its rows (True) or of its columns."""
@@ -118,7 +63,7 @@ class Description:
 def subjects_of(phrase: Phrase) -> tuple[Name, ...]:
     """The symbols that a lone `a, b`, a `w \\in …` or a `0 < p < 1` presents."""
     signs = {sign.text for sign in phrase.chain.signs}
-    if signs - {r"\in", ">", "<", r"\le", r"\ge", r"\sim"}:
+    if signs - _RANGE_SIGNS:
         return ()
     trees = [side.tree for side in phrase.chain.sides if isinstance(side.tree, Syntax)]
     lone_function = not signs and trees and len(trees[0].factors) == 2
@@ -134,58 +79,68 @@ def describe(stream: Stream) -> Iterator[Description]:
         first, subjects = at, subjects_of(phrases[at])
         at += 1
         if not subjects:
+            yield from _of_a_term(phrases[first], gaps[at])
             continue
         while at < len(phrases) and _is_listed(gaps[at], phrases[at - 1], phrases[at]):
             subjects += subjects_of(phrases[at])
             at += 1
         before = _noun_phrase(gaps[first])
-        predicate, mentioned = "", []
-        if (
-            _COPULA.match(gaps[at])
-            or _ADJECTIVE_END.match(gaps[at])
-            or (before and gaps[at].startswith(" with "))
-        ):
+        predicate, mentioned = "", list[Phrase]()
+        gap = gaps[at]
+        is_subject = _COPULA.match(gap) and not _GOVERNED.search(gaps[first])
+        if is_subject or _ADJECTIVE.match(gap) or (before and gap.startswith(" with ")):
             predicate, mentioned = _predicate(gaps[at:], phrases[at:])
-        sized = first and _shape(phrases[first - 1].tree) and len(gaps[first].split()) <= 2
-        mentioned += [phrases[first - 1]] if sized else []
-        at += len(mentioned) - bool(sized)
+        at += len(mentioned)
+        if first and _shape(phrases[first - 1].tree) and len(gaps[first].split()) <= 2:
+            mentioned.append(phrases[first - 1])
         if before or predicate:
-            yield _read(subjects, phrases[first].mood, before, predicate, mentioned)
+            told = Description(subjects, phrases[first].mood)
+            yield _read(told, list(map(syntax_of, subjects)), before, predicate, mentioned)
+
+
+def _of_a_term(phrase: Phrase, following: str) -> Iterator[Description]:
+    """As in "if ZᵀZ is invertible". Only a supposition counts: an assertion may be wrong."""
+    supposed = phrase.mood in (Mood.SUPPOSED, Mood.LOCAL)
+    is_subject = not phrase.chain.signs and not _GOVERNED.search(phrase.before)
+    if supposed and phrase.tree and is_subject and _COPULA.match(following):
+        predicate, _ = _predicate([following], [])
+        told = _read(Description((), phrase.mood), [phrase.tree], "", predicate, [])
+        yield told
+        if told.restrictive:
+            yield replace(told, subjects=mentions(phrase.tree), facts=(), understood=False)
 
 
 def _is_listed(gap: str, before: Phrase, phrase: Phrase) -> bool:
     """In "let λ > 0 and A be symmetric" the words are about A alone."""
-    alike = [sign.text for sign in before.chain.signs] == [sign.text for sign in phrase.chain.signs]
-    alike = (
-        alike
-        and before.chain.sides[1:] == ()
-        or [s.tree for s in before.chain.sides[1:]] == [s.tree for s in phrase.chain.sides[1:]]
-        and alike
-    )
-    return bool(gap.strip() and cues.AND.fullmatch(gap) and subjects_of(phrase) and alike)
+
+    def ending(chained: Phrase) -> list[object]:
+        return [*(s.text for s in chained.chain.signs), *(s.tree for s in chained.chain.sides[1:])]
+
+    joins = gap.strip() and cues.AND.fullmatch(gap)
+    return bool(joins and subjects_of(phrase) and ending(before) == ending(phrase))
 
 
-def _noun_phrase(words: str) -> str:
-    found = _NOUN_PHRASE.search(words[-80:])
-    text = found.group(1) if found else ""
-    for word in _NOT_IN_A_NOUN_PHRASE.finditer(text):
-        text = found.group(1)[word.end() :] if found else ""
-    return "" if text.rstrip().endswith((",", ".")) else text.strip()
+def _noun_phrase(text: str) -> str:
+    found = _NOUN_PHRASE.search(text[-80:])
+    phrase = _BEFORE_A_NOUN_PHRASE.split(found[1])[-1].strip() if found else ""
+    return "" if phrase.endswith(",") else phrase
 
 
 def _predicate(gaps: list[str], phrases: list[Phrase]) -> tuple[str, list[Phrase]]:
     """The words after the subjects up to the next subject or clause, and the formulas in them."""
-    text, mentioned = "", []
+    text, mentioned = "", list[Phrase]()
     for gap, phrase, after in zip(gaps, [*phrases, None], [*gaps[1:], ""], strict=True):
         if end := _PREDICATE_END.search(gap):
-            return text + gap[: end.start()], mentioned
+            # "K is semidefinite if …" says when it is so, and not that it is.
+            return ("", []) if end["criterion"] else (text + gap[: end.start()], mentioned)
         text += gap
-        attached = _MOMENT.search(gap + "§") or _LINES.search(gap + "§") or _INDEPENDENT.search(gap)
-        if phrase is None or (
-            not attached and (phrase.chain.signs or re.search(r"(?:,|\band)\s*$", gap))
-        ):
+        attached = laws.PARAMETER.search(text + "§") or any(
+            pattern.search(gap + "§") for pattern in (laws.MOMENT, attributes.LINES, laws.INDEPENDENT)
+        )
+        if phrase is None:
             break
-        if not attached and _COPULA.match(after):
+        new_subject = phrase.chain.signs or re.search(r"(?:,|\band)\s*$", gap) or _COPULA.match(after)
+        if new_subject and not attached:
             break
         text += "§"
         mentioned.append(phrase)
@@ -199,103 +154,71 @@ def _shape(tree: Syntax | None) -> tuple[Syntax, ...]:
 
 
 def _read(
-    subjects: tuple[Name, ...], mood: Mood, before: str, predicate: str, mentioned: list[Phrase]
+    told: Description, trees: list[Syntax], before: str, predicate: str, mentioned: list[Phrase]
 ) -> Description:
-    result = Description(subjects, mood)
-    words = f"{before} {predicate}".strip(" ,.")
+    text = f"{before} {predicate}".strip(" ,.")
+    told.special = next((kind for w, kind in attributes.SPECIAL.items() if w.search(text)), None)
+    told.basis = bool(attributes.BASIS.search(text))
+    if told.special or told.basis:
+        return replace(told, understood=True)
+    facts = random = laws.stated(trees, text, mentioned)
+    for pattern in laws.WORDS if random else (laws.MOMENT,) * any(p.is_equation for p in mentioned):
+        text = pattern.sub(" ", text)
+    told.understood = bool(random)
     # What follows "of" describes something else: "an estimator of a real number".
-    own, *others = re.split(r" (?:of(?! full)|in|on|for|from|along|at) ", words, maxsplit=1)
-    trees = [syntax_of(name) for name in subjects]
-    facts: list[Content] = []
+    own, *others = _OF_SOMETHING_ELSE.split(text, maxsplit=1)
+    own = re.sub(r"not necessarily [a-z-]+(?: definite)?", "", own)
+    is_matrix = bool(re.search("matri|矩阵", own))
 
     def take(pattern: re.Pattern[str]) -> bool:
         nonlocal own
         own, count = pattern.subn(" ", own.strip(" ,."))
-        result.understood |= bool(count)
+        told.understood |= bool(count)
         return bool(count)
 
-    own = re.sub(r"not necessarily [a-z-]+(?: definite)?", "", own)
-    result.special = next((function for w, function in _SPECIAL.items() if w.search(words)), None)
-    if result.special:
-        result.understood = True
-        return result
-    if take(_POSITIVE_DETERMINANT):
-        determinants = (joined(Kind.FACTORS, [Syntax(Kind.WORD, "det"), tree]) for tree in trees)
-        facts += [sets.related(determinant, ">", sets.ZERO) for determinant in determinants]
-    if random := _random(trees, words, mentioned):
-        facts += random
-        for pattern in (_RANDOM, _INDEPENDENT, _STANDARD_NORMAL, _ZERO_MEAN, _NORMAL, _MOMENT):
-            take(pattern)
-    if (lines := _LINES.search(own)) and mentioned and (family := _family(mentioned[0].tree)):
-        result.lines = family, lines.group(1) == "row"
-        take(_LINES)
-    denied = re.search(r"\b(?:not|never|non-(?!zero|neg|pos|sing))(?! ?(?:the )?zero)|不", own)
-    is_matrix = bool(re.search("matri|矩阵", own))
-    for pattern, trait in () if denied else _TRAITS.items():
+    lines = attributes.LINES.search(own)
+    if lines and mentioned and (family := _family(mentioned[0].tree)):
+        told.lines = family, lines[1] == "row"
+        take(attributes.LINES)
+    if not attributes.DENIAL.search(own):
+        facts = [*facts, *_properties(told, trees, take, is_matrix)]
+    told.function = take(attributes.FUNCTION)
+    arrays = [array for pattern, array in attributes.ARRAYS.items() if take(pattern)]
+    told.array = told.array or (arrays[0] if arrays and not told.function else None)
+    told.sizes = next((sizes for phrase in mentioned if (sizes := _shape(phrase.tree))), ())
+    told.facts = tuple(facts)
+    unread = attributes.FILLER.sub(" ", own).replace("§", " " if random or told.sizes else "§")
+    unread = " ".join(unread.replace(",", " ").split()).strip(".-")
+    told.unread = " ".join([unread, *others]).strip()
+    adjective = predicate and not _ARTICLE.search(predicate)
+    kind_of_matrix = predicate and is_matrix and " the " not in predicate
+    told.restrictive = bool(
+        attributes.RESTRICTIVE.search(own) or (unread and (adjective or kind_of_matrix))
+    )
+    told.dependent = bool(attributes.DEPENDENT.search(own)) and not random
+    return told
+
+
+def _properties(
+    told: Description, trees: list[Syntax], take: Callable[[re.Pattern[str]], bool], is_matrix: bool
+) -> Iterator[Content]:
+    for pattern, (array, equation) in attributes.EQUATIONS.items():
         if take(pattern):
-            facts += [Described(tree, trait) for tree in trees]
+            told.array = array
+            yield from (with_symbol(parse(equation), "A", tree) for tree in trees)
+    # Two vectors or functions may be orthogonal too, to each other.
+    are_matrices = is_matrix or all(name.is_capital for name in told.subjects)
+    for pattern, trait in attributes.TRAITS.items():
+        if (are_matrices or trait is not Trait.ORTHOGONAL) and take(pattern):
             whole = {Trait.INTEGER: Array.SCALAR, Trait.FULL_COLUMN_RANK: Array.MATRIX}
-            result.array = whole.get(trait, Array.SQUARE)
-    for pattern, sign in () if denied else _SIGNS.items():
+            told.array = whole.get(trait, Array.SQUARE)
+            yield from (Described(tree, trait) for tree in trees)
+    for pattern, sign in attributes.SIGNS.items():
         if not is_matrix and take(pattern):
-            facts += [sets.related(tree, sign, sets.ZERO) for tree in trees]
-    result.function = take(_FUNCTION)
-    arrays = [array for pattern, array in _ARRAYS.items() if take(pattern)]
-    result.array = result.array or (arrays[0] if arrays and not result.function else None)
-    result.sizes = next((sizes for phrase in mentioned if (sizes := _shape(phrase.tree))), ())
-    result.facts = tuple(facts)
-    unread = (
-        _FILLER.sub(" ", own).replace("§", " " if random or result.sizes else "§").strip(" ,.-")
-    )
-    result.unread = " ".join([*unread.split(), *others])
-    adjective = (
-        predicate and not re.search(r"\b(?:an?|the|any)\b", predicate) and unread.strip(" ,")
-    )
-    qualified = is_matrix and bool(unread.strip(" ,")) and not re.search(r"\bthe\b", predicate)
-    result.restrictive = bool(_RESTRICTIVE.search(own) or adjective or (qualified and predicate))
-    result.dependent = bool(_DEPENDENT.search(own)) and not random
-    return result
+            yield from (sets.related(tree, sign, sets.ZERO) for tree in trees)
 
 
 def _family(tree: Syntax | None) -> Name | None:
     items = [item.parts[0] if is_transposed(item) else item for item in tree.items] if tree else []
     names = listed_names(joined(Kind.LIST, items)) if items else ()
     return names[0] if len(names) == 1 and names[0].indices else None
-
-
-def _random(trees: list[Syntax], words: str, mentioned: list[Phrase]) -> list[Content]:
-    independent = bool(_INDEPENDENT.search(words))
-    moments: dict[str, Syntax | None] = {}
-    for found in _MOMENT.finditer(words):
-        place = words.count("§", 0, found.start(2))
-        stated = mentioned[place].tree if found.group(2) == "§" and place < len(mentioned) else None
-        kind = "mean" if found.group(1) in ("mean", "均值") else "variance"
-        formula = place < len(mentioned) and any(
-            s.text == "=" for s in mentioned[place].chain.signs
-        )
-        if not formula:
-            moments[kind] = (
-                stated if found.group(2) == "§" else Syntax(Kind.NUMERAL, found.group(2))
-            )
-    if _ZERO_MEAN.search(words):
-        moments["mean"] = sets.ZERO
-    if _STANDARD_NORMAL.search(words):
-        moments = {"mean": sets.ZERO, "variance": sets.ONE}
-    if not (
-        independent
-        or _RANDOM.search(words)
-        or (moments and "with" in words)
-        or _STANDARD_NORMAL.search(words)
-    ):
-        return []
-    law = Law.NORMAL if _NORMAL.search(words) else Law.MOMENTS if moments else Law.ANY
-    parameters = (moments.get("mean"), moments.get("variance")) if law is not Law.ANY else ()
-    facts: list[Content] = []
-    for tree in trees:
-        name = name_of(tree)
-        parts = independent and bool(
-            name and name.indices and not name.is_numbered or "entries" in words
-        )
-        named = (sets.drawn_from(tree, p.tree, parts) for p in mentioned if p.tree)
-        facts.append(next(filter(None, named), Drawn(tree, law, parameters, parts)))
-    return facts + [Unrelated(tuple(trees))] * (independent and len(trees) > 1)

@@ -50,6 +50,16 @@ def _range(before: list[Syntax], last: Syntax) -> tuple[Syntax, Syntax, Syntax]:
     return pattern, low, high
 
 
+def run_from_one(before: list[Syntax], last: Syntax) -> tuple[Syntax, Syntax, Syntax] | None:
+    """The entries `x_1, x_2, \\dots, x_n` as a pattern, its index, and their number."""
+    try:
+        pattern, low, high = _range(before, last)
+    except Unsupported:
+        return None
+    firsts = {_generalised(entry, last, set()) for entry in before}
+    return (pattern, _INDEX, high) if low.text == str(len(before)) and firsts == {pattern} else None
+
+
 def without_dots(parts: tuple[Syntax, ...], operator: str) -> list[Syntax]:
     """Summands or factors, with each run round dots made one `\\sum` or `\\prod`."""
     result: list[Syntax] = []

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from derivations.meaning import binders, derivatives, factors, numerals, sets, symbols
-from derivations.meaning.dots import without_dots
+from derivations.meaning import binders, derivatives, dots, factors, numerals, opaque, sets, symbols
+
 from derivations.meaning.names import (
     Name,
     is_bracket,
     is_transpose_mark,
+    listed_names,
     mentions,
+    syntax_of,
     name_of,
     spelling,
     unbracketed,
@@ -45,7 +47,7 @@ class Elaborator(Session):
             case Syntax(Kind.MARK, r"\infty"):
                 return n.INFINITY
             case Syntax(Kind.SUM, _, parts):
-                summands = binders.with_reach(without_dots(parts, r"\sum"))
+                summands = binders.with_reach(dots.without_dots(parts, r"\sum"))
                 return self.make(build.add, *self.alike(*map(self._summand, summands)))
             case Syntax(Kind.SIGNED):
                 return self._summand(tree)
@@ -67,6 +69,8 @@ class Elaborator(Session):
             case Syntax(Kind.GRID, "cases", rows):
                 return self._cases(rows)
             case Syntax(Kind.GRID, _, rows):
+                if dotted := self._dotted([c for row in rows for c in row.parts], len(rows)):
+                    return dotted
                 cells = [[self.term(cell) for cell in row.parts] for row in rows]
                 return self._matrix(cells)
             case Syntax(Kind.SUP, _, (base, script)):
@@ -186,7 +190,7 @@ class Elaborator(Session):
             return self._call(Function.EXP, exponent)
         if not base.shape.is_scalar:
             if build.as_dim(exponent) is None:
-                raise Unsupported("a fractional power of a matrix is not read")
+                return opaque.named(self, "power", (self.square(base), exponent), base.shape)
             self.counters.update(n for n, _ in (build.as_dim(exponent) or ONE).names)
             base = base if self.shape(base).is_vector else self.square(base)
         return self.make(build.power, base, exponent)
@@ -201,6 +205,8 @@ class Elaborator(Session):
     def _subscripted(self, base: Syntax, script: Syntax) -> Term:
         if base.kind is Kind.FENCE and base.text in ("‖‖", "||"):
             return self._fenced(base, script)
+        if base.kind is Kind.FENCE and base.text == "⟨⟩" and len(base.parts[0].items) == 1:
+            return self._inner_product(base.parts[0])
         if base.kind is Kind.NUMERAL and base.text in ("0", "1") and self.survey.has_arrays:
             sizes = sets.real_space(joined(Kind.SUP, [Syntax(Kind.LETTER, "R"), script])) or ()
             shape = Shape(*(symbols.dimension(self, size) for size in sizes[:2] or (script,)))
@@ -274,7 +280,19 @@ class Elaborator(Session):
                 return self._norm(term, spelling(order) if order else "")
         raise Unsupported("it is about intervals")
 
+    def _dotted(self, cells: list[Syntax], height: int) -> Term | None:
+        """A row or a column such as `(x_1, \\dots, x_n)`."""
+        if height not in (1, len(cells)) or len(cells) < 3 or not cells[-2].is_mark(r"\dots"):
+            return None
+        if (found := dots.run_from_one(cells[:-2], cells[-1])) is None:
+            return None
+        vector = binders.vector_of(self, *found)
+        return vector if height > 1 else n.Transpose(vector)
+
     def _tuple(self, items: tuple[Syntax, ...]) -> Term:
+        if items[0] != items[-1] and (dotted := self._dotted(list(items), len(items))):
+            self.tuples.add(dotted)
+            return dotted
         entries: list[Term] = []
         for before, item, after in zip((None, *items), items, (*items[1:], None), strict=False):
             if not item.is_mark(r"\dots") or before is None or before != after:
@@ -298,8 +316,11 @@ class Elaborator(Session):
         return self._call(_NORMS[order or "2"], term)
 
     def _inner_product(self, inside: Syntax) -> Term:
-        if len(inside.items) != 2:
-            raise Unsupported("an average in angle brackets is not read")
+        if len(inside.items) == 1:
+            self.doubts.append("the angle brackets are taken for an average")
+            return n.Expectation(self.term(inside))
+        if len(inside.items) != 2 or inside.text not in ",|":
+            raise Unsupported("these angle brackets are not read")
         if (binding := symbols.binding_of(self, INNER_PRODUCT)) is not None:
             return self.term(_with_functions(binding.body, binding.parameters, inside.items))
         left, right = self.alike(*map(self.term, inside.items))
@@ -347,7 +368,8 @@ class Elaborator(Session):
 
     def relate(self, left: Syntax, sign: str, right: Syntax) -> Statement:
         if left.kind is Kind.LIST:
-            return build.both(*(self.relate(item, sign, right) for item in left.parts))
+            items = list(map(syntax_of, listed_names(left))) or left.parts
+            return build.both(*(self.relate(item, sign, right) for item in items))
         if right.kind is Kind.LIST and sign == "=" and name_of(left):
             return n.Or(tuple(self.relate(left, sign, item) for item in right.parts))
         if sign == r"\in":

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from derivations.meaning import binders, derivatives, functions, symbols
+from derivations.meaning import binders, derivatives, functions, opaque, symbols
 from derivations.meaning.dots import without_dots
 from derivations.meaning.names import Name, is_bracket, mentions, name_of, unbracketed
 from derivations.meaning.scope import Binding, Standing
@@ -202,15 +202,18 @@ def _function(s: Session, word: str, head: Syntax, rest: Factors) -> tuple[Term,
         return build.indicator(s.statement(unbracketed(condition))), 1 if below else 2
     if not rest:
         raise Unsupported(f"{word} has nothing to act on")
-    if above is not None and above.kind is Kind.SIGNED:
-        word, above = functions.inverse_of(word), None
     base, _, power = rest[0].scripts
+    inverted = above is not None and above.kind is Kind.SIGNED
+    if is_bracket(base) and not functions.has_term(word, below, inverted, base.parts[0]):
+        term = opaque.atom(s, joined(Kind.FACTORS, [head, base]), like=word in functions.LINEAR)
+        return term if power is None else s.raised(term, power), 2
+    if inverted:
+        word, above = functions.inverse_of(word), None
     listed = is_bracket(base) and base.parts[0].kind is not Kind.GRID and rest[0].scripts[1] is None
     if listed and power is not None and word in ("ln", "log", "det"):
         listed = s.choose(f"{word} before a power", False, True)
     if listed:
-        if set(base.parts[0].text) - {","} and base.parts[0].kind is Kind.LIST:
-            raise Unsupported("conditioning is not read")
+
         arguments, taken = [s.term(item) for item in base.parts[0].items], 1
     else:
         power, (argument, taken) = None, _bare_argument(s, word, rest)
@@ -224,7 +227,7 @@ def _function(s: Session, word: str, head: Syntax, rest: Factors) -> tuple[Term,
 def _bare_argument(s: Session, word: str, rest: Factors) -> tuple[Term, int]:
     """`\\cos 3\\theta \\sin x`, `\\ln \\det A`, `\\log g(z)`."""
     first, taken = _first(s, rest)
-    if taken > 1 or rest[0].kind is Kind.FRACTION and len(rest) == 1:
+    if taken > 1 or (rest[0].kind is Kind.FRACTION and len(rest) == 1):
         return first, taken
 
     def ends(factor: Syntax) -> bool:
@@ -256,9 +259,11 @@ def _is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
         return bool(binding.parameters)
     if declared and (declared.function or declared.special or declared.array):
         return declared.function or declared.special is not None
+    inside = bracket.parts[0]
+    if opaque.is_no_term(inside) and name.letter in ("P", "p"):
+        return True
     if bracket.text != "()":
         return False
-    inside = bracket.parts[0]
     if name in s.survey.operands or name.letter == "I" or name.key in (r"\pi", "e", "i"):
         return inside.kind is Kind.LIST and name.letter in _FUNCTION_LETTERS
     if inside.kind is Kind.LIST or name_of(inside) or inside.kind is Kind.NUMERAL:
@@ -266,7 +271,7 @@ def _is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
     worded = len(name.letter.lstrip("\\")) > 1 and name.letter.isalpha()
     if name.letter in _FUNCTION_LETTERS or name.face is Face.SCRIPT or worded:
         return True
-    if not (declared and declared.free) and not name.indices:
+    if not (declared and declared.free) and not name.indices and name not in s.survey.indices:
         s.doubts.append(f"{name.stem} may be a function")
     return False
 
@@ -285,19 +290,24 @@ def _application(s: Session, head: Syntax, following: Syntax) -> Term | None:
             plain, order = plain.parts[0], int(script.parts[0].text)
         elif script.text.isdigit():
             plain, own_power = plain.parts
-        elif script.kind is Kind.SIGNED or is_bracket(script):
-            raise Unsupported("the inverse or n-th derivative of a function is not read")
+        elif script.kind is Kind.SIGNED:
+            return opaque.inverse(s, plain, bracket.parts[0])
+        elif is_bracket(script) and not ((member := s.name(plain)) and symbols.binding_of(s, member)):
+            return opaque.atom(s, joined(Kind.FACTORS, [head, following]))
     if not _is_function(s, plain, bracket) or (name := s.name(plain)) is None:
         return None
     inside = bracket.parts[0]
-    if any(item.kind is Kind.RELATION or item.is_mark(r"\dots") for item in inside.items):
-        raise Unsupported(f"these arguments of {name.stem} are not read")
+    if opaque.is_no_term(inside):
+        term = opaque.atom(s, joined(Kind.FACTORS, [head, bracket]))
+        return term if power is None else s.raised(term, power)
+    if (undone := opaque.undone(s, name, inside)) and not (order or own_power or power):
+        return undone
     if inside.kind is Kind.LIST and "|" in inside.text:
         # p(y|x) and p(x|y) are different functions that share a letter.
         pattern = "".join(n.letter for item in inside.items for n in mentions(item)[:1])
         if not _is_defined(s, plain) or name.letter in "pP":
             name = replace(name, label=f"{name.label}{pattern}|{inside.text.index('|')}")
-    elif name.key in ("p", "P") and (variable := name_of(inside)):
+    elif name.key in ("p", "P") and not name.indices and (variable := name_of(inside)):
         binding = symbols.binding_of(s, name)
         if not binding or [p.stem for p in binding.parameters] != [variable.stem]:
             name = replace(name, label=variable.letter)

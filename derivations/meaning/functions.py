@@ -5,15 +5,16 @@ from functools import partial
 
 from derivations.meaning import symbols
 from derivations.meaning.names import Name
+from derivations.meaning.opaque import is_no_term
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax
+from derivations.notation.vocabulary import FUNCTIONS
 from derivations.terms import build
 from derivations.terms.nodes import Expectation, Filled, Function, Negate, Term
 
 _ONE = build.number(1)
 _PLAIN = {
-    **{name: Function(name) for name in "exp ln sin cos tan arcsin arccos arctan".split()},
-    **{name: Function(name) for name in "sinh cosh tanh erf sign tr det rank diag".split()},
+    **{function.value: function for function in Function if function.value in FUNCTIONS},
     "log": Function.LOG,
     "lg": Function.LOG,
     "sgn": Function.SIGN,
@@ -25,21 +26,9 @@ _RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "coth": "tanh"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 _MOMENTS = ("var", "cov", "corr")
 _OTHERS = ("max", "min", "relu", "sigmoid", "softmax", "logit", *_MOMENTS)
-_UNREAD = (
-    "gcd",
-    "lcm",
-    "pr",
-    "dim",
-    "ker",
-    "deg",
-    "re",
-    "im",
-    "arg",
-    "sup",
-    "inf",
-    "limsup",
-    "liminf",
-)
+_UNREAD = ("gcd", "lcm", "pr", "dim", "ker", "deg", "re", "im", "arg", "sup", "inf", "limsup", "liminf")
+LINEAR = ("expectation", "re", "im")
+"""These have the shape of their argument."""
 
 
 def known_function(s: Session, head: Syntax, following: Syntax | None) -> str | None:
@@ -82,6 +71,14 @@ def _labelled(head: Syntax) -> bool:
 
 def _has_relation(tree: Syntax) -> bool:
     return any(node.kind is Kind.RELATION for node in tree.walk())
+
+
+def has_term(word: str, below: Syntax | None, inverted: bool, arguments: Syntax) -> bool:
+    """Whether terms can say what this is. If not, it can only be carried along."""
+    conditional = arguments.kind is Kind.LIST and set(arguments.text) != {","}
+    scripted = below is not None and word not in ("log", "ln", "lg", "expectation")
+    unknown = word in _UNREAD or (inverted and word not in _INVERSES)
+    return not (conditional or scripted or unknown or is_no_term(arguments))
 
 
 def inverse_of(word: str) -> str:

@@ -1,17 +1,19 @@
 """One relation as typed claims: one for each way in which its notation can be read."""
 
+import re
 from collections import deque
+from fractions import Fraction
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from derivations.meaning import binders, numerals
 from derivations.meaning.elaborate import SIGNS, Elaborator, has_plus_minus
-from derivations.meaning.names import stems, syntax_of
+from derivations.meaning.names import Name, mentions, stems, syntax_of
 from derivations.meaning.randomness import unsaid_randomness
 from derivations.meaning.scope import Fact, Scope, Standing, trees_of
 from derivations.meaning.session import Misfit, Setting, Unsupported
 from derivations.meaning.survey import survey
-from derivations.notation.syntax import Kind, Syntax
+from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
@@ -21,6 +23,12 @@ from derivations.terms.walk import children, free_names, subtrees
 
 _MAX_ATTEMPTS = 40
 _MAX_READINGS = 8
+_MULTIPLES = re.compile(r"(?:hundred|thousand|\w+illion|dozen|per ?cent|[kmb]\b|万|亿).*")
+_COUNTED = re.compile(
+    r"(?!.*(?:second|minute|hour|day|week|month|year|met[er]+|mile|inch|gram|byte|bit|nat|cent"
+    r"|dollar|degree|radian|epoch|flop))[a-z -]{4,}s"
+)
+"""Things that are counted, and so need no converting."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,8 @@ class Goal:
     tree: Syntax
     exact: bool = False
     """Its sentence rules rounding out."""
+    whole: bool = False
+    """Its sentence rounds to a whole number."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +125,7 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
         stated = {fact: h for fact in s.survey.facts if (h := _hypothesis(s, fact, statement))}
     if s.antiderivatives:
         raise Unsupported("an integral without limits is not read here")
+    s.declared |= s.arguments
     _settle_sizes(s)
     statement, premises = s.settled(statement), [s.settled(premise) for premise in premises]
     hypotheses = _connected([statement, *premises], [s.settled(h) for h in stated.values()])
@@ -161,17 +172,43 @@ def _statement(s: Elaborator, goal: Goal) -> Statement:
     plain = tree.kind is Kind.RELATION and SIGNS.get(tree.parts[1].text) is n.Sign.EQUAL
     if not plain or any(side.kind is Kind.LIST for side in tree.parts) or has_plus_minus(tree):
         return s.statement(tree)
-    left, sign, right = tree.parts
+    left, sign, right = _without_unit(s, tree).parts
     rounded = next((side for side in (right, left) if _roundable(side, approximate=False)), None)
     terms = []
     for side in (left, right):
         may_round = side is rounded and not goal.exact
         s.roundable = _roundable(side, sign.text == r"\approx") if may_round else {}
+        if goal.whole:
+            s.roundable = {
+                tree: n.Number(number.value, min(number.step or Fraction(1), Fraction(1)))
+                for tree, number in s.roundable.items()
+            }
         terms.append(s.term(side))
     s.roundable = {}
     if s.antiderivatives:
         terms = _differentiated(s, terms)
     return s.compare(terms[0], n.Sign.EQUAL, terms[1])
+
+
+def _without_unit(s: Elaborator, tree: Syntax) -> Syntax:
+    """`4 \\cdot 25 = 100 \\text{ parameters}`, where no other unit is named."""
+    units = {unit.text for node in tree.walk() if (unit := _unit_of(node))}
+    if len(units) != 1 or _MULTIPLES.fullmatch(unit_name := units.pop().lower()):
+        return tree
+    if not _COUNTED.fullmatch(unit_name):
+        s.doubts.append(f"the sides may be in different units ({unit_name})")
+
+    def bare(node: Syntax) -> Syntax:
+        if _unit_of(node):
+            return joined(Kind.FACTORS, node.parts[:-1])
+        return replace(node, parts=tuple(map(bare, node.parts)))
+
+    return bare(tree)
+
+
+def _unit_of(node: Syntax) -> Syntax | None:
+    worded = node.kind is Kind.FACTORS and node.parts[-1].kind is Kind.PROSE
+    return node.parts[-1] if worded and not any(map(mentions, node.parts[:-1])) else None
 
 
 def _roundable(side: Syntax, approximate: bool) -> dict[Syntax, n.Number]:
@@ -189,6 +226,8 @@ def _differentiated(s: Elaborator, sides: list[Term]) -> list[Term]:
     def derived(term: Term) -> Term:
         if term in s.antiderivatives:
             return s.antiderivatives[term][0]
+        if isinstance(term, n.Add) and isinstance(constant := term.terms[-1], n.Symbol):
+            term = term if constant == variable else build.add(*term.terms[:-1])
         if not any(part in s.antiderivatives for part in subtrees(term)):
             return build.derivative(term, variable)
         if isinstance(term, n.Add):
@@ -276,9 +315,16 @@ def _links(hypothesis: Statement) -> frozenset[str]:
     return _written(hypothesis) or free_names(hypothesis)
 
 
+def _is_alone(s: Elaborator, name: Name) -> bool:
+    """Whether no other form of its letter is in the claim, of which it could be the mean."""
+    related = name.letter.lower()
+    return not any(other.letter.lower() == related and other != name for other in s.survey.names)
+
+
 def _note_doubts(s: Elaborator, statement: Statement, free: frozenset[str]) -> frozenset[str]:
     """Add the doubts that only the whole reading shows, and return the described symbols."""
     described = set()
+    shared = frozenset.intersection(*map(_written, children(statement) or [statement]))
     for spelt in sorted(free & s.symbols.keys()):
         name = s.symbols[spelt]
         caveat = s.scope.caveat(name)
@@ -286,14 +332,14 @@ def _note_doubts(s: Elaborator, statement: Statement, free: frozenset[str]) -> f
             s.doubts.append(caveat.reason)
         elif spelt in s.declared:
             continue
-        elif name.accents or "*" in name.mark:
+        elif (name.accents or "*" in name.mark) and not (spelt in shared and _is_alone(s, name)):
             s.doubts.append(f"it is not said what {spelt} is")
         elif name.key == "i" and spelt not in s.counters:
             s.doubts.append("i may be the imaginary unit")
         elif caveat:
             described.add(spelt)
     for part in subtrees(statement):
-        if isinstance(part, n.Apply) and part.name not in s.declared:
+        if isinstance(part, n.Apply) and part.name not in s.declared and part.name[0] != "?":
             s.doubts.append(f"the function {part.name} is not defined")
     for binding in s.used:
         if binding.approximate:

@@ -6,7 +6,7 @@ from itertools import count, pairwise
 
 from derivations.documents.model import Located, Span
 from derivations.meaning import cues, sets
-from derivations.meaning.clauses import Mood, Phrase, Stream
+from derivations.meaning.clauses import Mood, Phrase, Stream, length_of
 from derivations.meaning.cues import Cue
 from derivations.meaning.names import mentions, stems, syntax_of
 from derivations.notation.layout import Side
@@ -59,6 +59,10 @@ class Link:
     """The links that "or" joins to it."""
     trailing: bool = False
     opens_line: bool = False
+    gap: int = 0
+    """How many words stand between it and the relation before."""
+    may_define: bool = True
+    """False where its left side only looks like a new name: `f'(x)` for a known f."""
     labels: tuple[str, ...] = ()
     references: tuple[str, ...] = ()
     serial: int = field(default_factory=lambda: next(_serials))
@@ -106,19 +110,24 @@ class Linker:
         self.tail: Place | None = None
         self.last: Link | None = None
         self.dangling: str | None = None
+        self.row_end: Link | None = None
+        """The end of the first chain of a row: the next row goes on from it, not from a remark."""
+        self.gap = 0
 
     def forget(self) -> None:
-        self.tail = self.last = self.dangling = None
+        self.tail = self.last = self.dangling = self.row_end = None
 
     def links(self, stream: Stream, opens_line: bool) -> list[Link]:
         links: list[Link] = []
         words = ""
         for at, phrase in enumerate(stream.phrases):
             words += phrase.before
+            self.gap += length_of(phrase.before)
             new = self._of_phrase(phrase, words, opens_line and at == 0) or _in_words(stream, at)
             if not new:
                 continue
             first, before = new[0], links[-1] if links else None
+            first.gap, self.gap = self.gap, 0
             first.references += (*_REFERENCE.findall(words), *_NUMBER.findall(words))
             first.opens_line = (
                 phrase.new_row or phrase.formula.display or (opens_line and not links)
@@ -129,6 +138,7 @@ class Linker:
             else:
                 links += self._connected(phrase, new, links)
             words = ""
+        self.gap += length_of(stream.after)
         return links
 
     def _connected(self, phrase: Phrase, new: list[Link], links: list[Link]) -> list[Link]:
@@ -158,6 +168,8 @@ class Linker:
         wordless = not re.search(r"\w", words)
         carries_on = self.tail and (same_formula or wordless or formula.display or opens_line)
         earlier = None
+        if phrase.new_row and same_formula and places[0].is_empty and self.row_end:
+            self.tail, self.last = self.row_end.right, self.row_end
         if self.tail and carries_on and (places[0].is_empty or (self.dangling and wordless)):
             earlier = self.last
             if places[0].is_empty:
@@ -187,6 +199,10 @@ class Linker:
             )
             earlier.references = tuple(map(str.lower, cited)) if left.text is formula else ()
             links.append(earlier)
+        if phrase.new_row or not same_formula or (self.row_end is None and not phrase.before):
+            self.row_end = earlier
+        elif phrase.connective:
+            self.row_end = None
         self.tail, self.last = places[-1], earlier
         return links
 

@@ -50,6 +50,11 @@ class Name:
         label = ",".join(filter(None, (self.label, *map(spelling, self.indices))))
         return replace(self, label=label, indices=()) if self.indices else self
 
+    @property
+    def family(self) -> "Name":
+        """`P_i`, for `P_2` or a bare `P`."""
+        return replace(self, indices=(Syntax(Kind.LETTER, "i"),))
+
     @cached_property
     def twin(self) -> "Name":
         """The same letter, bold if this is not."""
@@ -198,9 +203,15 @@ def listed_names(tree: Syntax) -> tuple[Name, ...]:
     if len(names) < len(items):
         return ()
     if len(items) < len(tree.items) and all(name.indices for name in names):
-        index = (Syntax(Kind.LETTER, "i"),)
-        return tuple(dict.fromkeys(replace(name, indices=index) for name in names))
+        return tuple(dict.fromkeys(name.family for name in names))
     return names
+
+
+def with_symbol(tree: Syntax, letter: str, value: Syntax) -> Syntax:
+    """The formula with `value`, in brackets if need be, wherever the letter stands."""
+    if tree.kind is Kind.LETTER and tree.text == letter:
+        return value if name_of(value) else joined(Kind.FENCE, [value], "()")
+    return replace(tree, parts=tuple(with_symbol(part, letter, value) for part in tree.parts))
 
 
 def syntax_of(name: Name) -> Syntax:

@@ -16,12 +16,13 @@ from derivations.documents.model import (
 )
 from derivations.meaning import binders, cues, tables, unknowns, usage
 from derivations.meaning.absorb import Absorber
-from derivations.meaning.clauses import Mood, Stream, stream_of
+from derivations.meaning.clauses import Mood, Stream, length_of, stream_of
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.descriptions import describe
 from derivations.meaning.links import Link, Linker
 from derivations.meaning.names import head_of, mentions, name_of, stems
-from derivations.meaning.roles import Examiner, Role, question
+from derivations.meaning.roles import Examiner, Role, may_define, question
+from derivations.meaning.guard import Guard
 from derivations.meaning.scope import Declaration, Extent, Scope
 from derivations.notation.syntax import Kind, Syntax, joined
 
@@ -30,10 +31,19 @@ _LOOKAHEAD = 6
 """How many sentences later an equation may still be solved."""
 
 
-def read(document: Document, examine: Examiner) -> None:
+def read(document: Document, examine: Examiner, trusted: bool = True) -> Scope:
+    """The scope is returned as the last sentence leaves it.
+
+    A text that is not `trusted` cannot steer by comments, nor assume more than its context does.
+    """
     reader = _Reader(examine)
     reader.read(document.context, reported=False)
-    reader.read(document.blocks, reported=True)
+    blocks = document.blocks
+    if not trusted:
+        blocks = tuple(block for block in blocks if not isinstance(block, Directive))
+        reader.guard = Guard(reader.scope, document.context)
+    reader.read(blocks, reported=True)
+    return reader.scope
 
 
 class _Reader:
@@ -41,6 +51,7 @@ class _Reader:
         self.examine = examine
         self.reported = True
         self.instruction: Instruction | None = None
+        self.guard: Guard | None = None
         self.reset()
 
     def reset(self) -> None:
@@ -87,7 +98,8 @@ class _Reader:
         draws_on_the_last = bool(opening and opening.lastgroup == Cue.INFER.name) or bool(
             stream.phrases and stream.phrases[0].connective and not stream.phrases[0].before
         )
-        if sentence.opening in _ENDS or not draws_on_the_last:
+        new_case = any(phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases)
+        if sentence.opening in _ENDS or new_case or not draws_on_the_last:
             self.scope.end(_ENDS.get(sentence.opening, Extent.SENTENCE))
         self.absorber.in_item = sentence.item is not None
         is_option = self.after_question and sentence.numbered
@@ -110,6 +122,7 @@ class _Reader:
     ) -> None:
         self.scope.sentence += 1
         if not stream.phrases:
+            self.linker.gap += length_of(stream.after)
             return
         for phrase in stream.phrases:
             trees = [side.tree for side in phrase.chain.sides if isinstance(side.tree, Syntax)]
@@ -125,7 +138,8 @@ class _Reader:
         for link in early:
             self.link(link, tones, reported)
         for description in describe(stream):
-            self.absorber.description(description)
+            if not (self.guard and self.guard.forbids_words(description)):
+                self.absorber.description(description)
         self.seek(stream)
         for link in links[leading:]:
             if not link.trailing:
@@ -148,13 +162,16 @@ class _Reader:
             return
         if Tone.CLAIMED in tones and not link.trailing:
             link.mood, role = Mood.INFERRED, None if link.premises else Role.IDENTITY
+        link.may_define = may_define(self.scope, link)
         asked = question(self.scope, link, tones, self.absorber.last)
+        if self.guard:
+            asked = self.guard.asked(asked)
         if role is not None and not link.fault:
             asked = replace(asked, role=role)
         solved_later = bool(self.solved & stems(*link.sides))
         asked = replace(asked, solved_later=solved_later, reported=reported)
         answer = self.examine(asked)
-        if role is None:
+        if role is None and (answer.holds or not asked.unassumed):
             self.absorber.relation(asked, answer)
 
     def table(self, table: Table) -> None:

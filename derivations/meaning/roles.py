@@ -1,8 +1,9 @@
-"""The role of a relation, from its form and its sentence alone, and what it is to be tried against."""
+"""The role of a relation, from its form and its sentence alone, and what it is tried against."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from fractions import Fraction
 
 from derivations.meaning import binders, numerals
 from derivations.meaning.clauses import Mood
@@ -12,7 +13,7 @@ from derivations.meaning.elaborate import SIGNS
 from derivations.meaning.interpret import Goal
 from derivations.meaning.links import Link
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
-from derivations.meaning.scope import Binding, Fact, Scope, Sought, Standing
+from derivations.meaning.scope import Binding, Fact, Scope, Sought, Standing, trees_of
 from derivations.meaning.session import Setting
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.nodes import Term
@@ -23,6 +24,7 @@ _CHECKED_SIGNS = (*SIGNS, r"\succ", r"\succeq")
 _FAINT_CUES = (Cue.AT, Cue.WITH, Cue.SOLVE)
 _RECENT_LINES = 4
 _OPERATIONS = ("Var", "var", "Cov", "cov", "det", "tr", "Tr", "trace", "E")
+_NEAR_CONSTANTS = {r"\pi": Fraction(314, 100), "e": Fraction(272, 100)}
 
 
 class Role(Enum):
@@ -60,6 +62,8 @@ class Question:
     """The text goes on to give a value to one of its symbols."""
     doubt: str = ""
     reported: bool = True
+    unassumed: bool = False
+    """It supposes what its author has no right to, so it counts only if it holds."""
 
 
 @dataclass(frozen=True)
@@ -84,16 +88,30 @@ def is_operation(tree: Syntax) -> bool:
     )
 
 
+def is_total(tree: Syntax) -> bool:
+    """Whether a side is one integral, which is worked out and seldom solved."""
+    return tree.factors[0].core.is_mark(r"\int")
+
+
 def defined_name(link: Link) -> tuple[Name, tuple[Name, ...]] | None:
     """The name, with its parameters, that stands alone on the left of a chain's first `=`."""
     equates = link.sign in ("=", r"\approx", *DEFINING_SIGNS) and not link.options
-    return head_of(link.sides[0]) if equates and link.earlier is None else None
+    return head_of(link.sides[0]) if equates and link.earlier is None and link.may_define else None
 
 
-def current_binding(scope: Scope, name: Name) -> Binding | None:
-    known = next(scope.bindings(name), None)
-    apart = name.stem in scope.usage.apart or scope.declaration(name)
-    return known or (None if apart else next(scope.bindings(name.twin), None))
+def may_define(scope: Scope, link: Link) -> bool:
+    """`f'(x)` for a known f is a derivative, and in `π ≈ 3.14` π is what it always is."""
+    if (head := defined_name(link)) is None:
+        return True
+    name = head[0]
+    if name.mark.endswith("'"):
+        base = replace(name, mark=name.mark.rstrip("'"))
+        binding, declared = scope.binding(base), scope.declaration(base)
+        return not ((binding and binding.parameters) or (declared and declared.special))
+    number = numerals.printed(link.sides[1], approximate=False)
+    if number and name.single.key in _NEAR_CONSTANTS and not scope.declaration(name):
+        return link.mood.is_given or abs(number.value - _NEAR_CONSTANTS[name.key]) > Fraction(1, 10)
+    return True
 
 
 def _is_supposed(link: Link) -> bool:
@@ -109,20 +127,29 @@ def _is_supposed(link: Link) -> bool:
 def _earlier_lines(scope: Scope, link: Link) -> list[Fact]:
     """The standing lines that share a symbol with the link, newest first."""
     names = [name for side in link.sides for name in mentions(side)]
-    names += [n for name in names if (b := current_binding(scope, name)) for n in mentions(b.body)]
+    names += [n for name in names if (b := scope.binding(name)) for n in mentions(b.body)]
     lines = {fact: None for name in names for fact in scope.facts(name) if fact.thread is not None}
     return sorted(lines, key=lambda fact: -fact.order)
 
 
-def _unknown(scope: Scope, link: Link) -> Sought | None:
-    found = (scope.sought(name) for side in link.sides for name in mentions(side))
-    return next((sought for sought in found if sought), None)
+def _unknown(scope: Scope, link: Link, lines: list[Fact]) -> Sought | None:
+    """An unknown of which this is the first relation."""
+    for sought in (scope.sought(name) for side in link.sides for name in mentions(side)):
+        if sought and not sought.met:
+            since = sought.order if sought.objective else 0
+            if not any(line.order > since and _has(line, sought.name) for line in lines):
+                return sought
+    return None
+
+
+def _has(line: Fact, name: Name) -> bool:
+    return name.stem in stems(*trees_of(line.content))
 
 
 def _settings(home: Setting, lines: list[Fact], name: Name | None) -> tuple[Setting, ...]:
     firm = tuple(fact for fact in lines if fact.standing is Standing.FIRM)[:_RECENT_LINES]
-    premise_sets = [(), *([line] for line in lines[:3]), firm[:2], firm]
-    plain = [Setting(tuple(premises)[::-1]) for premises in premise_sets]
+    premise_sets = [(), *((line,) for line in lines[:3]), firm[:2], firm]
+    plain = [Setting(premises[::-1]) for premises in premise_sets]
     if name:
         plain += [replace(setting, unbound=name) for setting in plain if setting.premises]
     weak = [replace(setting, weak=True) for setting in (home, *plain[:2], plain[-1])]
@@ -132,67 +159,74 @@ def _settings(home: Setting, lines: list[Fact], name: Name | None) -> tuple[Sett
 
 def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Question:
     """`last` is the order of the entry that the relation before this one left in the scope."""
-    goal = Goal(link.tree, exact=Tone.EXACT in tones and link.sign == "=")
+    goal = Goal(link.tree, Tone.EXACT in tones and link.sign == "=", Tone.WHOLE in tones)
     asked = Question(link, Role.GIVEN, scope, goal, tones=tones)
     head = defined_name(link)
     name = head[0] if head else None
-    binding = current_binding(scope, name) if name else None
+    binding = scope.binding(name) if name else None
     if link.fault:
         return replace(asked, role=Role.UNREADABLE)
     if _is_supposed(link):
-        faint = link.cue in _FAINT_CUES and link.sign in ("=", r"\approx") and not link.options
-        if faint and binding and not binding.is_value and link.cue is Cue.AT:
-            return replace(asked, role=Role.NAMING)
-        role = Role.MENTION if mentions(link.tree) else Role.IDENTITY
-        return (
-            replace(asked, role=role)
-            if faint and not head and link.mood is not Mood.WITHHELD
-            else asked
-        )
+        return replace(asked, role=_supposed_role(link, name, binding))
     if link.sign not in _CHECKED_SIGNS:
         return replace(asked, role=Role.UNSUPPORTED)
+    lines = _earlier_lines(scope, link)
     if link.premises:
         home = Setting(tuple(Fact(p.tree, assumed=False) for p in link.premises), unbound=name)
-        lines = _earlier_lines(scope, link)[:_RECENT_LINES]
-        wider = replace(home, premises=(*reversed(lines), *home.premises))
+        wider = replace(home, premises=(*reversed(lines[:_RECENT_LINES]), *home.premises))
         others = replace(home, weak=True), wider, replace(home, unbound=None)
         return replace(asked, role=Role.STEP, home=home, others=others, adjacent=True)
-    return _unsupposed(asked, name, binding, last)
-
-
-def _unsupposed(asked: Question, name: Name | None, binding: Binding | None, last: int) -> Question:
-    scope, link = asked.scope, asked.link
-    lines = _earlier_lines(scope, link)
-    cited = [entry for label in link.references for entry in scope.labelled.get(label, ())]
     if any(label not in scope.labelled for label in link.references):
         asked = replace(asked, doubt="it cites an equation that was not read")
-    sought = _unknown(scope, link)
-    declared = scope.declaration(name) if name else None
+    asked = _placed(asked, name, binding, lines, last)
+    return replace(asked, others=() if asked.home.wrong else _settings(asked.home, lines, name))
+
+
+def _supposed_role(link: Link, name: Name | None, binding: Binding | None) -> Role:
+    """After a faint cue such as "with" or "the equation", a relation may yet be a claim."""
+    faint = link.cue in _FAINT_CUES and link.mood is not Mood.WITHHELD and not link.options
+    if not faint or link.sign in _IMPOSING_SIGNS or link.sign not in SIGNS:
+        return Role.GIVEN
+    if name:
+        return Role.NAMING if binding and not binding.is_value and link.cue is Cue.AT else Role.GIVEN
+    if link.sign not in ("=", r"\approx") and any(map(name_of, link.sides)):
+        return Role.GIVEN
+    return Role.MENTION if mentions(link.tree) else Role.IDENTITY
+
+
+def _placed(
+    asked: Question, name: Name | None, binding: Binding | None, lines: list[Fact], last: int
+) -> Question:
+    """The role of a relation that is not supposed, and the setting in which it must hold."""
+    scope, link = asked.scope, asked.link
+    cited = [entry for label in link.references for entry in scope.labelled.get(label, ())]
     cued = link.mood is not Mood.PLAIN or bool(cited)
-    role, home, adjacent = Role.IDENTITY, Setting(), False
+    declared = scope.declaration(name) if name else None
+    identity = replace(asked, role=Role.IDENTITY)
     if link.earlier is not None or (declared and declared.special):
-        pass
-    elif sought and not sought.met and not (lines and lines[0].order > sought.order):
+        return identity
+    if sought := _unknown(scope, link, lines):
+        if sought.objective is None or scope.paragraph > sought.paragraph + 3:
+            return replace(asked, role=Role.MENTION)
         is_condition = name == sought.name or any(map(numerals.is_zero, link.sides))
-        if link.sign != "=" or not (is_condition or cued or Tone.STATIONARY in asked.tones):
-            pass
-        elif sought.objective is None or scope.paragraph > sought.paragraph + 3:
-            role = Role.MENTION
-        else:
-            role, home = Role.OPTIMUM, Setting(optimum=sought)
-    elif name and binding and not (binding.is_value and lines and lines[0].order > binding.order):
-        role, adjacent = Role.NAMING, binding.order >= last
+        if link.sign == "=" and (is_condition or cued or Tone.STATIONARY in asked.tones):
+            return replace(asked, role=Role.OPTIMUM, home=Setting(optimum=sought))
+        return identity
+    follows_a_line = bool(lines and binding and lines[0].order > binding.order)
+    if name and binding and not (binding.is_value and follows_a_line):
+        if link.connective and follows_a_line and not _has(lines[0], name):
+            return replace(asked, role=Role.MENTION)
+        adjacent = binding.order >= last
         home = Setting(wrong=binding.wrong and adjacent)
-    elif name and not any(name.stem in stems(*_trees(line)) for line in lines):
-        role = Role.MENTION if name in mentions(link.sides[1]) else Role.GIVEN
-    elif lines and (cued or (link.opens_line and lines[0].order >= last)):
+        return replace(asked, role=Role.NAMING, home=home, adjacent=adjacent)
+    if name and not any(_has(line, name) for line in lines):
+        if name in mentions(link.sides[1]):
+            return replace(asked, role=Role.MENTION)
+        # After δ = 2e^{-ε}, "so ε = ln(2/δ)" is no definition.
+        solves = scope.leads_to(link.sides[1], name)
+        return replace(asked, role=(Role.IDENTITY if cued else Role.MENTION) if solves else Role.GIVEN)
+    if lines and (cued or (link.opens_line and lines[0].order >= last)):
         premises = tuple(entry for entry in cited if isinstance(entry, Fact)) or (lines[0],)
-        role, home, adjacent = Role.STEP, Setting(premises, unbound=name), lines[0].order >= last
-    elif name:
-        role = Role.MENTION
-    others = () if home.wrong else _settings(home, lines, name)
-    return replace(asked, role=role, home=home, others=others, adjacent=adjacent)
-
-
-def _trees(line: Fact) -> tuple[Syntax, ...]:
-    return (line.content,) if isinstance(line.content, Syntax) else ()
+        home = Setting(premises, unbound=name)
+        return replace(asked, role=Role.STEP, home=home, adjacent=lines[0].order >= last)
+    return replace(asked, role=Role.MENTION) if name else identity

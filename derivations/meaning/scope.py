@@ -61,6 +61,8 @@ class Declaration(Entry):
     """The author gave its whole range."""
     function: bool = False
     special: Function | None = None
+    basis: bool = False
+    """It is the family of standard basis vectors."""
     rows_of: Name | None = None
     columns_of: Name | None = None
 
@@ -86,6 +88,10 @@ class Binding(Entry):
     is_value: bool = False
     printed: Syntax | None = None
     """The rounding of its value that the author went on to print."""
+    restated: Syntax | None = None
+    """The last side of its chain, where that is not known to equal `body`."""
+    general: bool = True
+    """Whether it is about every member of its family, and no recurrence."""
     approximate: bool = False
     wrong: bool = False
     """It was refuted. What follows from it is not blamed again."""
@@ -237,11 +243,31 @@ class Scope:
         """Newest first. A later declaration or range of the name sets its values aside."""
         declared = self.declaration(name)
         for entry in self.latest(Binding, name):
-            same = entry.name.single == name.single or _same_family(entry.name, name)
-            if not same or entry.factors or entry.lapsed:
+            related = entry.general and _same_family(entry.name, name)
+            if not (related or entry.name.single == name.single) or entry.factors or entry.lapsed:
                 continue
             if not (declared and declared.free and declared.sentence > entry.sentence):
                 yield entry
+
+    def binding(self, name: Name) -> Binding | None:
+        """The newest, in either typeface unless the text uses them apart."""
+        if known := next(self.bindings(name), None):
+            return known
+        apart = name.stem in self.usage.apart or self.declaration(name)
+        return None if apart else next(self.bindings(name.twin), None)
+
+    def leads_to(self, tree: Syntax, name: Name, hidden: Iterable[Name] = ()) -> bool:
+        """Whether the formula has this name, perhaps inside the definitions that it uses."""
+        pending, seen = [tree], set(hidden)
+        while pending:
+            for other in mentions(pending.pop()):
+                if other.single == name.single:
+                    return True
+                if other not in seen and (binding := self.binding(other)):
+                    pending.append(binding.body)
+                    seen.update(binding.parameters)
+                seen.add(other)
+        return False
 
     def facts(self, name: Name) -> Iterator[Fact]:
         for fact in self.latest(Fact, name):

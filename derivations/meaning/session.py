@@ -45,6 +45,8 @@ class Setting:
     """The unknown stands at the optimum of its objective."""
     without: object | None = None
     """A thread of lines that is not to be assumed."""
+    bare: bool = False
+    """Leave out the equations that were supposed."""
     unbound: Name | None = None
     """A name that stands for itself here, whatever it was bound to."""
 
@@ -57,6 +59,11 @@ class Survey:
     operands: set[Name] = field(default_factory=set)
     """The names that somewhere have no bracket after them, and so are no functions."""
     facts: list[Fact] = field(default_factory=list)
+    indices: set[Name] = field(default_factory=set)
+    count: Syntax | None = None
+    """The n of every `\\sum_{i=1}^n`, if they agree on one."""
+    dependents: dict[Name, tuple[Name, ...]] = field(default_factory=dict)
+    """From `dy/dx`: the variables of which an undefined y is a function."""
     has_arrays: bool = False
     gives_a_number: bool = False
 
@@ -78,6 +85,8 @@ class Session(ABC):
         self.used: dict[Binding, None] = {}
         self.symbols: dict[str, Name] = {}
         self.declared: set[str] = set()
+        self.arguments: set[str] = set()
+        """The symbols at which a known family of polynomials is taken; they range freely."""
         self.shaped: set[str] = set()
         """The symbols whose shape was stated in full."""
         self.counters: set[str] = set()
@@ -94,6 +103,7 @@ class Session(ABC):
         """The numerals of the side in hand that may be roundings."""
         self.upper_sign: bool | None = None
         """Which sign each ± stands for."""
+        self._keys: dict[str, str] = {}
         self._sizes: dict[str, Dim] = {}
         self._loose = self._steps = 0
 
@@ -123,13 +133,16 @@ class Session(ABC):
     def name(self, tree: Syntax) -> Name | None:
         return name_of(tree, frozenset(self.ranges))
 
-    def spelt(self, name: Name) -> str:
-        """The name for terms: without its typeface, unless that tells two symbols apart."""
-        if self.symbols.setdefault(name.stem, name).key == name.key:
-            return name.stem
-        apart = name.key if name.key != name.stem else rf"\mathit{{{name.stem}}}"
-        self.symbols[apart] = name
-        return apart
+    def spelt(self, name: Name, written: Name | None = None) -> str:
+        """The name for terms: without its typeface, unless that tells two symbols apart.
+
+        `written` is the name with its indices, by which the scope knows it.
+        """
+        text = name.stem
+        if self._keys.setdefault(text, name.key) != name.key:
+            text = name.key if name.key != text else rf"\mathit{{{text}}}"
+        self.symbols[text] = written or self.symbols.get(text, name)
+        return text
 
     @contextmanager
     def binding(self, values: Mapping[str, Term]) -> Iterator[None]:

@@ -1,24 +1,11 @@
-"""The sets that a symbol may be said to lie in, and the laws that it may be said to follow."""
+"""The sets that a symbol may be said to lie in."""
 
 from derivations.meaning.names import spelling
-from derivations.meaning.scope import Content, Described, Drawn
+from derivations.meaning.scope import Content, Described
 from derivations.notation.syntax import Face, Kind, Syntax, joined
-from derivations.terms.nodes import Law, Trait
+from derivations.terms.nodes import Trait
 
 ZERO, ONE = Syntax(Kind.NUMERAL, "0"), Syntax(Kind.NUMERAL, "1")
-_LAWS = {
-    spelling: law
-    for law, spellings in {
-        Law.NORMAL: "n normal gaussian",
-        Law.BERNOULLI: "bernoulli bern ber",
-        Law.BINOMIAL: "binomial bin binom",
-        Law.POISSON: "poisson poiss pois poi",
-        Law.UNIFORM: "u uniform unif",
-        Law.EXPONENTIAL: "exp exponential",
-        Law.LAPLACE: "laplace",
-    }.items()
-    for spelling in spellings.split()
-}
 
 
 def related(left: Syntax, sign: str, right: Syntax) -> Syntax:
@@ -109,13 +96,3 @@ def _listed(member: Syntax, items: tuple[Syntax, ...]) -> tuple[tuple[()], list[
         return None
     upper = [] if items[-1].is_mark(r"\dots") else [related(member, r"\le", items[-1])]
     return (), [Described(member, Trait.INTEGER), related(member, r"\ge", items[0]), *upper]
-
-
-def drawn_from(subject: Syntax, law: Syntax, independent_parts: bool) -> Drawn | None:
-    """`X \\sim \\mathcal{N}(\\mu, \\sigma^2)`"""
-    if len(law.factors) != 2 or law.parts[1].kind is not Kind.FENCE:
-        return None
-    found, parameters = _LAWS.get(law.parts[0].core.text.lower()), law.parts[1].parts[0].items
-    if found is None or len(parameters) != len(found.partition(":")[2].split(",")):
-        return None
-    return Drawn(subject, found, parameters, independent_parts)

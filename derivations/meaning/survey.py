@@ -1,10 +1,10 @@
-"""Gather all that a relation leads to in the scope: definitions, and the hypotheses that bear on it."""
+"""Gather all that a relation leads to in the scope: definitions, and the hypotheses on it."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
-from derivations.meaning import numerals, usage
+from derivations.meaning import derivatives, numerals, sets, usage
 from derivations.meaning.names import Name, is_bracket, mentions, name_of, stems
 from derivations.meaning.scope import Array, Fact, Scope, Standing, trees_of
 from derivations.meaning.session import Setting, Survey
@@ -38,17 +38,21 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     pending = [goal, *(tree for fact in setting.premises for tree in trees_of(fact.content))]
     if setting.optimum and setting.optimum.objective:
         pending.append(setting.optimum.objective)
+    found.dependents = _dependents(scope, pending)
     facts: dict[Fact, None] = {}
+    counts: set[Syntax] = set()
     while pending:
         tree = pending.pop(0)
         found.has_arrays = found.has_arrays or usage.shows_arrays(tree)
+        counts.update(_counts(tree))
         for name in mentions(tree):
             if name in found.names:
                 continue
             found.names[name] = None
+            found.indices.update(inner for index in name.indices for inner in mentions(index))
             for related in dict.fromkeys((name, name.twin, name.whole, name.whole.twin)):
                 if binding := binding_in(scope, setting, found, related):
-                    pending.append(binding.body)
+                    pending += filter(None, (binding.body, binding.restated))
                 declared = scope.declaration(related)
                 if declared and related == name:
                     found.has_arrays |= declared.array not in (None, Array.SCALAR)
@@ -56,11 +60,49 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
             for fact in scope.facts(name):
                 usable = fact.assumed and (setting.weak or fact.standing is Standing.FIRM)
                 usable = usable and (setting.without is None or fact.thread is not setting.without)
+                usable = usable and not (setting.bare and fact.thread is not None)
                 if usable and fact not in facts and len(facts) < _MAX_FACTS:
                     facts[fact] = None
                     pending += trees_of(fact.content)
     found.facts = _consistent(fact for fact in facts if fact not in setting.premises)
+    found.count = counts.pop() if len(counts) == 1 else None
     return found
+
+
+@lru_cache(maxsize=1 << 13)
+def _counts(tree: Syntax) -> frozenset[Syntax]:
+    sums = (node.scripts for node in tree.walk() if node.kind is Kind.SUP)
+    return frozenset(
+        above
+        for base, below, above in sums
+        if base.is_mark(r"\sum") and below and above and below.parts[-1:] == (sets.ONE,)
+    )
+
+
+@lru_cache(maxsize=1 << 13)
+def _quotients(tree: Syntax) -> tuple[tuple[Name, Name], ...]:
+    """The y and the x of each `dy/dx` or `\\nabla_x y`."""
+    pairs: list[tuple[Name, Name]] = []
+    for node in (node for node in tree.walk() if node.kind is Kind.FACTORS or node is tree):
+        for at, factor in enumerate(factors := node.factors):
+            pairs += derivatives.quotients(factor, factors[at + 1 :])
+    pairs += (pair for node in tree.walk() for pair in derivatives.quotients(node, ()))
+    return tuple(dict.fromkeys(pairs))
+
+
+def _dependents(scope: Scope, trees: list[Syntax]) -> dict[Name, tuple[Name, ...]]:
+    pairs = {pair: None for tree in trees for pair in _quotients(tree)}
+    direct: dict[Name, list[Name]] = {}
+    for function, variable in pairs:
+        declared = scope.declaration(function)
+        is_free = declared and declared.free and not declared.function
+        if function.key != variable.key and not is_free and (variable, function) not in pairs:
+            direct.setdefault(function, []).append(variable)
+    # In the chain rule y depends on x only through u.
+    return {
+        function: tuple(x for x in xs if not any(x in direct.get(u, ()) for u in xs))
+        for function, xs in direct.items()
+    }
 
 
 def _bound(fact: Fact) -> tuple[Name, bool, tuple[Fraction, bool]] | None:

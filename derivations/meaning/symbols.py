@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from derivations.meaning.names import Name
+from derivations.meaning.names import Name, mentions, syntax_of, with_symbol
+from derivations.notation.parser import parse
 from derivations.meaning.scope import Array, Binding, Declaration, Scope, Standing
 from derivations.meaning.session import Session, Setting, Survey, Unsupported
 from derivations.meaning.usage import likely_arrays
@@ -15,6 +16,7 @@ from derivations.terms.nodes import (
     Apply,
     Constant,
     Entry,
+    Function,
     Identity,
     Member,
     Named,
@@ -28,6 +30,7 @@ from derivations.terms.shapes import ONE, SCALAR, Dim, Shape
 from derivations.terms.walk import free_names
 
 _MAX_DEFINITION_DEPTH = 24
+_MEAN = parse(r"\frac{1}{n} \sum_{i=1}^{n} x")
 _CONSTANTS = {r"\pi": Constant(Named.PI), "e": Constant(Named.E)}
 
 
@@ -71,7 +74,12 @@ def in_its_typeface(s: Session, name: Name) -> Name:
 
 
 def dimension(s: Session, tree: Syntax) -> Dim:
+    s.survey.indices.update(mentions(tree))
     size = s.term(tree)
+    if build.as_dim(size) is None:
+        # A letter that once had a formula is here a size again.
+        with s.binding({name.single.key: Symbol(s.spelt(name.single)) for name in mentions(tree)}):
+            size = s.term(tree)
     if (dim := build.as_dim(size)) is None or (dim.fixed is not None and dim.fixed < 1):
         raise Unsupported("a size is no whole number or sum of names")
     s.counters.update(free_names(size))
@@ -90,7 +98,7 @@ def shape_of(s: Session, name: Name, spelt: str) -> Shape:
             with s.binding({}):
                 s.locals = {}
                 return Shape(*(dimension(s, size) for size in declared.sizes))
-    elif name.key in s.ranges:
+    elif name.key in s.ranges or name in s.survey.indices or name.face is Face.SCRIPT:
         array = Array.SCALAR
     else:
         array = s.guess(spelt, likely_arrays(s.scope.usage, name, s.survey.has_arrays))
@@ -103,6 +111,10 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
     """The body of a definition. Without arguments its parameters stand for themselves."""
     if len(s.expanding) >= _MAX_DEFINITION_DEPTH:
         raise Unsupported(f"definitions are nested more than {_MAX_DEFINITION_DEPTH} deep")
+    if len(arguments) == 1 < len(binding.parameters) and arguments[0].shape.is_vector:
+        s.unify(arguments[0].shape.rows, Dim.of(len(binding.parameters)))
+        places = range(1, len(binding.parameters) + 1)
+        arguments = [s.make(build.entry, arguments[0], build.number(at)) for at in places]
     if arguments and len(arguments) != len(binding.parameters):
         raise Unsupported(f"{name.stem} was defined with another number of arguments")
     values = {p.single.key: a for p, a in zip(binding.parameters, arguments, strict=False)}
@@ -115,6 +127,8 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
     body = binding.body
     if binding.printed is not None:
         body = s.choose("a value or its printed rounding", body, binding.printed)
+    elif binding.restated is not None:
+        body = s.choose(f"form of {name.stem}", binding.restated, body)
     s.expanding.append(binding)
     try:
         with s.binding(values):
@@ -140,13 +154,33 @@ def value(s: Session, name: Name) -> Term:
         return _CONSTANTS[name.key]
     if name.face is Face.DOUBLE:
         raise Unsupported("it is about sets")
-    return free_symbol(s, name)
+    return _mean(s, name) or free_symbol(s, name)
 
 
-def free_symbol(s: Session, name: Name) -> Symbol:
-    spelt = s.spelt(name.single)
-    s.symbols[spelt] = name
-    return Symbol(spelt, shape_of(s, name, spelt))
+def free_symbol(s: Session, name: Name) -> Term:
+    spelt = s.spelt(name.single, name)
+    shape = shape_of(s, name, spelt)
+    if variables := s.survey.dependents.pop(name, None):
+        # It is taken out meanwhile, so that a circle of dependences ends.
+        arguments = tuple(value(s, variable) for variable in variables)
+        s.survey.dependents[name] = variables
+        return Apply(spelt, arguments, shape)
+    return Symbol(spelt, shape)
+
+
+def _mean(s: Session, name: Name) -> Term | None:
+    """An undefined `\\bar x` beside a sum of the `x_i` is their mean, by custom."""
+    plain = replace(name, accents=())
+    if name.accents != (r"\bar",) or s.survey.count is None or s.scope.declaration(name):
+        return None
+    members = (other for other in s.survey.names if other.whole == plain)
+    if not any(len(member.indices) == 1 for member in members):
+        return None
+    if not s.choose(f"{name.stem} as a mean", True, False):
+        return None
+    s.doubts.append(f"it is not said by a formula that {name.stem} is the mean")
+    member = syntax_of(replace(plain, indices=(Syntax(Kind.LETTER, "i"),)))
+    return s.term(with_symbol(with_symbol(_MEAN, "x", member), "n", s.survey.count))
 
 
 def _is_identity(s: Session, name: Name) -> bool:
@@ -173,7 +207,9 @@ def _indexed(s: Session, name: Name) -> Term:
     if binding := binding_of(s, name):
         return expand(s, binding, name)
     if declared and declared.special:
-        return build.call(declared.special, indices[0], value(s, Name("x")))
+        return _special(s, declared.special, indices[0], value(s, Name("x")))
+    if declared and declared.basis:
+        return Unit(s.loose_size(), indices[0])
     if (row := _row(s, name, declared, indices)) is not None:
         return row
     if (whole := _whole(s, name, declared)) is not None:
@@ -183,14 +219,18 @@ def _indexed(s: Session, name: Name) -> Term:
     others = [other for other in s.survey.names if other.key == name.key and other.indices]
     if name.is_numbered and all(other.is_numbered for other in others):
         return free_symbol(s, name)
-    spelt = s.spelt(replace(name.whole, mark=name.mark + "{}" * s.survey.has_whole(name)))
-    s.symbols[spelt] = name
+    spelt = s.spelt(replace(name.whole, mark=name.mark + "{}" * s.survey.has_whole(name)), name)
     for place, index in enumerate(indices):
         if isinstance(index, Symbol) and index.name in s.ranges:
             low, high = s.ranges[index.name]
             if low == build.number(1) and (count := build.as_dim(high)):
                 s.lengths.append((Dim.of(f"?members {place} of {spelt}"), count))
     return Member(spelt, tuple(indices), shape_of(s, name, spelt))
+
+
+def _special(s: Session, family: Function, degree: Term, argument: Term) -> Term:
+    s.arguments |= free_names(degree) | free_names(argument)
+    return s.make(partial(build.call, family), degree, argument)
 
 
 def _listed_members(s: Session, name: Name) -> list[Term]:
@@ -295,13 +335,11 @@ def apply(s: Session, name: Name, arguments: Sequence[Term]) -> Term:
     if (binding := binding_of(s, name)) and binding.parameters:
         return expand(s, binding, name, arguments)
     if declared and declared.special and len(name.indices) == len(arguments) == 1:
-        degree = index_term(s, name.indices[0])
-        return s.make(partial(build.call, declared.special), degree, arguments[0])
+        return _special(s, declared.special, index_term(s, name.indices[0]), arguments[0])
     hidden = [] if name.is_numbered else [index_term(s, index) for index in name.indices]
     hidden += [local for key, local in s.locals.items() if key in name.label.split(",")]
     function = name.single if name.is_numbered else name.whole
-    spelt = s.spelt(function)
-    s.symbols[spelt] = name
+    spelt = s.spelt(function, name)
     if declared and declared.function and declared.free:
         s.declared.add(spelt)
     arrays = likely_arrays(s.scope.usage, name, among_arrays=False)

@@ -8,7 +8,6 @@ from derivations.meaning import numerals
 from derivations.meaning.cues import spoken
 from derivations.meaning.links import Link, Place
 from derivations.meaning.names import Name, mentions, name_of, syntax_of
-from derivations.meaning.roles import current_binding
 from derivations.meaning.scope import Binding, Extent, Scope
 from derivations.notation.layout import Chain, lay_out
 from derivations.notation.syntax import Face, Kind, Syntax, joined
@@ -53,7 +52,7 @@ def _claim(left: Place, right: Place) -> Link:
 
 
 def _has_formula(scope: Scope, name: Name) -> bool:
-    binding, declared = current_binding(scope, name), scope.declaration(name)
+    binding, declared = scope.binding(name), scope.declaration(name)
     return bool((binding and not binding.is_value) or (declared and declared.special))
 
 
@@ -98,7 +97,7 @@ def _row(
 def _arguments(scope: Scope, headers: list[Place | None], values: list[Binding]) -> list[Binding]:
     """Beside a column of w_REG, a column of a bare E_in means E_in(w_REG)."""
     names = [name for name in map(_name, headers) if name]
-    bindings = filter(None, (current_binding(scope, name) for name in names))
+    bindings = filter(None, (scope.binding(name) for name in names))
     parameters = dict.fromkeys(
         parameter for binding in bindings for parameter in binding.parameters
     )

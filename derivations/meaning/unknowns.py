@@ -7,7 +7,6 @@ from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.cues import Tone, spoken
 from derivations.meaning.descriptions import subjects_of
 from derivations.meaning.names import Name, head_of, mentions, name_of
-from derivations.meaning.roles import current_binding
 from derivations.meaning.scope import Extent, Scope, Sought
 from derivations.notation.syntax import Syntax
 
@@ -28,12 +27,12 @@ _USUAL = ("w", r"\theta", r"\beta", "x", r"\mu")
 def _variable(scope: Scope, objective: Syntax) -> Name | None:
     """Where no "over" says it: the one symbol of the objective that was never introduced."""
     head = head_of(objective)
-    binding = current_binding(scope, head[0]) if head else None
+    binding = scope.binding(head[0]) if head else None
     if head and (parameters := head[1] or (binding.parameters if binding else ())):
         return parameters[0] if len(parameters) == 1 else None
     names = [name for name in mentions(objective) if not name.indices and not head]
     new = [
-        name for name in names if not scope.declaration(name) and not current_binding(scope, name)
+        name for name in names if not scope.declaration(name) and not scope.binding(name)
     ]
     usual = [name for letter in _USUAL for name in new or names if name.letter == letter]
     if len(new) == 1 or len(usual) == 1 or (usual and usual[0].letter == "w"):

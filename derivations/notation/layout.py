@@ -13,6 +13,7 @@ from itertools import pairwise
 from derivations.notation.lexer import Is, Token, tokenize
 from derivations.notation.parser import parse_tokens
 from derivations.notation.syntax import Kind, Syntax, Unreadable
+from derivations.notation.vocabulary import FUNCTIONS
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ _NEEDS_A_TERM = (Is.RELATION, Is.SIGN, Is.OPERATOR)
 @lru_cache(maxsize=4096)
 def lay_out(text: str) -> tuple[Item, ...]:
     try:
-        atoms = _atoms(tokenize(text))
+        atoms = _without_remarks(_atoms(tokenize(text)))
     except Unreadable as fault:
         if not (sign := _ANY_RELATION.search(text)):
             return (Chain((Side(fault, 0, len(text)),), ()),)
@@ -95,6 +96,35 @@ def _atoms(tokens: list[Token]) -> list[Atom]:
     if len(body) == 1 and body[0][0].kind is Is.BEGIN and _has(_atoms(body[0][1:-1]), Is.RELATION):
         return _atoms(body[0][1:-1])
     return atoms
+
+
+def _without_remarks(atoms: list[Atom]) -> list[Atom]:
+    """A row may end in its reason: `&& \\text{expand}`, or `\\quad | \\cdot 2`."""
+    kept: list[Atom] = []
+    row: list[Atom] = []
+    for atom in [*atoms, [Token(Is.ROW, "", 0, 0)]]:
+        if atom[0].kind is not Is.ROW:
+            row.append(atom)
+            continue
+        starts = (at for at in range(2, len(row)) if _opens_a_remark(row, at))
+        kept += [*row[: next(starts, len(row))], atom]
+        row = []
+    return kept[:-1]
+
+
+def _opens_a_remark(row: list[Atom], at: int) -> bool:
+    token, before = row[at][0], row[at - 1][0]
+    if before.kind not in (Is.GAP, Is.CELL) or token.kind not in (Is.BAR, Is.WORD, Is.PROSE):
+        return False
+    said = _seen(row[:at])
+    if not _has(said, Is.RELATION) or said[-1][0].kind in _NEEDS_A_TERM:
+        return False
+    if token.kind is Is.BAR:
+        return sum(atom[0].text == token.text for atom in row[at:]) % 2 == 1
+    worded = not _has(row[at:], Is.RELATION) and token.text not in FUNCTIONS
+    return before.kind is row[at - 2][0].kind is Is.CELL and (
+        worded and (token.kind is Is.WORD or not _OPENS_A_CLAUSE.match(token.text))
+    )
 
 
 def _has(atoms: list[Atom], kind: Is) -> bool:

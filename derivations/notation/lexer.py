@@ -68,7 +68,7 @@ _SIMPLE = {
     )
     for spelling, sign in table.items()
 }
-_LEXEME = re.compile(r"\\[a-zA-Z]+|\\.|\.\.\.|:=|=:|<=|>=|==|\|\||.", re.DOTALL)
+_LEXEME = re.compile(r"\\[a-zA-Z]+|\\.|\.\.\.|:=|=:|<=|>=|==|<<|>>|\|\||.", re.DOTALL)
 _BLANK = re.compile(r"(?:\s|\\\s|[\u200b-\u200d\u2060-\u2064\ufeff])*")
 _DECIMALS = r"(?:\.\d*\\(?:overline|bar)\s*(?:\{\d+\}|\d)|\.\d+|\{,\}\d+)?(?:e[-+]?\d+(?![\w.^]))?"
 _NUMERAL = re.compile(
@@ -78,6 +78,7 @@ _THOUSANDS = re.compile(rf"[1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d){_DECIMALS}", re.ASC
 _LETTERS = re.compile(r"[A-Za-z]+")
 _WORD_LIKE = re.compile(r"[A-Z]?(?=[a-z]*[aeiou][a-z]*[aeiourlnst])[a-z]{4,}")
 _NAME = re.compile(r"[A-Za-z](?:[A-Za-z0-9-]|\\_)*[A-Za-z0-9]")
+_CALCULUS = re.compile(r"\\int|\\[dt]?frac\s*\{\s*(?:\\mathrm\s*\{)?d.*\}\s*\{\s*\\mathrm\s*\{d")
 _SPACING = re.compile(r"\\[,;:! ]|~")
 _ROW_SKIP = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _INFIX = re.compile(r"\\(over|choose)(?![a-zA-Z])")
@@ -227,7 +228,8 @@ class _Lexer:
         start = self.at
         run = self.take(_LEXEME if single else _LETTERS)
         named = run in known.FUNCTIONS and (len(run) > 2 or self.next_is("(") or run == "ln")
-        upright = face is Face.UPRIGHT and len(run) > 1 and not re.fullmatch("d[a-z]", run)
+        differential = re.fullmatch("d[a-z]", run) and _CALCULUS.search(self.text)
+        upright = face is Face.UPRIGHT and len(run) > 1 and not differential
         if named or upright or run in known.ABBREVIATIONS or _WORD_LIKE.fullmatch(run):
             self.emit(Is.WORD, run, start)
             return
@@ -316,9 +318,17 @@ class _Lexer:
             self.respell(stripped, start)
         elif _NAME.fullmatch(text) and text not in _CONNECTING_WORDS:
             self.emit(Is.WORD, text, start)
-        elif stripped.count("$") >= 2 and name != r"\intertext":
-            for at, part in enumerate(stripped.split("$")):
-                self.respell(part if at % 2 else rf"\text{{ {part} }}", start)
+        elif raw.count("$") >= 2:
+            offset = self.at - 1 - len(raw)
+            for at, part in enumerate(raw.split("$")):
+                if at % 2:
+                    self.tokens += [
+                        token._replace(start=token.start + offset, end=token.end + offset)
+                        for token in tokenize(part)
+                    ]
+                else:
+                    self.respell(rf"\text{{ {part} }}", start)
+                offset += len(part) + 1
         elif stripped:
             self.emit(Is.WORD if stripped in known.FUNCTIONS else Is.PROSE, stripped, start)
 

@@ -1,0 +1,89 @@
+"""The words that say what a symbol is, as data: traits, signs, shapes, and what we cannot use."""
+
+import re
+
+from derivations.meaning.cues import spoken
+from derivations.meaning.scope import Array
+from derivations.terms.nodes import Function, Trait
+
+
+def words(english: str, chinese: str = "") -> re.Pattern[str]:
+    return re.compile(spoken(english, chinese))
+
+
+_ALONE = r"(?= matri| \(|$|,| and| with)"
+
+EQUATIONS = {
+    words("orthonormal columns"): (Array.MATRIX, r"A^\top A = I"),
+    words("orthonormal rows"): (Array.MATRIX, r"A A^\top = I"),
+    words("(?:skew|anti)-?symmetric", "反对称"): (Array.SQUARE, r"A^\top = -A"),
+    words("idempotent", "幂等"): (Array.SQUARE, "A A = A"),
+    words("unit vectors?|unit (?:length|norm)", "单位向量"): (Array.VECTOR, r"A^\top A = 1"),
+    words("positive determinant"): (Array.SQUARE, r"\det A > 0"),
+}
+"""What the words say of a subject `A`."""
+
+TRAITS = {
+    words("positive[- ]semi-? ?definite|psd|(?:covariance|gram) matrix", "半正定"): (
+        Trait.POSITIVE_SEMIDEFINITE
+    ),
+    words("(?:strictly )?positive[- ]definite|spd|precision matrix", "正定"): (
+        Trait.POSITIVE_DEFINITE
+    ),
+    words("symmetric", "对称"): Trait.SYMMETRIC,
+    words("invertible|non-?singular", "可逆|非奇异"): Trait.INVERTIBLE,
+    words("full column rank|(?:linearly )?independent columns", "列满秩"): Trait.FULL_COLUMN_RANK,
+    words(f"orthogonal{_ALONE}|orthonormal(?= matri| basis)", "正交矩阵"): Trait.ORTHOGONAL,
+    words(f"diagonal{_ALONE}", "对角矩阵"): Trait.DIAGONAL,
+    words("integers?|(?:whole|natural) numbers?|counts?|index|indices", "整数"): Trait.INTEGER,
+}
+SIGNS = {
+    words("non-?negative", "非负"): r"\ge",
+    words("non-?positive", "非正"): r"\le",
+    words("non-?zero|not (?:the )?zero(?: vector)?", "非零"): r"\ne",
+    words("(?:strictly )?positive", "正(?=[数实整的])"): ">",
+    words("(?:strictly )?negative(?![- ](?:semi|definite|log|gradient))", "负(?=[数实整的])"): "<",
+}
+ARRAYS = {
+    words("square matri(?:x|ces)", "方阵"): Array.SQUARE,
+    words("matri(?:x|ces)", "矩阵"): Array.MATRIX,
+    words("(?:column )?vectors?", "向量"): Array.VECTOR,
+    words("real(?:s|-valued)?|numbers?|scalars?|constants?", "实数|标量|常数"): Array.SCALAR,
+}
+SPECIAL = {
+    words("legendre polynomials?", "勒让德多项式"): Function.LEGENDRE,
+    words("chebyshev polynomials?(?! of the second)", "切比雪夫多项式"): Function.CHEBYSHEV,
+}
+BASIS = words(
+    "(?:standard|canonical) (?:basis|unit) vectors?|standard basis|columns? of the identity",
+    "标准基",
+)
+FUNCTION = words("functions?|(?:twice )?differentiable|smooth", "函数|可微")
+LINES = re.compile(r"(row|column)s? (?:are |given by )?§")
+DENIAL = re.compile(r"\b(?:not|never|non-(?!zero|neg|pos|sing))(?! ?(?:the )?zero)|不")
+
+FILLER = words(
+    """an?|the|any|all|every|each|some|two|three|and|or|both|of|with|be|is|are|ha(?:ve|s|ving)|also
+    |arbitrary|fixed|given|known|unknown|general|generic|square|finite|entries|variables?|common
+    |same|data|design|weights?|features?|inputs?|whose|that|real|mutually|identically|distributed
+    |denotes?|samples?|drawn""",
+    "是|为|一个|的|任意|都|且|和",
+)
+RESTRICTIVE = words(
+    r"""project\w+|\w*triangular|stochastic matrix|unit|normali[sz]ed|standardi[sz]ed|eigen\w*|such
+    |cent(?:e?red|ering)|orthonormal|orthogonal|perpendicular|parallel|convex|concave|probabilit\w+
+    |distribution|density|solutions?|minimi[sz]er|maximi[sz]er|optim(?:al|um)|roots?|inverse|rank
+    |pseudo-?inverse|satisf\w+|one-hot|binary|indicators?|prime|coprime|even|odd|distinct|complex
+    |commut\w+|uncorrelated|unbiased|rotation|permutation|hessian|kernel|small|large|close|between
+    |sorted|ordered|at (?:least|most)|sum to""",
+    "投影|单位|特征[值向]|概率|最优|解|满足|复数",
+)
+"""They may narrow the range of the symbol."""
+
+DEPENDENT = words(
+    r"""means?|averages?|variances?|covariances?|deviations?|residuals?|estimat\w+|gradient|labels?
+    |derivative|predict\w+|fitted|errors?|sum|total|product|ratio|length|angle|area|value of|norm
+    |noise|side|radius""",
+    "均值|方差|残差|估计|梯度|标签|预测|误差",
+)
+"""They may make the symbol a function of others."""

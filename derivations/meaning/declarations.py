@@ -1,0 +1,156 @@
+"""What descriptions, memberships and ranges leave in the scope: what each symbol is."""
+
+from dataclasses import replace
+from typing import TypedDict
+
+from derivations.meaning import laws, sets
+from derivations.meaning.clauses import Mood
+from derivations.meaning.cues import Cue, Tone
+from derivations.meaning.descriptions import Description
+from derivations.meaning.links import Link
+from derivations.meaning.names import Name, listed_names, mentions, syntax_of
+from derivations.meaning.scope import (
+    Array,
+    Caveat,
+    Content,
+    Declaration,
+    Drawn,
+    Extent,
+    Fact,
+    Scope,
+    Standing,
+)
+from derivations.notation.syntax import Face, Syntax
+
+ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
+_ARRAYS = (Array.SCALAR, Array.VECTOR, Array.MATRIX)
+
+
+class Life(TypedDict):
+    firm_for: Extent
+    lasts_for: Extent
+
+
+class Declarer:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.in_item = False
+
+    def life(self, mood: Mood) -> Life:
+        """How long a hypothesis stands."""
+        if mood in (Mood.LOCAL, Mood.DEFINING):
+            local = Extent.ITEM if self.in_item else Extent.SENTENCE
+            return Life(firm_for=local, lasts_for=local)
+        if mood is Mood.SUPPOSED:
+            return Life(firm_for=Extent.SECTION, lasts_for=Extent.DOCUMENT)
+        return Life(firm_for=Extent.PARAGRAPH, lasts_for=Extent.SECTION)
+
+    def assume(self, content: Content, mood: Mood) -> None:
+        fact = Fact(content, **self.life(Mood.SUPPOSED if mood is Mood.PLAIN else mood))
+        self.scope.add(fact, fact.names)
+        # The parameters of a law take every value that the law allows.
+        for parameter in filter(None, content.parameters) if isinstance(content, Drawn) else ():
+            for name in mentions(parameter):
+                if name.letter != "I" and not self.scope.binding(name):
+                    self.declare(Declaration(name, free=True), Mood.SUPPOSED)
+
+    def caution(
+        self, name: Name, reason: str, binding: bool = True, lasts_for: Extent = Extent.DOCUMENT
+    ) -> None:
+        self.scope.add(Caveat(name, reason, binding, firm_for=lasts_for, lasts_for=lasts_for), [name])
+
+    def declare(self, new: Declaration, mood: Mood) -> None:
+        """What was known of the symbol stays, unless this says otherwise."""
+        name = new.name
+        if old := self.scope.declaration(name):
+            arrays = {old.array, new.array}
+            agrees = None in arrays or len(arrays) == 1 or arrays == {Array.MATRIX, Array.SQUARE}
+            if agrees and not new.sizes:
+                new.sizes, new.array = old.sizes, new.array or old.array
+            new.special = new.special or (None if new.array else old.special)
+            new.basis |= old.basis and new.array in (None, Array.VECTOR)
+            new.function |= old.function and not new.array
+            new.rows_of = new.rows_of or old.rows_of
+            new.columns_of = new.columns_of or old.columns_of
+            if old.free and old.standing is Standing.FIRM and not new.free:
+                new.free = old.lasts_for is Extent.DOCUMENT and not self.scope.binding(name)
+        if mood is Mood.LOCAL and new.free:
+            if not old or not old.free:
+                self.scope.add(replace(new, free=False), [name])
+            new = replace(new, **self.life(mood))
+        self.scope.add(new, [name])
+
+    def _may_be_free(self, name: Name, mood: Mood, anew: bool = False) -> bool:
+        if (binding := self.scope.binding(name)) and not anew:
+            return binding.is_value and mood.is_given
+        return mood not in (Mood.INFERRED, Mood.REWRITTEN)
+
+    def description(self, told: Description) -> None:
+        if told.mood is Mood.WITHHELD and not told.special:
+            told = replace(told, facts=(), understood=False)
+        for name in told.subjects:
+            self._describe(name, told)
+        for content in told.facts:
+            self.assume(content, told.mood)
+
+    def _describe(self, name: Name, told: Description) -> None:
+        old = self.scope.declaration(name)
+        stated = bool(old and old.free and old.sentence == self.scope.sentence)
+        plain = not told.restrictive and (stated or not told.dependent)
+        if told.understood:
+            supposed = told.mood in (Mood.SUPPOSED, Mood.LOCAL)
+            free = plain and supposed and self._may_be_free(name, told.mood)
+            array = None if told.array is Array.SCALAR and name.face is Face.BOLD else told.array
+            family = name.family if told.special or told.basis else name
+            new = Declaration(family, array, told.sizes, free, told.function, told.special)
+            self.declare(replace(new, basis=told.basis), told.mood)
+        if told.unread and not self.scope.binding(name):
+            lives = {Mood.LOCAL: Extent.PARAGRAPH, Mood.WITHHELD: Extent.SECTION}
+            reason = f"{name.single.stem} is described in words: “{told.unread[:40]}”"
+            self.caution(name, reason, not plain, lives.get(told.mood, Extent.DOCUMENT))
+        if told.lines:
+            family, as_rows = told.lines
+            rows, columns = (name, None) if as_rows else (None, name)
+            new = Declaration(family, Array.VECTOR, free=True, rows_of=rows, columns_of=columns)
+            self.declare(new, told.mood)
+
+    def range(self, name: Name, link: Link) -> None:
+        if link.sign in ORDER_SIGNS and name.face is not Face.BOLD:
+            old = self.scope.declaration(name)
+            free = link.mood in (Mood.SUPPOSED, Mood.LOCAL) and self._may_be_free(name, link.mood)
+            array = None if old and old.array else Array.SCALAR
+            self.declare(Declaration(name, array, free=free), link.mood)
+        elif link.sign in (r"\succ", r"\succeq"):
+            self.declare(Declaration(name, Array.SQUARE), link.mood)
+
+    def membership(self, link: Link, tones: frozenset[Tone]) -> None:
+        """`∈` and `∼`."""
+        left, right = link.sides
+        for name in listed_names(left):
+            member = syntax_of(name)
+            if link.sign != r"\in":
+                independent = link.sign == r"\iid" or Tone.INDEPENDENT in tones
+                drawn = laws.drawn_from(member, right, independent and bool(name.indices))
+                if not self.scope.binding(name):
+                    self.assume(drawn or Drawn(member), Mood.SUPPOSED)
+                    self.declare(Declaration(name, free=drawn is not None), Mood.SUPPOSED)
+                if drawn and (independent or not name.indices):
+                    continue
+            elif found := sets.membership(member, right):
+                self._member(name, link, *found)
+                continue
+            self.caution(name, f"what was said of {name.single.stem} could not be read in full")
+
+    def _member(
+        self, name: Name, link: Link, sizes: tuple[Syntax, ...], facts: list[Content]
+    ) -> None:
+        old = self.scope.declaration(name)
+        for fact in self.scope.facts(name) if link.cue is Cue.SUPPOSE else ():
+            restated = old and (old.sizes or old.free) and fact.paragraph < self.scope.paragraph
+            if restated or fact.standing is Standing.WEAK:
+                fact.standing = Standing.GONE
+        anew = link.cue in (Cue.SUPPOSE, Cue.IF)
+        free = self._may_be_free(name, link.mood, anew) and link.mood is not Mood.POSED
+        self.declare(Declaration(name, _ARRAYS[len(sizes)], sizes, free), link.mood)
+        for content in facts:
+            self.assume(content, link.mood)

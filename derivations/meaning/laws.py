@@ -1,0 +1,113 @@
+"""What is said of random variables: `X \\sim \\mathcal{N}(0, 1)`, "i.i.d. with variance σ²"."""
+
+import re
+
+from derivations.meaning.attributes import words
+from derivations.meaning.clauses import Phrase
+from derivations.meaning.names import name_of
+from derivations.meaning.scope import Content, Drawn, Unrelated
+from derivations.meaning.sets import ONE, ZERO
+from derivations.notation.syntax import Kind, Syntax
+from derivations.terms.nodes import Law
+
+_SYMBOLS = {
+    spelling: law
+    for law, spellings in {
+        Law.NORMAL: "n normal gaussian",
+        Law.BERNOULLI: "bernoulli bern ber",
+        Law.BINOMIAL: "binomial bin binom",
+        Law.POISSON: "poisson poiss pois poi",
+        Law.UNIFORM: "u uniform unif",
+        Law.EXPONENTIAL: "exp exponential",
+        Law.LAPLACE: "laplace",
+    }.items()
+    for spelling in spellings.split()
+}
+_NAMED = {
+    words(r"bernoulli(?: [a-z ]*?(?:parameter|probability|mean))?"): Law.BERNOULLI,
+    words(r"binomial(?:ly)? [a-z ]*?parameters"): Law.BINOMIAL,
+    words(r"poisson(?: [a-z ]*?(?:parameter|rate|mean))?"): Law.POISSON,
+    words(r"exponential(?:ly)? [a-z ]*?rate(?: parameter)?"): Law.EXPONENTIAL,
+    words(r"uniform(?:ly)? (?:[a-z]+ ){0,2}(?:on|over|in|from)(?: the interval)?"): Law.UNIFORM,
+}
+RANDOM = words("random|estimator|finite (?:variances?|means?|moments?)|noise(?! [a-z])", "随机")
+INDEPENDENT = words(r"independent(?:ly)?(?! columns| of)|i\. ?i\. ?d\.?|iid", "独立")
+_IDENTICAL = words(r"i\. ?i\. ?d\.?|iid|identically distributed", "同分布")
+_STANDARD_NORMAL = words("standard (?:normal|gaussian)s?", "标准正态")
+_NORMAL = words("normal(?:ly distributed)?|gaussians?", "正态|高斯")
+_ZERO_MEAN = words("(?:zero[- ]mean|mean (?:zero|0))", "均值为[0零]")
+_UNIT_VARIANCE = words("unit variance|variance one")
+MOMENT = re.compile(r"(mean|variance|covariance(?: matrix)?|均值|方差) ?(?:of |为)?(§|\d+)")
+PARAMETER = re.compile(r"(?:parameters?|rate|probability) (?:§ and )?§$")
+WORDS = (*_NAMED, RANDOM, INDEPENDENT, _STANDARD_NORMAL, _ZERO_MEAN, _UNIT_VARIANCE, _NORMAL, MOMENT)
+"""All that `stated` reads."""
+
+
+def _arity(law: Law) -> int:
+    return len(law.rpartition(":")[2].split(","))
+
+
+def drawn_from(subject: Syntax, law: Syntax, independent_parts: bool) -> Drawn | None:
+    """`\\mathcal{N}(\\mu, \\sigma^2)`; a bare `(\\mu, \\sigma^2)` gives the moments alone."""
+    *name, bracket = law.factors
+    if len(name) > 1 or bracket.kind is not Kind.FENCE:
+        return None
+    found = _SYMBOLS.get(name[0].core.text.lower()) if name else Law.MOMENTS
+    parameters = bracket.parts[0].items
+    if found is None or len(parameters) != _arity(found):
+        return None
+    return Drawn(subject, found, parameters, independent_parts)
+
+
+def _moments(text: str, mentioned: list[Phrase]) -> dict[str, Syntax | None]:
+    moments: dict[str, Syntax | None] = {}
+    for found in MOMENT.finditer(text):
+        kind = "mean" if found[1] in ("mean", "均值") else "variance"
+        place = text.count("§", 0, found.start(2))
+        if found[2] != "§":
+            moments[kind] = Syntax(Kind.NUMERAL, found[2])
+        elif place < len(mentioned) and not mentioned[place].is_equation:
+            moments[kind] = mentioned[place].tree
+    standard = _STANDARD_NORMAL.search(text)
+    if standard or _ZERO_MEAN.search(text):
+        moments["mean"] = ZERO
+    if standard or _UNIT_VARIANCE.search(text):
+        moments["variance"] = ONE
+    return moments
+
+
+def _named_law(text: str, mentioned: list[Phrase]) -> tuple[Law, tuple[Syntax, ...]] | None:
+    for pattern, law in _NAMED.items():
+        if found := pattern.search(text):
+            trees = [p.subject for p in mentioned[text.count("§", 0, found.end()) :] if p.subject]
+            if law is Law.UNIFORM:
+                interval = trees and trees[0].kind is Kind.FENCE and trees[0].text != "{}"
+                trees = list(trees[0].parts[0].items) if interval else []
+            return (law, tuple(trees)) if len(trees) == _arity(law) else None
+    return None
+
+
+def stated(subjects: list[Syntax], text: str, mentioned: list[Phrase]) -> list[Content]:
+    """What the words `text`, in which each `§` is one of `mentioned`, say of their law."""
+    independent = bool(INDEPENDENT.search(text))
+    moments, named = _moments(text, mentioned), _named_law(text, mentioned)
+    has_moments = moments and ("with" in text or "has" in text or _NORMAL.search(text))
+    if not (independent or named or has_moments or RANDOM.search(text)):
+        return []
+    parameters: tuple[Syntax | None, ...] = moments.get("mean"), moments.get("variance")
+    if named:
+        law, parameters = named
+    elif _NORMAL.search(text):
+        law = Law.NORMAL
+    elif moments or _IDENTICAL.search(text):
+        law = Law.MOMENTS
+    else:
+        law, parameters = Law.ANY, ()
+    facts: list[Content] = []
+    for tree in subjects:
+        name = name_of(tree)
+        is_family = name is not None and bool(name.indices) and not name.is_numbered
+        parts = independent and (is_family or "entries" in text)
+        written = (drawn_from(tree, p.tree, parts) for p in mentioned if p.tree and not named)
+        facts.append(next(filter(None, written), Drawn(tree, law, parameters, parts)))
+    return facts + [Unrelated(tuple(subjects))] * (independent and len(subjects) > 1)
