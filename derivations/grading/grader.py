@@ -7,7 +7,7 @@ from pathlib import Path
 from derivations.documents.model import InputError
 from derivations.grading.assignment import Assignment, load_assignment
 from derivations.grading.attempts import Attempts
-from derivations.grading.groups import alerts, open_cases, revisit_rulings
+from derivations.grading.groups import Alert, alerts, open_cases, revisit_rulings
 from derivations.grading.keys import checked_keys
 from derivations.grading.marker import mark_question
 from derivations.grading.pool import Pool, Progress
@@ -91,10 +91,11 @@ def mark_class(
         mark_question(question, handed_in, rulings, pool)
     scripts = _best(candidates)
     handed_in = [script for script in scripts.values() if script.answers]
-    cases, warnings = list(attempts.cases.values()), []
+    cases = list(attempts.cases.values())
+    warnings: list[Alert] = []
     for question in assignment.questions:
-        cases += open_cases(question, handed_in, rulings, keys, pool)
-        warnings += alerts(question, handed_in, pool)
+        cases += open_cases(question, handed_in, rulings, keys)
+        warnings += alerts(question, handed_in)
     notes += revisit_rulings(handed_in, rulings, keys)
     return Results(assignment, scripts, keys, [*cases, *rulings.cases], warnings, notes)
 

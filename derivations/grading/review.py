@@ -84,7 +84,11 @@ def _case(row: Row, names: Sequence[str], place: str) -> Case:
     label = leading_label(cell["question"])
     return Case(
         label.id if label else cell["question"],
-        *(cell[name] for name in ("answer", "reason", "key", "out of", "suggested")),  # type: ignore[arg-type]
+        cell["answer"],
+        cell["reason"],
+        cell["key"],
+        cell["out of"],
+        cell["suggested"],
         points,
         cell["read as"],
         cell["comment"],

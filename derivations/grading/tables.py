@@ -57,7 +57,9 @@ class Table:
         return ", ".join(repr(name[:30]) for name in self.names[:25] if name)
 
 
-def read_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table:
+def read_table(
+    path: Path, is_header: Callable[[Sequence[str]], bool], *, trim: bool = True
+) -> Table:
     """A CSV or xlsx file. Its header is the first row that `is_header`, or else its first row."""
 
     def header_in(rows: list[Row]) -> int | None:
@@ -79,17 +81,19 @@ def read_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table:
         has_bom, text = text.startswith("\ufeff"), text.removeprefix("\ufeff")
         hint, text = _EXCEL_HINT.match(text), _EXCEL_HINT.sub("", text)
         delimiter = hint[1] if hint else max(",;\t|", key=fit)
-        rows = list(_rows(text, delimiter, path, strict=True))
+        rows = list(_rows(text, delimiter, path, strict=True, trim=trim))
     if not rows:
         raise InputError(f"{path}: the file is empty")
     at = header_in(rows) or 0
     return Table(path, rows[at], rows[at + 1 :], delimiter, has_bom)
 
 
-def _rows(text: str, delimiter: str, path: Path, *, strict: bool) -> Iterator[Row]:
+def _rows(
+    text: str, delimiter: str, path: Path, *, strict: bool, trim: bool = True
+) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=trim, strict=strict)
     line = 1
     try:
         for cells in reader:
@@ -112,7 +116,7 @@ def _sheets(path: Path) -> list[list[Row]]:
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
             sheets, cells = [], 0
             for sheet in load_workbook(file, read_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = []
                 for line, row in enumerate(sheet.iter_rows(), 1):
                     if (cells := cells + len(row) + 1) > MAX_CELLS:

@@ -65,7 +65,7 @@ def _strengths(tree: Tree) -> list[Symbol]:
 
 
 def _without(factor: Term, product: Term) -> Term | None:
-    factors = list(product.factors) if isinstance(product, Multiply) else [product]
+    factors: list[Term] = list(product.factors) if isinstance(product, Multiply) else [product]
     if factor not in factors:
         return None
     factors.remove(factor)
@@ -176,7 +176,7 @@ def _is_odd(term: Term) -> bool:
     """Whether it is written 2q + 1, as in ∫L_q² = 2/(2q + 1)."""
     match term:
         case Add((Multiply((Number(two), Symbol())), Number(one))):
-            return (two, one) == (2, 1)
+            return two == 2 and one == 1
     return False
 
 

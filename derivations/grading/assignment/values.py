@@ -13,7 +13,7 @@ Data = Mapping[str, Value | str]
 """A string is LaTeX: an earlier answer that is not all numbers."""
 
 PLACEHOLDER = re.compile(r"<<\s*(?P<name>[A-Za-z][\w.]*)(?:\[(?P<index>\d+(?:, ?\d+)?)\])?\s*>>")
-_STANDS_ALONE_AFTER = re.compile(r"(?:^|[=(\[{,;:$&<>]|\\\\|\\[lg]eq?|[A-Za-z]{2} )\s*\Z")
+_STANDS_ALONE_AFTER = re.compile(r"(?:^|[=(\[{,;:$&<>]|\\\\|\\[lg]eq?)\s*\Z")
 
 
 def read_value(text: str) -> Value:
@@ -39,6 +39,12 @@ def entries(value: Value) -> Vector:
     if isinstance(value, Fraction):
         return (value,)
     return tuple(entry for part in value for entry in entries(part))
+
+
+def flattened(value: Fraction | Rows) -> Value:
+    """A row and a column are both a vector."""
+    is_vector = isinstance(value, tuple) and 1 in (len(value), len(value[0]))
+    return entries(value) if is_vector else value
 
 
 def as_latex(value: Value) -> str:
@@ -68,7 +74,7 @@ def filled(text: str, data: Data) -> str:
         if is_natural:
             bare = not re.search(r"(?:[\w}^!]|>>)\Z|(?:\d|>>) +\Z", before)
         else:
-            bare = bool(_STANDS_ALONE_AFTER.search(before.replace(">>", "x")))
+            bare = bool(_STANDS_ALONE_AFTER.search(before.replace(">>", ")")))
             bare = bare and not after.lstrip().startswith(("^", "!", "'"))
         if bare and not re.match(r"\s*(?:\d|\\[dt]?frac)|\.\d", after):
             return as_latex(value)

@@ -49,7 +49,9 @@ def mark_choice(task: Task, response: Response) -> Mark:
         return Mark(Status.RIGHT, question.points, "Right.", read_as)
     share, message, title = Fraction(0), "This is not the right choice.", ""
     if question.by_entry:
-        share = max(share, Fraction(len(letters & right) - len(letters - right), len(right)))
+        # So ticking every option earns nothing.
+        ticked_wrongly = Fraction(len(letters - right), len(question.options) - len(right) or 1)
+        share = max(share, Fraction(len(letters & right), len(right)) - ticked_wrongly)
     for mistake in question.mistakes:
         if any(chosen(task, answer) == letters for answer in mistake.answers):
             share, title = max(share, mistake.credit), mistake.title

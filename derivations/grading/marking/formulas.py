@@ -1,8 +1,10 @@
-"""The formulas in a piece of prose, and the sides of their relations."""
+"""The formulas in a piece of prose, the sides of their relations, and how each is spelt."""
 
 from derivations.documents import read_text
 from derivations.documents.model import Formula, Heading, Piece, Sentence, Table
 from derivations.notation.layout import Chain, lay_out
+from derivations.terms.nodes import Add, Multiply
+from derivations.terms.walk import Tree, children
 
 
 def pieces_in(text: str, format: str = "markdown", preamble: str = "") -> list[Piece]:
@@ -28,7 +30,22 @@ def chains(formula: str) -> list[list[str]]:
     ]
 
 
+def last_sides(formula: str) -> list[str]:
+    found = chains(formula)
+    return found[-1] if found else [formula]
+
+
 def sides_in(prose: str) -> list[str]:
     formulas = [piece.text for piece in pieces_in(prose) if isinstance(piece, Formula)]
     sides = (side for formula in formulas for chain in chains(formula) for side in chain)
     return list(dict.fromkeys(filter(None, sides)))
+
+
+def spelling(tree: Tree | None) -> str:
+    """The same for formulas that differ only in notation, or in the order of terms and factors."""
+    if tree is None or not (parts := children(tree)):
+        return repr(tree)
+    inside = list(map(spelling, parts))
+    labels = [field for field in tree.fields if isinstance(field, str)]
+    ordered = sorted(inside) if isinstance(tree, Add | Multiply) else inside
+    return f"{type(tree).__name__}({', '.join([*labels, *ordered])})"

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from derivations.checking.comparison import Key, Outcome
 from derivations.documents.model import InputError
 from derivations.grading.assignment import Question, Variant
-from derivations.grading.assignment.values import Value
 from derivations.grading.mark import Mark, Status
 from derivations.grading.marking.answers import in_review, mark_answer, sentence
 from derivations.grading.marking.choices import mark_choice
@@ -14,8 +12,6 @@ from derivations.grading.marking.finals import final_answer
 from derivations.grading.marking.task import Task, task_for
 from derivations.grading.marking.worked import mark_worked
 from derivations.grading.submissions.model import Response
-
-MAX_GROUPS = 8
 
 
 def mark_response(
@@ -41,30 +37,9 @@ def mark_response(
 
 
 def _carried(task: Task, earlier: Sequence[str | None]) -> Task | None:
-    own: dict[str, Value | str] = {}
-    for before, text in zip(task.earlier, earlier, strict=True):
-        try:
-            if text and (value := before.value_of(text)) != before.result:
-                own[before.question.name] = value
-        except InputError:  # An answer whose shapes clash has no value to go on from.
-            continue
+    own = {
+        before.question.name: value
+        for before, text in zip(task.earlier, earlier, strict=True)
+        if text and (value := before.value_of(text)) != before.result
+    }
     return Task(task.question, task.variant, own) if own else None
-
-
-def equivalents(
-    question: Question, variant: Variant, answers: Sequence[str], or_rounded: bool
-) -> list[int]:
-    """For each answer, the position of the first that equals it, among the first few groups."""
-    context = task_for(question, variant).context
-    alike = (Outcome.EQUAL, Outcome.ROUNDED) if or_rounded else (Outcome.EQUAL,)
-    leaders: dict[int, Key] = {}
-    found = []
-    for at, answer in enumerate(answers):
-        equal = (k for k, key in leaders.items() if key.compare(answer).outcome in alike)
-        found.append(next(equal, at))
-        if found[-1] == at and len(leaders) < MAX_GROUPS:
-            try:
-                leaders[at] = Key(answer, context)
-            except InputError:
-                continue
-    return found

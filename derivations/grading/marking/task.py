@@ -1,18 +1,18 @@
 """A question as one student gets it: its text, its key, and what each listed mistake leads to."""
 
+import contextlib
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from derivations.checking.comparison import Comparison, Context, Key, Outcome, Unreadable
+from derivations.checking.comparison.numbers import rational_value
 from derivations.documents.model import InputError
 from derivations.grading.assignment import Mistake, Question, Variant
 from derivations.grading.assignment.computed import COMPUTATIONS, Computed
-from derivations.grading.assignment.values import Data, Value, as_latex, filled
-from derivations.grading.marking.formulas import sides_in
-from derivations.grading.marking.numbers import rational_value
+from derivations.grading.assignment.values import Data, Value, as_latex, filled, flattened
+from derivations.grading.marking.formulas import sides_in, spelling
 from derivations.terms.latex import latex
-from derivations.terms.nodes import Relation, Sign, Symbol, Term
-from derivations.terms.walk import Tree, free_names
+from derivations.terms.walk import free_names
 from derivations.tutor.misconceptions import MISCONCEPTIONS
 from exact.rationals import DataError, rational
 
@@ -79,40 +79,22 @@ class Task:
         return self.key.compare(self.key_text)
 
     @cached_property
-    def key_tree(self) -> Tree:
-        return self.tree(self.key.latex)
-
-    @cached_property
     def result(self) -> Value | str:
         """The key, for a later question to use."""
         return self.computed.value if self.computed else self.value_of(self.key.latex)
 
-    def tree(self, text: str) -> Tree:
-        """Without a leading `name =`."""
-        try:
-            tree = self.context.read(text).tree
-        except Unreadable as fault:
-            raise InputError(f"{text} cannot be read: {fault}") from None
-        is_named = isinstance(tree, Relation) and isinstance(tree.left, Symbol)
-        return (
-            tree.right
-            if isinstance(tree, Relation) and is_named and tree.sign is Sign.EQUAL
-            else tree
-        )
-
     def value_of(self, text: str) -> Value | str:
-        tree = self.tree(text)
-        value = rational_value(tree)
-        return latex(tree) if value is None else value
+        """Its numbers if they are rational, and else the LaTeX itself."""
+        try:
+            value = rational_value(self.context.read(text).tree)
+        except Unreadable:
+            return text
+        return text if value is None else flattened(value)
 
     @property
     def is_formula(self) -> bool:
         """Whether the key has symbols, so that its value at one point does not give it away."""
-        return (
-            not self.computed
-            and isinstance(self.key_tree, Term)
-            and bool(free_names(self.key_tree))
-        )
+        return not self.computed and self.key.term is not None and bool(free_names(self.key.term))
 
     def computed_mistake(self, mistake: Mistake) -> list[Value]:
         leads_to = self.computed.mistakes.get(mistake.name) if self.computed else None
@@ -127,36 +109,35 @@ class Task:
             return list(map(self.filled, mistake.answers))
         if self.computed:
             return list(map(as_latex, self.computed_mistake(mistake)))
-        return list(map(latex, MISCONCEPTIONS[mistake.name].versions(self.key_tree)))
+        right = self.key.term or self.key_itself.term
+        return list(map(latex, MISCONCEPTIONS[mistake.name].versions(right))) if right else []
 
     @cached_property
-    def _mistaken_keys(self) -> list[tuple[Mistake, Key | str]]:
-        """An answer whose shapes clash can be no key, so it is known by its canonical text."""
-        keys: list[tuple[Mistake, Key | str]] = []
+    def _mistaken_keys(self) -> list[tuple[Mistake, Key]]:
+        """An answer whose shapes clash is read without the question, where they are free to fit."""
+        keys = []
         for mistake in self.question.mistakes:
             for text in self.mistaken(mistake):
-                try:
-                    keys.append((mistake, Key(text, self.context)))
-                except InputError:
-                    keys.append((mistake, self.key.compare(text).canonical))
+                for context in (self.context, _context("")):
+                    with contextlib.suppress(InputError):
+                        keys.append((mistake, Key(text, context)))
+                        break
         return keys
 
     def mistake_in(self, answer: str, found: Comparison) -> tuple[Mistake, Comparison] | None:
         """The first listed mistake that gives this answer, with the comparison that shows it."""
         for mistake, key in self._mistaken_keys:
-            if isinstance(key, str):
-                if key and key == found.canonical:
-                    return mistake, found
-            elif (matched := key.compare(answer)).outcome.is_right:
+            may_match = key.context is self.context or found.code == "ill-shaped"
+            if may_match and (matched := key.compare(answer)).outcome.is_right:
                 return mistake, matched
         return None
 
     @cached_property
     def restatements(self) -> set[str]:
-        """The canonical texts of the question's own formulas that equal the key."""
+        """The spellings of the question's own formulas that equal the key."""
         asked = [self.filled(self.question.asked)] * bool(self.question.asked)
         found = map(self.key.compare, [*sides_in(self.filled(self.question.text)), *asked])
-        return {each.canonical for each in found if each.outcome is Outcome.EQUAL} - {""}
+        return {spelling(each.term) for each in found if each.outcome is Outcome.EQUAL}
 
 
 @lru_cache(maxsize=128)

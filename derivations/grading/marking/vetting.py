@@ -85,7 +85,7 @@ def _faults(task: Task) -> Iterator[str]:
     if not task.key_itself.outcome.is_right:
         yield f"the key cannot be used: {task.key_itself.message}"
         return
-    if question.form is not Form.ANY and task.is_formula and has_operations(task.key_tree):
+    if question.form is not Form.ANY and task.is_formula and has_operations(task.key.term):
         yield "the key is not worked out; put this under `asked:` and its result under `key:`"
     if question.by_entry and not task.key_itself.entries:
         yield "`credit: by entry` needs a key that is a vector or a matrix written out"
@@ -131,7 +131,7 @@ def _blemishes(task: Task) -> Iterator[str]:
             differs = bool(found) and _rounded(task, task.computed.value) not in found
         else:
             compared = [task.key.compare(answer) for answer in task.mistaken(mistake)]
-            found = {each.canonical for each in compared} - {""}
+            found = {each.canonical for each in compared if each.canonical}
             differs = any(each.outcome is Outcome.DIFFERENT for each in compared)
             differs = differs and not (
                 mistake.answers and any(c.outcome.is_right for c in compared)

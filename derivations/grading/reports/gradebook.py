@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
 class Gradebook:
     def __init__(self, path: Path, assignment: Assignment, column: str | None) -> None:
-        self._table = table = read_table(path, has_id_column)
+        self._table = table = read_table(path, has_id_column, trim=False)
         self._identities = Identities(table)
         self._rows = [(row, self._identities.of(row)) for row in table.rows]
         self._maximum = maximum_column(table) if self._identities.moodle is not None else None

@@ -100,7 +100,7 @@ def _answer_columns(
     of_canvas = {at: n.split(": ", 1)[1] for at, n in free.items() if _CANVAS_QUESTION.match(n)}
     free = by_position or of_canvas or free
     left = [question for question in questions if question.id not in columns]
-    if len(by_position) == len(left):
+    if by_position and len(by_position) == len(left):
         return columns | {question.id: at for question, at in zip(left, free, strict=True)}
     named = {q.id: _columns_for(q, free) for q in left}
     if not any(named.values()) and len(free) == len(left):
