@@ -8,6 +8,7 @@ import typer
 
 from derivations.cli.assign import assign
 from derivations.cli.check import check
+from derivations.cli.compare import compare
 from derivations.cli.fit import fit
 from derivations.cli.grade import grade
 from derivations.cli.serve import serve
@@ -17,6 +18,8 @@ from derivations.output.printable import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(check)
+# An answer may begin with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True})(compare)
 app.command()(fit)
 app.command()(verify)
 app.command()(serve)

@@ -1,0 +1,62 @@
+"""`derivations compare`: whether one answer is the key."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from derivations.output.printable import printable
+
+if TYPE_CHECKING:
+    from derivations.checking.comparison import Comparison
+
+_EXIT_CODES = {"equal": 0, "rounded": 0, "different": 1, "unreadable": 2, "undecided": 3}
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def compare(
+    key: Annotated[str, typer.Argument(help="The right answer.")],
+    answer: Annotated[
+        str, typer.Argument(help="In LaTeX, plain typing, NumPy, MATLAB or Unicode.")
+    ],
+    context: Annotated[
+        str, typer.Option(help="The question, in prose with $LaTeX$: it declares the symbols.")
+    ] = "",
+    format: Annotated[Format, typer.Option(help="JSON has every field.")] = Format.TEXT,
+) -> None:
+    """Say whether an answer is the key: equal, rounded, different, unreadable or undecided.
+
+    Exit 0: equal or rounded; 1: different; 2: unreadable; 3: undecided.
+    """
+    from derivations.checking.comparison import Key
+
+    result = Key(key, context).compare(answer)
+    print(_as_json(result) if format is Format.JSON else "\n".join(map(printable, _lines(result))))
+    raise typer.Exit(_EXIT_CODES[result.outcome])
+
+
+def _lines(result: "Comparison") -> list[str]:
+    lines = [f"{result.outcome}: {result.message}"]
+    if result.read_as:
+        lines.append(f"  read as: {result.read_as}")
+    if example := result.counterexample:
+        point = ", ".join(f"{name} = {value}" for name, value in example.values)
+        sides = example.left and f"the key is {example.left}, the answer {example.right}"
+        lines.append("  " + ": ".join(filter(None, (point and f"at {point}", sides))))
+    if result.conditions:
+        lines.append(f"  where: {', '.join(result.conditions)}")
+    return [line for line in lines if line.strip()]
+
+
+def _as_json(result: "Comparison") -> str:
+    import json
+
+    record = {name: value for name, value in vars(result).items() if name != "term"}
+    if example := result.counterexample:
+        sides = {"key": example.left, "answer": example.right}
+        record["counterexample"] = {"values": dict(example.values), **sides}
+    return json.dumps(record, ensure_ascii=False, indent=2)
