@@ -27,10 +27,12 @@ from derivations.evidence.evaluation.truth import Truth
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.samples import replays
+from derivations.evidence.sampling import usage
 from derivations.evidence.sampling.setting import flattened
 from derivations.evidence.search import Obstacle, Search, unmeetable
 from derivations.evidence.shrink import shrunk
 from derivations.limits.budget import LimitExceeded
+from derivations.proofs import hypotheses
 from derivations.proofs.definedness import conditions
 from derivations.proofs.proof import Proof
 from derivations.proofs.prove import prove
@@ -100,7 +102,7 @@ def _judge(claim: Claim) -> Judgement | Search:
             return proved
         for search in searches:
             search.look_thoroughly()
-    if failing := failed(searches):
+    if failing := failed(searches) or next((x for x in searches if x.suspect), None):
         return failing
     obstacle = next(filter(None, (search.shortfall() for search in searches)), None)
     return _tested(claim, searches) if obstacle is None else _unchecked(obstacle)
@@ -143,13 +145,20 @@ def _proved(claim: Claim, searches: Sequence[Search]) -> Judgement | None:
         proof = Proof("ball arithmetic" if in_balls else "exact arithmetic", context)
     elif not _rounds(searches):
         with suppress(LimitExceeded):
-            proof = prove(Claim(claim.statement, context, claim.declared))
+            proof = prove(Claim(claim.statement, context + _understood(claim), claim.declared))
     if proof is None:
         return None
     code, message = kind_of(claim.statement), f"by {proof.method}"
     if _rounds(searches):
         code, message = "rounded", "correctly rounded"
     return Judgement(Verdict.PROVED, code, message, proof.method, proof.facts, proof.conditions)
+
+
+def _understood(claim: Claim) -> tuple[Statement, ...]:
+    """What sampling takes as said, and the provers do not: that the j of `z_j` is in range."""
+    facts = usage.unspoken([claim.statement, *flattened(claim.context)])
+    known = hypotheses.unspoken(claim)
+    return tuple(fact for fact in facts if isinstance(fact, Relation) and fact not in known)
 
 
 def _tested(claim: Claim, searches: Sequence[Search]) -> Judgement:
@@ -178,13 +187,13 @@ def _unchecked(obstacle: Obstacle) -> Judgement:
 
 
 def _refuted(claim: Claim, search: Search) -> Judgement:
-    goal, found = search.goal, search.failure
+    goal, found = search.goal, search.failure or search.suspect
     assert found is not None
     if (obstacle := unmeetable(goal.unrelated)) is not None:
         return _unchecked(obstacle)
     sample = shrunk(goal, found)
     with reals.precision(reals.BITS):
-        if sample.scope.run.estimated and sample.is_extreme and not goal.is_determined:
+        if sample.is_doubtful and not goal.is_determined:
             return _unchecked(
                 Obstacle("undecided", "it fails numerically, but only at extreme values")
             )

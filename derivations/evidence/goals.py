@@ -13,15 +13,17 @@ from derivations.evidence.numerals import as_rounding, has_numerals
 from derivations.evidence.sampling.setting import Setting, flattened, linked
 from derivations.evidence.sampling.usage import Use
 from derivations.terms import nodes as n
+from derivations.terms.choices import is_choice
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Extreme, Function, Sign, Statement, Term
 from derivations.terms.walk import Tree, free_names, fresh_name, substitute, subtrees
 
 _INFINITIES = {n.INFINITY, n.Negate(n.INFINITY)}
+_POINTS = (Extreme.ARGMIN, Extreme.ARGMAX)
 _KINKED = {
     *(Function.ABS, Function.SIGN, Function.FLOOR, Function.CEILING, Function.MAX, Function.MIN),
     *(Function.NORM_1, Function.NORM_MAX, Function.RANK, Function.ARCSIN, Function.ARCCOS),
-    *(Function.ARCTAN, Function.BINOMIAL),
+    *(Function.ARCTAN, Function.BINOMIAL, Function.GCD),
 }
 
 
@@ -92,7 +94,8 @@ class Goal:
         if (left is None) == (right is None):
             return None
         missing, offered = (statement.left, right) if left is None else (statement.right, left)
-        if isinstance(missing, n.Optimum) and missing.kind in (Extreme.ARGMIN, Extreme.ARGMAX):
+        is_point = isinstance(missing, n.Optimum) and not is_choice(missing)
+        if is_point and isinstance(missing, n.Optimum) and missing.kind in _POINTS:
             problem, x = scope.problem(missing), list(entries(offered))
             if not problem.allows(x):
                 return Reading(Truth.FALSE, sides, remark="the point breaks the constraint")

@@ -45,6 +45,10 @@ class Sample(NamedTuple):
         values = (abs(x) for value in self.scope.run.read.values() for x in entries(value))
         return any(x > _MODERATE or 0 < x * _MODERATE < 1 for x in values)
 
+    @property
+    def is_doubtful(self) -> bool:
+        return self.scope.run.estimated and self.is_extreme
+
     def with_context(self) -> Scope:
         """A scope that has read the values of the hypotheses too, but not whole families."""
         scope = Scope(Run(self.point, read=dict(self.scope.run.read)))

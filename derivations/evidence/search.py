@@ -90,6 +90,8 @@ class Search:
     def __init__(self, goal: Goal) -> None:
         self.goal = goal
         self.failure: Sample | None = None
+        self.suspect: Sample | None = None
+        """A point where it fails by a numerical method only, and at extreme values."""
         self.agreed: list[Sample] = []
         self.generic = 0
         """How many of the agreeing samples are in no special position."""
@@ -189,7 +191,9 @@ class Search:
         return _FURTHER_SAMPLE if self.generic >= ENOUGH else SAMPLE_STEPS
 
     def _record(self, sample: Sample, palette: Sequence[Style]) -> None:
-        if sample.fails:
+        if sample.fails and sample.is_doubtful and not self.goal.is_determined:
+            self.suspect = self.suspect or sample
+        elif sample.fails:
             self.failure = sample
         elif sample.reading.truth is Truth.SEEMS_FALSE:
             self.tied |= self.goal.is_determined or not sample.is_extreme
@@ -255,18 +259,18 @@ class Search:
 
 
 def _has_unsampled_dependence(goal: Goal) -> bool:
-    """Dependence is sampled only between variables of one law, and not for those that count."""
+    """Dependence is sampled only between variables of one law, and only for laws without a shape."""
     setting = goal.setting
     laws = [law for name, law in setting.laws.items() if name in free_names(goal.statement)]
-    counting = (Law.BERNOULLI, Law.BINOMIAL, Law.POISSON)
+    shaped = (Law.BERNOULLI, Law.BINOMIAL, Law.POISSON, Law.GAMMA, Law.BETA)
     for k, law in enumerate(laws):
         has_parts = isinstance(law.variable, n.Member) or not law.variable.shape.is_scalar
-        if law.law in counting and has_parts and not law.independent_parts:
+        if law.law in shaped and has_parts and not law.independent_parts:
             return True
         for other in laws[:k]:
             pair = {law.variable.name, other.variable.name}
             is_apart = any(pair <= {*names} for names in setting.independent)
-            if not is_apart and (law.law is not other.law or law.law in counting):
+            if not is_apart and (law.law is not other.law or law.law in shaped):
                 return True
     return False
 

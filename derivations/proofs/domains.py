@@ -19,14 +19,13 @@ from derivations.proofs.forms import (
     nonnegative,
     nonzero,
     open_parts,
-    parts_of,
     positive,
 )
 from derivations.terms import nodes as n
 from derivations.terms.build import both, size, subtract
 from derivations.terms.nodes import Function, Statement, Term
 from derivations.terms.shapes import ONE, SCALAR
-from derivations.terms.walk import Tree, children, free_names, substitute
+from derivations.terms.walk import Tree, children, free_names, substitute, subtrees
 
 
 @lru_cache(maxsize=1 << 14)
@@ -91,6 +90,9 @@ def _of_operation(tree: Tree) -> Iterator[Statement]:
             invertible, value = n.Has(base, n.Trait.INVERTIBLE), constant_value(exponent)
             if value is None:
                 yield n.Or((nonnegative(exponent), invertible))
+            elif value.denominator > 1:
+                strict, weak = n.Trait.POSITIVE_DEFINITE, n.Trait.POSITIVE_SEMIDEFINITE
+                yield n.Has(base, strict if value < 0 else weak)
             elif value < 0:
                 yield invertible
         case n.Call(Function.LOG, (argument,)):
@@ -163,7 +165,7 @@ def _smoothness(term: Term, name: str) -> Iterator[Statement]:
             yield from (s for s in smoothness(body, name) if variable.name not in free_names(s))
         case n.Cases():
             for branch, guards in guarded_branches(term):
-                for edge in parts_of(guards[-1]):
+                for edge in subtrees(guards[-1]):
                     if isinstance(edge, n.Relation) and name in free_names(edge):
                         yield n.Relation(n.Sign.UNEQUAL, edge.left, edge.right)
                 yield from _under(guards, smoothness(branch, name))
@@ -198,14 +200,14 @@ def _off_the_kinks(function: Function, arguments: tuple[Term, ...]) -> Iterator[
 
 
 _JUMPING = frozenset(
-    Function(name) for name in ("sign", "floor", "ceiling", "rank", "factorial", "binom")
+    Function(name) for name in ("sign", "floor", "ceiling", "rank", "factorial", "binom", "gcd")
 )
 
 
 def continuity(term: Term, name: str) -> tuple[Statement, ...] | None:
     """What makes the term defined and continuous in `name`, or `None` if no rule says."""
     needs = list(requirements(term))
-    for part in parts_of(term):
+    for part in subtrees(term):
         if name not in free_names(part):
             continue
         if any(name in free_names(count) for count in counts_of(part)):

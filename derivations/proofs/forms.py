@@ -20,6 +20,7 @@ from derivations.terms.walk import (
 )
 
 ZERO, UNITY, TWO = number(0), number(1), number(2)
+PI = n.Constant(n.Named.PI)
 MINUS_INFINITY = n.Negate(n.INFINITY)
 
 Form = Mapping[Term, Fraction]
@@ -142,7 +143,7 @@ def computes_with_infinity(tree: Tree) -> bool:
     if isinstance(tree, n.Sum | n.Product | n.Integral | n.Limit | n.Every):
         return False
     return tree == n.INFINITY or (
-        n.INFINITY in parts_of(tree) and any(map(computes_with_infinity, children(tree)))
+        n.INFINITY in subtrees(tree) and any(map(computes_with_infinity, children(tree)))
     )
 
 
@@ -206,12 +207,7 @@ def fresh_symbol(name: str, shape: Shape, *trees: Tree) -> n.Symbol:
 
 @lru_cache(maxsize=1 << 12)
 def bound_names(tree: Tree) -> frozenset[str]:
-    return frozenset(symbol.name for part in parts_of(tree) for symbol in bound_symbols(part))
-
-
-@lru_cache(maxsize=1 << 12)
-def parts_of(tree: Tree) -> tuple[Tree, ...]:
-    return tuple(subtrees(tree))
+    return frozenset(symbol.name for part in subtrees(tree) for symbol in bound_symbols(part))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -284,6 +280,27 @@ def linear(term: Term) -> Form:
             if len(rest) < len(factors) or len(rest) == 1:
                 return combination((scale, linear(times(*rest))))
     return {term: Fraction(1)}
+
+
+def exponent_of(term: Term) -> Term | None:
+    match term:
+        case n.Call(Function.EXP, (exponent,)) | n.Power(n.Constant(n.Named.E), exponent):
+            return exponent
+    return None
+
+
+def quotient_factors(term: Term, power: int = 1) -> list[tuple[Term, int]]:
+    """The factors above the line, with the power 1, and those below it, with -1."""
+    match term:
+        case n.Multiply(factors) if all(factor.shape.is_scalar for factor in factors):
+            return [item for factor in factors for item in quotient_factors(factor, power)]
+        case n.Negate(operand):
+            return [(number(-1), 1), *quotient_factors(operand, power)]
+        case n.Divide(numerator, denominator):
+            return quotient_factors(numerator, power) + quotient_factors(denominator, -power)
+        case n.Power(base, exponent) if (value := constant_value(exponent) or 0) < 0:
+            return quotient_factors(base if value == -1 else n.Power(base, number(-value)), -power)
+    return [(term, power)]
 
 
 def from_form(form: Form) -> Term:

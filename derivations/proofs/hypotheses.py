@@ -22,7 +22,6 @@ from derivations.proofs.forms import (
     linear,
     names_in,
     open_parts,
-    parts_of,
     rewrite,
     shifted,
 )
@@ -32,7 +31,7 @@ from derivations.terms.build import as_dim, size, subtract, zero
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement, Term
 from derivations.terms.shapes import SCALAR
-from derivations.terms.walk import Tree, dimensions, free_names, substitute
+from derivations.terms.walk import Tree, dimensions, free_names, substitute, subtrees
 
 Context = tuple[Statement, ...]
 Origins = Mapping[Statement, Context]
@@ -70,7 +69,7 @@ def unpacked(context: Context) -> Origins:
 def _presupposed(fact: Statement) -> Iterator[Statement]:
     """A true fact is defined, except that one alternative, or a premise, need not be."""
     for part in conjuncts(fact):
-        if not any(isinstance(inner, n.Or | n.Implies) for inner in parts_of(part)):
+        if not any(isinstance(inner, n.Or | n.Implies) for inner in subtrees(part)):
             yield from requirements(part)
 
 
@@ -92,7 +91,7 @@ def unspoken(claim: Claim) -> Context:
 @lru_cache(maxsize=1 << 12)
 def _unspoken(tree: Tree) -> Context:
     facts: list[Statement] = []
-    for part in parts_of(tree):
+    for part in subtrees(tree):
         for dim in dimensions(part):
             facts += [integer(n.Symbol(name)) for name, _ in dim.names]
             facts += [at_most(UNITY, size(dim))] if dim.names else []
@@ -160,7 +159,7 @@ def _matching_indices(body: Statement, index: n.Symbol, goal: Statement) -> list
     """The values of `index` at which some indexed part of `body` may be a part of `goal`."""
     values: dict[Term, None] = {}
     wanted = [slot for part in open_parts(goal) for slot in _slots(part)]
-    for pattern in parts_of(body):
+    for pattern in subtrees(body):
         for family, place, written in _slots(pattern):
             form = linear(written)
             if form.get(index) == 1 and form.keys() <= {index, UNITY}:

@@ -13,7 +13,6 @@ from derivations.proofs.forms import (
     linear,
     names_in,
     open_parts,
-    parts_of,
     plus,
     rewrite,
     shifted,
@@ -26,7 +25,7 @@ from derivations.terms import nodes as n
 from derivations.terms.build import number, subtract
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Statement, Symbol, Term
-from derivations.terms.walk import dimensions, free_names, substitute
+from derivations.terms.walk import dimensions, free_names, substitute, subtrees
 
 
 def prove_by_induction(claim: Claim, prover: Prover) -> Proof | None:
@@ -41,11 +40,11 @@ def prove_by_induction(claim: Claim, prover: Prover) -> Proof | None:
 
 def _counters(goal: Statement, context: Context) -> list[Symbol]:
     """Integers that bound a sum, index a family or are an exponent, and in no size or summand."""
-    parts = [part for tree in (goal, *context) for part in parts_of(tree)]
+    parts = [part for tree in (goal, *context) for part in subtrees(tree)]
     sizes = {name for part in parts for dim in dimensions(part) for name, _ in dim.names}
-    counts = [count for part in parts_of(goal) for count in counts_of(part)]
-    counts += [part.exponent for part in parts_of(goal) if isinstance(part, n.Power)]
-    bodies = [part.body for part in parts_of(goal) if isinstance(part, n.Sum | n.Product)]
+    counts = [count for part in subtrees(goal) for count in counts_of(part)]
+    counts += [part.exponent for part in subtrees(goal) if isinstance(part, n.Power)]
+    bodies = [part.body for part in subtrees(goal) if isinstance(part, n.Sum | n.Product)]
     counted = names_in(counts) - sizes - names_in(bodies)
     symbols = [p for p in open_parts(goal) if isinstance(p, Symbol) and p.name in counted]
     return [k for k in symbols if integer(k) in context]

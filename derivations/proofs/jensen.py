@@ -11,7 +11,6 @@ from derivations.proofs.forms import (
     names_in,
     nonnegative,
     open_parts,
-    parts_of,
     positive,
     replace,
     times,
@@ -21,7 +20,7 @@ from derivations.proofs.proof import Proof, Prover, combine, first
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement, Term
-from derivations.terms.walk import free_names, substitute
+from derivations.terms.walk import free_names, substitute, subtrees
 
 
 def prove_by_jensen(claim: Claim, prover: Prover) -> Proof | None:
@@ -65,7 +64,7 @@ def _lemmas(
         factors = general.factors if isinstance(general, n.Multiply) else (general,)
         weight = times(*(f for f in factors if u.name not in free_names(f)))
         function = times(*(f for f in factors if u.name in free_names(f)))
-        averaged = (part for part in parts_of(general) if isinstance(part, n.Expectation))
+        averaged = (part for part in subtrees(general) if isinstance(part, n.Expectation))
         if not weight.shape.is_scalar or varies(function) or u.name in names_in(averaged):
             continue
         mass = summed(weight)

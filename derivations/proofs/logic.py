@@ -10,7 +10,6 @@ from derivations.proofs.forms import (
     guarded_branches,
     index_range,
     open_parts,
-    parts_of,
     replace,
 )
 from derivations.proofs.hypotheses import Context, random_names
@@ -20,7 +19,7 @@ from derivations.terms.build import both
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Sign, Statement
 from derivations.terms.shapes import SCALAR
-from derivations.terms.walk import Tree, free_names, substitute
+from derivations.terms.walk import Tree, free_names, substitute, subtrees
 
 _Attempt = Callable[[Claim], Proof | None]
 
@@ -74,8 +73,8 @@ def prove_one_alternative(claim: Claim, prover: Prover) -> Proof | None:
 
 def prove_by_cases(claim: Claim, prover: Prover) -> Proof | None:
     """Split on the branches of a `Cases` term, or else on a hypothesis with alternatives."""
-    tables = [part for part in parts_of(claim.statement) if isinstance(part, n.Cases)]
-    nested = {part for table in tables for part in parts_of(table)[1:]}
+    tables = [part for part in subtrees(claim.statement) if isinstance(part, n.Cases)]
+    nested = {part for table in tables for part in subtrees(table)[1:]}
     for part in tables:
         if part not in nested and part in open_parts(claim.statement) and _is_fixed(part, claim):
             branches = [
@@ -109,7 +108,7 @@ def _is_choice(fact: Statement, claim: Claim) -> bool:
     return (
         isinstance(fact, n.Or)
         and all(
-            any(isinstance(p, n.Relation) and p.sign is Sign.EQUAL for p in parts_of(part))
+            any(isinstance(p, n.Relation) and p.sign is Sign.EQUAL for p in subtrees(part))
             for part in fact.parts
         )
         and not free_names(fact).isdisjoint(free_names(claim.statement))

@@ -19,7 +19,6 @@ from derivations.proofs.forms import (
     less,
     nonnegative,
     open_parts,
-    parts_of,
     positive,
     solved_for,
     vanishes,
@@ -30,7 +29,7 @@ from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import ENTRYWISE, Function, Relation, Sign, Symbol, Term
 from derivations.terms.shapes import SCALAR
-from derivations.terms.walk import free_names, substitute
+from derivations.terms.walk import free_names, substitute, subtrees
 
 _METHOD = "the sign of a derivative"
 _MOST_ANCHORS = 5
@@ -61,7 +60,7 @@ def _is_analytic_in(gap: Term, x: Symbol) -> bool:
                 return function in _TRANSCENDENTAL
         return isinstance(part, n.Apply)
 
-    beyond = any(is_beyond(part) and x.name in free_names(part) for part in parts_of(gap))
+    beyond = any(is_beyond(part) and x.name in free_names(part) for part in subtrees(gap))
     return beyond and continuity(gap, x.name) is not None
 
 

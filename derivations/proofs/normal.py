@@ -3,14 +3,14 @@
 from functools import lru_cache
 
 from derivations.proofs.algebra import canonical
-from derivations.proofs.forms import against_zero, parts_of
+from derivations.proofs.forms import against_zero
 from derivations.proofs.hypotheses import Context
 from derivations.proofs.proof import Proof, Prover
 from derivations.terms import nodes as n
 from derivations.terms.build import zero
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement, Term
-from derivations.terms.walk import free_names
+from derivations.terms.walk import free_names, subtrees
 
 _LONGEST_COMPARISON = 12
 
@@ -49,7 +49,7 @@ class Normaliser:
 def _shapes_forms(fact: Statement) -> bool:
     """Traits, laws and simple comparisons do. Long facts are slow to read, and seldom help."""
     if isinstance(fact, n.Relation):
-        return fact.sign is not n.Sign.EQUAL and len(parts_of(fact)) <= _LONGEST_COMPARISON
+        return fact.sign is not n.Sign.EQUAL and len(subtrees(fact)) <= _LONGEST_COMPARISON
     return not isinstance(fact, n.Or | n.Implies)
 
 

@@ -24,7 +24,6 @@ from derivations.proofs.forms import (
     names_in,
     nonnegative,
     open_parts,
-    parts_of,
     plus,
     replace,
     rewrite,
@@ -39,7 +38,7 @@ from derivations.terms.build import number, subtract
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Function, Statement, Term
 from derivations.terms.shapes import SCALAR
-from derivations.terms.walk import free_names, substitute
+from derivations.terms.walk import free_names, substitute, subtrees
 
 _FAMILIES = (Function.LEGENDRE, Function.CHEBYSHEV)
 _MINUS_ONE = number(-1)
@@ -50,7 +49,7 @@ def prove_by_textbook(claim: Claim, prover: Prover) -> Proof | None:
     goal = claim.statement
     calls = [
         part
-        for part in parts_of(goal)
+        for part in subtrees(goal)
         if isinstance(part, n.Call)
         and part.function in _FAMILIES
         and constant_value(part.arguments[0]) is None

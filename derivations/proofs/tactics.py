@@ -8,7 +8,9 @@ from derivations.proofs.logic import prove_by_cases, prove_one_alternative, prov
 from derivations.proofs.monotone import prove_by_derivative
 from derivations.proofs.normal import prove_in_normal_form
 from derivations.proofs.optima.eliminate import prove_by_minimising, prove_optimum
+from derivations.proofs.optima.finite import prove_by_choosing
 from derivations.proofs.orthogonal import prove_by_textbook
+from derivations.proofs.residues import prove_by_residues
 from derivations.proofs.search import Effort, Tactic
 from derivations.proofs.signs import prove_sign
 from derivations.proofs.solver.decide import prove_by_solver
@@ -24,11 +26,13 @@ TACTICS = (
     Tactic(prove_equality, takes=DECISION),
     Tactic(prove_in_normal_form, takes=DECISION, asks=RULES),
     Tactic(prove_one_alternative, takes=RULES),
+    Tactic(prove_by_choosing, takes=STRATEGY),
     Tactic(prove_optimum, takes=STRATEGY),
     Tactic(prove_by_solver, takes=DECISION, asks=RULES),
     Tactic(prove_by_length, takes=DECISION),
     Tactic(prove_by_textbook, takes=STRATEGY, is_cited=True),
     Tactic(prove_by_cases, takes=STRATEGY),
+    Tactic(prove_by_residues, takes=STRATEGY),
     Tactic(prove_entrywise, takes=STRATEGY),
     Tactic(prove_termwise, takes=STRATEGY),
     Tactic(prove_by_minimising, takes=STRATEGY),

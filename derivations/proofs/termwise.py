@@ -17,7 +17,6 @@ from derivations.proofs.forms import (
     is_piecewise,
     length,
     less,
-    parts_of,
     plus,
     shifted,
     times,
@@ -30,13 +29,14 @@ from derivations.terms.build import number, subtract
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 from derivations.terms.shapes import SCALAR
+from derivations.terms.walk import subtrees
 
 
 def prove_entrywise(claim: Claim, prover: Prover) -> Proof | None:
     """Vectors made with signs, absolute values or maxima are equal if each entry is."""
     match claim.statement:
         case Relation(Sign.EQUAL, left, right) if left.shape.is_vector:
-            if any(map(is_piecewise, parts_of(claim.statement))):
+            if any(map(is_piecewise, subtrees(claim.statement))):
                 i = fresh_symbol("i", SCALAR, claim.statement, *claim.context)
                 goal = n.Every(
                     equals(entry_of(left, i), entry_of(right, i)), i, UNITY, length(left)
@@ -84,7 +84,7 @@ def _shares(total: Total | None, rest: Term, context: Context) -> Iterator[tuple
     if total is None:
         return
     yield total, rest
-    has_matrices = any(isinstance(p, Term) and not p.shape.is_scalar for p in parts_of(rest))
+    has_matrices = any(isinstance(p, Term) and not p.shape.is_scalar for p in subtrees(rest))
     if rest == ZERO or has_matrices or not is_certain(rest, context):
         return
     if isinstance(total, n.Expectation):

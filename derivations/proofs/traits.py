@@ -19,7 +19,6 @@ from derivations.proofs.forms import (
     names_in,
     nonnegative,
     nonzero,
-    parts_of,
     plus,
     positive,
     squared_norm,
@@ -32,6 +31,7 @@ from derivations.terms.build import number, size, subtract, zero
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Function, Has, Relation, Sign, Statement, Term, Trait
 from derivations.terms.shapes import ONE
+from derivations.terms.walk import subtrees
 
 Ways = Iterator[list[Statement]]
 
@@ -73,7 +73,7 @@ def prove_by_length(claim: Claim, prover: Prover) -> Proof | None:
     gap = _differences(goal.left, goal.right)[0]
     names = {
         part.name
-        for part in parts_of(gap)
+        for part in subtrees(gap)
         if isinstance(part, n.Symbol) and not part.shape.is_scalar
     }
     relations = (fact for fact in claim.context if isinstance(fact, Relation))
@@ -274,10 +274,10 @@ def _injective(term: Term, context: Context) -> Ways:
             yield [fact]
     if term.shape.is_square and not isinstance(term, n.Symbol):
         yield [Has(term, _DEFINITE)]
-    if any(isinstance(part, n.Matrix) for part in parts_of(term)):
+    if any(isinstance(part, n.Matrix) for part in subtrees(term)):
         yield [nonzero(apply(Function.DET, term if term.shape.is_square else gram))]
     determinant = apply(Function.DET, term)
-    if any(determinant in parts_of(fact) for fact in context):
+    if any(determinant in subtrees(fact) for fact in context):
         yield [nonzero(determinant)]
 
 

@@ -94,6 +94,11 @@ def inverse(matrix: Term) -> Term:
     return power(matrix, number(-1))
 
 
+def modulo(dividend: Term, divisor: Term) -> Term:
+    """The remainder, which has the divisor's sign."""
+    return subtract(dividend, multiply(divisor, call(Function.FLOOR, divide(dividend, divisor))))
+
+
 def inner(left: Term, right: Term) -> Term:
     """`leftᵀ right` for two columns."""
     if left.shape != right.shape or left.shape.columns != ONE:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class Node:
             node = super().__new__(cls)
             node.__dict__.update(zip(names, fields, strict=True), fields=fields)
             with _making:
-                node = _made.setdefault((cls, fields), node)
+                return cast(Self, _made.setdefault((cls, fields), node))
         return node
 
     def __setattr__(self, name: str, value: object) -> None:

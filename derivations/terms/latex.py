@@ -26,6 +26,8 @@ _FENCED = {
     Function.NORM_2: (r"\lVert ", r" \rVert"),
     Function.NORM_MAX: (r"\lVert ", r" \rVert_\infty"),
 }
+_WIDEST_GRID = 5
+"""A longer row is written as a list, which can be of any length."""
 _OPERATOR_NAMES = {Function.ERF, Function.SIGN, Function.TRACE, Function.RANK, Function.DIAG}
 
 
@@ -109,6 +111,9 @@ def _call(function: Function, arguments: tuple[Term, ...]) -> tuple[str, _Tightn
         case Function.HADAMARD:
             parts = (_at_least(argument, _Tightness.POWER) for argument in arguments)
             return r" \odot ".join(parts), _Tightness.OPEN_ENDED
+        case Function.DIGAMMA | Function.TRIGAMMA:
+            prime = "'" * (function is Function.TRIGAMMA)
+            return rf"\psi{prime}({latex(first)})", _Tightness.ATOM
         case Function.FACTORIAL:
             return _at_least(first, _Tightness.ATOM) + "!", _Tightness.POWER
         case Function.BINOMIAL:
@@ -164,13 +169,17 @@ def _term(term: Term) -> tuple[str, _Tightness]:
             return _filled(value, shape)
         case n.Unit(_, index):
             return _subscripted(r"\mathbf{e}", latex(index)), _Tightness.ATOM
+        case n.Matrix((row,)) if len(row) > _WIDEST_GRID and all(e.shape.is_scalar for e in row):
+            return f"({_listed(row)})", _Tightness.ATOM
         case n.Matrix(rows):
             body = r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
             return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}", _Tightness.ATOM
         case n.Entry(matrix, row, column):
             sides = zip((row, column), matrix.shape, strict=True)
             shown = tuple(index for index, side in sides if side != ONE) or (row,)
-            return _subscripted(_at_least(matrix, _Tightness.ATOM), _listed(shown)), _Tightness.ATOM
+            is_bare = isinstance(matrix, n.Symbol) and not {"_", "^"} & set(matrix.name)
+            whole = latex(matrix) if is_bare else f"({latex(matrix)})"
+            return f"{whole}_{{{_listed(shown)}}}", _Tightness.ATOM
         case n.Call(function, arguments):
             return _call(function, arguments)
         case n.Sum(body, variable, low, high) | n.Product(body, variable, low, high):

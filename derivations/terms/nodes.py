@@ -100,6 +100,8 @@ class Divide(Node):
 class Power(Node):
     """A scalar power, or a square matrix to an integer power: the inverse is the power -1.
 
+    A matrix that is positive semidefinite also takes halves: powers of its root that is so too.
+
     `0^0` is 1. A negative base takes an integer exponent, or a rational with an odd denominator.
     """
 
@@ -185,6 +187,9 @@ class Function(StrEnum):
     TANH = "tanh"
     ERF = "erf"
     GAMMA = "Gamma"
+    DIGAMMA = "digamma"
+    """The derivative of ln Γ."""
+    TRIGAMMA = "trigamma"
     ABS = "abs"
     SIGN = "sign"
     FLOOR = "floor"
@@ -195,6 +200,8 @@ class Function(StrEnum):
     FACTORIAL = "factorial"
     BINOMIAL = "binom"
     """Of (n, k); 0 for an integer k outside 0…n when n is a natural number."""
+    GCD = "gcd"
+    """Of two or more integers; never negative."""
     LEGENDRE = "Legendre"
     """Of (degree, x), with the value 1 at x = 1."""
     CHEBYSHEV = "Chebyshev"
@@ -436,6 +443,8 @@ class Law(StrEnum):
     UNIFORM = "uniform: low, high"
     EXPONENTIAL = "exponential: rate"
     LAPLACE = "Laplace: mean, scale"
+    GAMMA = "gamma: shape, rate"
+    BETA = "beta: a, b"
 
 
 class Random(Node):

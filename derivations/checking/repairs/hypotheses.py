@@ -38,7 +38,8 @@ def _further_hypotheses(claim: Claim) -> Iterator[Statement]:
     positive = [build.relation(Sign.GREATER, x, build.number(0)) for x in scalars]
     if len(names := tuple(name for name in random if name in free)) > 1:
         yield Independent(names)
-    yield from (*symmetric, *positive)
+    yield from symmetric
+    yield from positive
     yield from (build.both(*facts) for facts in (positive, symmetric) if len(facts) > 1)
     for first, second in combinations(squares, 2):
         if first.shape == second.shape:

@@ -1,29 +1,30 @@
 """Integrals, limits and series of a function that can be evaluated in any number system.
 
-Polynomials are integrated exactly. The rest is numerical: it is computed twice, at different
-precisions, and given as a ball much wider than the difference, or not at all.
+Polynomials are integrated exactly. The rest is numerical: it is computed twice, the second time
+more finely, and given as a ball much wider than the difference, or not at all.
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
 from flint import arb, fmpq
 
+from derivations.evidence.evaluation.quadrature import Curve, from_zero
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.duals import Dual, split
-from derivations.evidence.numbers.failures import Nonexistent, NoValue, Undecided, Undefined
+from derivations.evidence.numbers.failures import Nonexistent, NoValue, Opaque, Undecided, Undefined
 from derivations.evidence.numbers.floats import mpmath_at, to_ball, to_mpmath
-from derivations.evidence.numbers.germs import between, pieces
+from derivations.evidence.numbers.germs import Piece, between, pieces
 from derivations.evidence.numbers.polynomials import Polynomial, as_polynomial
 from derivations.evidence.numbers.reals import ONE, ZERO, Real, is_infinite
 from derivations.limits.budget import Budget
 
-Curve = Callable[[Real], Real]
-
 _DIGITS = (16, 24)
 _AGREEMENT = 1e-7
+_LATER_TERMS = (48, 100, 300, 1000, 10**4, 10**5)
 _FAR = (20, 40, 80, 160)
 """A limit is approached to within 10 to the minus each of these."""
 
@@ -56,8 +57,10 @@ def exact_integral(curve: Curve, low: Real, high: Real, budget: Budget) -> Real 
     if is_infinite(low) or is_infinite(high):
         return None
     is_plain = isinstance(low, fmpq) and isinstance(high, fmpq) and low < high
-    result = _piece_by_piece(curve, low, high) if is_plain else None
-    return _term_by_term(curve, low, high, budget) if result is None else result
+    with suppress(Opaque):
+        result = _piece_by_piece(curve, low, high) if is_plain else None
+        return _term_by_term(curve, low, high, budget) if result is None else result
+    return None
 
 
 def _piece_by_piece(curve: Curve, low: fmpq, high: fmpq) -> fmpq | None:
@@ -93,7 +96,11 @@ def integral(curve: Curve, low: Real, high: Real) -> Real:
         return -integral(curve, high, low)
     if not a < b:
         raise Undecided("the ends of an integral cannot be told apart")
-    parts = pieces(lambda x: [curve(x)], *(None if is_infinite(x) else x for x in (a, b)))
+    start, end = (None if is_infinite(x) else x for x in (a, b))
+    try:
+        parts = pieces(lambda x: [curve(x)], start, end)
+    except Opaque:  # An inner integral. Were there a kink, the quadrature would not settle.
+        parts = [Piece(start, end, [None], certain=False)]
     if any(part.ratios is None for part in parts):
         raise Undefined("an integrand is undefined on part of the range")
     cuts = [part.high for part in parts[:-1]]
@@ -124,31 +131,16 @@ def _quadrature(curve: Curve, low: Real, high: Real) -> Real:
         # 3u² - 2u³ is flat at both ends, which takes away a singularity like that of 1/√x.
         return curve(low + (high - low) * (u * u * (3 - 2 * u))) * (high - low) * (6 * u * (1 - u))
 
-    top = "inf" if is_infinite(low) or is_infinite(high) else "1"
+    rule = partial(from_zero, is_endless=is_infinite(low) or is_infinite(high))
     with reals.precision(2 * reals.BITS):  # The nodes come very close to the ends.
-        return _linear(partial(_from_zero, top), moved, moved(arb(0.37)))
-
-
-def _from_zero(top: str, curve: Curve) -> Real:
-    # mpmath's tolerance is absolute, so the curve is scaled to a height near 1.
-    sampled = (0.003, 0.03, 0.2, 0.5, 0.8, 0.97) + ((2, 5, 12, 40) if top == "inf" else ())
-    height = max(abs(arb(curve(arb(u)))).mid() for u in sampled)
-    height = arb(1) if height.is_zero() else height
-    results = []
-    for digits in _DIGITS:
-        mp = mpmath_at(digits)
-        result, error = mp.quad(_in_mpmath(curve, mp, 1 / height), [0, mp.mpf(top)], error=True)
-        results.append(to_ball(result))
-    if not error < _AGREEMENT**2:
-        raise Undecided("an integral does not settle numerically, and may diverge")
-    return _agreed(results[0], results[1], ONE + abs(results[1]), "an integral") * height
+        return _linear(rule, moved, moved(arb(0.37)))
 
 
 def _in_mpmath(curve: Curve, mp: Any, scale: Real) -> Callable[[Any], Any]:
     def converted(x: Any) -> Any:
         y = arb(curve(to_ball(x))) * scale
         if not y.rad() < abs(y.mid()) * 1e-25 + 1e-25 or not abs(y) < 1e300:
-            raise Undecided("an integral or a series does not settle numerically, and may diverge")
+            raise Undecided("a series does not settle numerically, and may diverge")
         return to_mpmath(y, mp) if abs(y.mid()) > 1e-300 else mp.zero
 
     return converted
@@ -234,6 +226,8 @@ def _series(first: int, curve: Curve) -> Real:
         raise Undecided("a series begins with many zeros")
     if heights[0] < height * 1e-300 and (direct := _summed_directly(term, first)) is not None:
         return direct
+    if any(abs(term(first + n)) > height for n in _LATER_TERMS):
+        raise Undecided("the terms of a series grow for too long to be summed")
     results = []
     for digits in _DIGITS:
         mp = mpmath_at(digits)

@@ -16,6 +16,7 @@ from flint import arb, fmpq
 
 from derivations.evidence.evaluation import calculus
 from derivations.evidence.evaluation.functions import call
+from derivations.evidence.evaluation.quadrature import Curve
 from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.failures import Undecided, Undefined
 from derivations.evidence.numbers.matrices import Value, entries, entrywise
@@ -122,6 +123,10 @@ class Variable:
                 return reals.divide(self._shared(entry), _positive(given[0]))
             case Law.LAPLACE:
                 return given[0] + self._shared(entry) * _positive(given[1])
+            case Law.GAMMA:
+                return reals.divide(self._own(entry, _positive(given[0])), _positive(given[1]))
+            case Law.BETA:
+                return self._own(entry, *map(_positive, given))
             case Law.BERNOULLI | Law.BINOMIAL | Law.POISSON:
                 rate = reals.centre(given[-1])
                 if rate < 0 or (rate > 1 and law is not Law.POISSON):
@@ -180,6 +185,11 @@ def _moment(source: Source, order: int, chance: Chance) -> Real:
             return fmpq(factorial(order))
         case Law.LAPLACE:
             return ZERO if order % 2 else fmpq(factorial(order))
+        case Law.GAMMA:
+            return _rising(source.parameters[0], order)
+        case Law.BETA:
+            a, b = source.parameters
+            return reals.divide(_rising(a, order), _rising(a + b, order))
         case Law.POISSON:
             moments = [ONE]
             for k in range(order):
@@ -189,11 +199,26 @@ def _moment(source: Source, order: int, chance: Chance) -> Real:
     assert_never(source.law)
 
 
+def _rising(x: Real, count: int) -> Real:
+    return prod((x + k for k in range(count)), start=ONE)
+
+
 def _exp(x: Real) -> Real:
     return reals.smooth(Function.EXP, x)
 
 
-_DENSITIES: dict[Law, tuple[Real, Real, calculus.Curve]] = {
+def _kernel(x: Real, shape: Real) -> Real:
+    """`xˢ⁻¹ / Γ(s)`."""
+    return reals.divide(reals.power(x, shape - 1, odd_roots=False), call(Function.GAMMA, [shape]))
+
+
+_DENSITIES: dict[Law, tuple[Real, Real, Callable[..., Real]]] = {
+    Law.GAMMA: (ZERO, arb.pos_inf(), lambda x, shape: _kernel(x, shape) * _exp(-x)),
+    Law.BETA: (
+        ZERO,
+        ONE,
+        lambda x, a, b: _kernel(x, a) * _kernel(1 - x, b) * call(Function.GAMMA, [a + b]),
+    ),
     Law.NORMAL: (
         arb.neg_inf(),
         arb.pos_inf(),
@@ -210,7 +235,8 @@ def typical(source: Source, chance: Chance) -> Real:
     seeded = Random(f"{source.key} {chance.variant}")
     if (masses := _masses(source, chance)) is not None:
         return seeded.choice([x for x, mass in masses if not reals.vanishes(mass)])
-    low, high = {Law.UNIFORM: (1, 7), Law.EXPONENTIAL: (1, 30)}.get(source.law, (-24, 24))
+    eighths = {Law.UNIFORM: (1, 7), Law.BETA: (1, 7), Law.EXPONENTIAL: (1, 30), Law.GAMMA: (1, 30)}
+    low, high = eighths.get(source.law, (-24, 24))
     spot = fmpq(seeded.randint(low, high), 8)
     return reals.floor(abs(spot)) if source.law is Law.POISSON else spot
 
@@ -267,7 +293,7 @@ class Averager:
         return matrices.like(sample, results)
 
 
-def _integrate_out(source: Source, curve: calculus.Curve) -> Real:
+def _integrate_out(source: Source, curve: Curve) -> Real:
     if source.law is Law.POISSON:
         rate = source.parameters[0]
 
@@ -279,4 +305,4 @@ def _integrate_out(source: Source, curve: calculus.Curve) -> Real:
 
         return calculus.series(weighted, 0)
     low, high, density = _DENSITIES[source.law]
-    return calculus.integral(lambda x: curve(x) * density(x), low, high)
+    return calculus.integral(lambda x: curve(x) * density(x, *source.parameters), low, high)

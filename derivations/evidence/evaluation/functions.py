@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
 from itertools import combinations_with_replacement
-from math import prod
+from math import gcd, prod
 
 from flint import fmpq, fmpz
 
@@ -68,6 +68,7 @@ _FUNCTIONS: dict[Function, Callable[..., Real]] = {
     Function.MIN: lambda *xs: -reduce(reals.larger, (-x for x in xs)),
     Function.FACTORIAL: _factorial,
     Function.BINOMIAL: _binomial,
+    Function.GCD: lambda *xs: fmpq(gcd(*map(reals.whole, xs))),
     Function.LEGENDRE: partial(_recurrence, lambda k: (fmpq(2 * k + 1, k + 1), fmpq(k, k + 1))),
     Function.CHEBYSHEV: partial(_recurrence, lambda k: (fmpq(2), ONE)),
     Function.TRACE: lambda a: reals.total(matrices.main_diagonal(a)),

@@ -3,7 +3,8 @@
 Any other is found numerically, and kept only if a search round it finds nothing better.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -40,6 +41,18 @@ def solve(problem: Problem) -> Solution:
     if is_free and (solution := _quadratic(problem)) is not None:
         return solution
     return _on_a_line(problem) if problem.size == 1 else _in_space(problem)
+
+
+def chosen(kind: Extreme, values: Sequence[Real], first: int) -> Real:
+    """Of values whose indices run from `first`."""
+    if not values:
+        raise Undefined("it is the optimum of no values")
+    costs = [-x if kind in (Extreme.MAX, Extreme.ARGMAX) else x for x in values]
+    least = -reduce(reals.larger, (-cost for cost in costs))
+    if kind in (Extreme.MIN, Extreme.MAX):
+        return least if kind is Extreme.MIN else -least
+    places = [k for k, cost in enumerate(costs, first) if cost is least or not order(cost, least)]
+    return Solution(fmpq(places[0]), least, len(places) == 1, certain=True).answer(kind)
 
 
 def _not_found(*, certain: bool) -> Undefined | Undecided:

@@ -13,7 +13,7 @@ from derivations.evidence.evaluation import calculus, chance, functions, optima
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.problems import Problem
 from derivations.evidence.evaluation.truth import Truth, compare, every, has, some
-from derivations.evidence.numbers import matrices, reals
+from derivations.evidence.numbers import matrices, reals, roots
 from derivations.evidence.numbers.duals import linearise
 from derivations.evidence.numbers.failures import Undecided, Undefined
 from derivations.evidence.numbers.floats import Float, mpmath_at, to_mpmath
@@ -21,11 +21,12 @@ from derivations.evidence.numbers.matrices import Value, entries
 from derivations.evidence.numbers.reals import ONE, ZERO, Real
 from derivations.limits.budget import DIMENSION, TERMS, Budget
 from derivations.terms import nodes as n
+from derivations.terms.choices import is_choice, range_of
 from derivations.terms.nodes import Function, Statement, Term
 from derivations.terms.shapes import SCALAR, Dim, Shape
 from derivations.terms.walk import free_names, subtrees
 
-_STEPS_AT_A_NODE = 8
+_STEPS_AT_A_NODE = 4
 """What a numerical method spends round each value that it asks for."""
 
 _plain_slot = lru_cache(maxsize=1 << 10)(Slot)
@@ -165,6 +166,8 @@ class Scope:
                 return self._integral(term)
             case n.Limit():
                 return self._limit(term)
+            case n.Optimum() if is_choice(term):
+                return self._choice(term)
             case n.Optimum():
                 solution = optima.solve(self.problem(term))
                 self.run.estimated |= not solution.certain
@@ -211,8 +214,10 @@ class Scope:
             if isinstance(exponent, arb) and count is not None:
                 base = base * arb(1)  # A far term of a series has too many digits to be exact.
             return reals.power(base, exponent, odd_roots=not free_names(term.exponent))
+        if count is None and (count := reals.integer(2 * exponent)) is not None:
+            base = roots.square_root_of(base)
         if count is None:
-            raise Undecided("a fractional power of a matrix is not computed")
+            raise Undecided("of fractional powers of a matrix, only halves are computed")
         self.run.budget.spend(matrices.size_of(base)[0] ** 3 // 8 * count.bit_length())
         return matrices.matrix_power(base, count)
 
@@ -307,6 +312,13 @@ class Scope:
             here, *slot, look, lambda name, at, *extent: self._look_up(Slot(name, at), *extent)
         )
         return variable.value(parameters, height, width)
+
+    def _choice(self, term: n.Optimum) -> Value:
+        if (ends := range_of(term)) is None:
+            raise Undecided("an optimum over integers needs a first and a last one")
+        first, last = (reals.whole(self.value(end)) for end in ends)
+        values = [scope.value(term.body) for scope in self._each(term.variable, first, last)]
+        return optima.chosen(term.kind, values, first)
 
     def problem(self, term: n.Optimum) -> Problem:
         """The optimum as a minimum over a list of numbers."""

@@ -39,6 +39,8 @@ _SLOPES: dict[Function, Callable[[Real, Real], Real]] = {
     Function.COSH: lambda x, y: smooth(Function.SINH, x),
     Function.TANH: lambda x, y: 1 - y * y,
     Function.ERF: lambda x, y: divide(2 * smooth(Function.EXP, -x * x), square_root(pi())),
+    Function.GAMMA: lambda x, y: y * smooth(Function.DIGAMMA, x),
+    Function.DIGAMMA: lambda x, y: smooth(Function.TRIGAMMA, x),
 }
 
 

@@ -19,3 +19,7 @@ class Nonexistent(Undefined):
 
 class Undecided(NoValue):
     """There may be a value, but our methods do not give it with certainty."""
+
+
+class Opaque(Undecided):
+    """A value that is found numerically cannot show how it depends on an unknown."""

@@ -75,6 +75,8 @@ class Float(Extension):
 
     def smooth(self, function: Function) -> Real:
         context = self.value.context
+        if function is Function.TRIGAMMA:
+            return Float(context.psi(1, self.value))
         result = getattr(context, _MPMATH_NAMES.get(function, function))(self.value)
         if not isinstance(result, context.mpf):
             raise Undecided(f"{function} is taken at the very edge of its domain")

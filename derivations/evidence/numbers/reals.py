@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, Self, TypeAlias
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
-from derivations.evidence.numbers.failures import OutsideDomain, Undecided, Undefined
+from derivations.evidence.numbers.failures import Opaque, OutsideDomain, Undecided, Undefined
 from derivations.limits.budget import DIGITS
 from derivations.terms.nodes import Function
 
@@ -132,7 +132,7 @@ def plain(x: Real) -> Real:
     """A number for a numerical method, which cannot carry a dependence on an unknown."""
     value = centre(x)
     if isinstance(x, Extension) and x.level > 0:
-        raise Undecided("a value that is found numerically depends on an unknown")
+        raise Opaque("a value that is found numerically depends on an unknown")
     return value
 
 
@@ -294,6 +294,8 @@ _IN_BALLS: dict[Function, Callable[[arb], arb]] = {
     Function.TANH: arb.tanh,
     Function.ERF: arb.erf,
     Function.GAMMA: arb.gamma,
+    Function.DIGAMMA: arb.digamma,
+    Function.TRIGAMMA: lambda x: acb(x).polygamma(1).real,
 }
 SMOOTH = frozenset(_IN_BALLS)
 
@@ -324,7 +326,9 @@ def _check_domain(function: Function, x: Real) -> None:
                 raise Undefined("it takes the logarithm of zero")
         case Function.ARCSIN | Function.ARCCOS if sign(x - 1) > 0 or sign(x + 1) < 0:
             raise Undefined(f"{function} takes a number from -1 to 1")
-        case Function.GAMMA if (count := integer(x)) is not None and count <= 0:
+        case Function.GAMMA | Function.DIGAMMA | Function.TRIGAMMA if (
+            count := integer(x)
+        ) is not None and count <= 0:
             raise Undefined("the gamma function has a pole there")
 
 

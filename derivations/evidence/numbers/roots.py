@@ -6,11 +6,21 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
+from derivations.evidence.numbers import matrices
 from derivations.evidence.numbers.duals import linearise
-from derivations.evidence.numbers.failures import NoValue, Undecided
+from derivations.evidence.numbers.failures import NoValue, Undecided, Undefined
 from derivations.evidence.numbers.germs import between, in_order, inside
-from derivations.evidence.numbers.matrices import dot, solve
-from derivations.evidence.numbers.reals import ZERO, Real, centre, fraction, is_zero, rational
+from derivations.evidence.numbers.matrices import Value, dot, solve
+from derivations.evidence.numbers.reals import (
+    ZERO,
+    Extension,
+    Real,
+    centre,
+    fraction,
+    is_zero,
+    rational,
+    vanishes,
+)
 from derivations.limits.budget import LimitExceeded
 
 System = Callable[[list[Real]], Sequence[Real]]
@@ -64,6 +74,27 @@ def _descend(system: System, x: list[Real], step: list[Real], error: Real) -> li
         except NoValue:
             continue
     raise Undecided("an equation could not be solved numerically")
+
+
+def square_root_of(matrix: Value) -> Value:
+    """The positive definite root, by the iteration of Denman and Beavers."""
+    if any(isinstance(x, Extension) and x.level > 0 for x in matrices.entries(matrix)):
+        raise Undecided("the root of a matrix that depends on an unknown is not computed")
+    a = matrices.entrywise(centre, matrix)
+    if not all(map(vanishes, matrices.entries(matrices.subtract(a, matrices.transpose(a))))):
+        raise Undefined("it takes the root of a matrix that is not symmetric")
+    if not all(minors > 0 for minors in matrices.principal_minor_sums(a)):
+        raise Undecided("only the root of a positive definite matrix is computed")
+
+    def mean(x: Value, y: Value) -> Value:
+        return matrices.entrywise(lambda p, q: _midpoint((p + q) / 2), x, matrices.inverse(y))
+
+    root, inverse = a, matrices.identity(matrices.size_of(a)[0])
+    for _ in range(_MOST_STEPS):
+        before, root, inverse = root, mean(root, inverse), mean(inverse, root)
+        if _size(matrices.entries(matrices.subtract(root, before))) < _CONVERGED:
+            return matrices.entrywise(_settled, root)
+    raise Undecided("the root of a matrix could not be computed")
 
 
 def spread(low: Real | None, high: Real | None) -> list[fmpq]:

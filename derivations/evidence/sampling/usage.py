@@ -7,6 +7,7 @@ from math import inf
 
 from derivations.terms import build
 from derivations.terms import nodes as n
+from derivations.terms.choices import range_of
 from derivations.terms.nodes import Function, Law, Sign, Statement, Term
 from derivations.terms.walk import Tree, bound_symbols, children, dimensions, free_names, subtrees
 
@@ -47,12 +48,14 @@ def _integer_places(node: Tree) -> Iterator[tuple[Term, Use]]:
             yield from (
                 (end, Use.LENGTH if over_array else Use.COUNT) for end in (node.low, node.high)
             )
-        case n.Call(Function.FACTORIAL | Function.BINOMIAL, arguments):
+        case n.Call(Function.FACTORIAL | Function.BINOMIAL | Function.GCD, arguments):
             yield from ((argument, Use.COUNT) for argument in arguments)
         case n.Call(Function.LEGENDRE | Function.CHEBYSHEV, (degree, _)):
             yield degree, Use.COUNT
         case n.Power(base, exponent) if not base.shape.is_scalar:
             yield exponent, Use.COUNT
+        case n.Optimum() if (ends := range_of(node)) is not None:
+            yield from ((end, Use.LENGTH) for end in ends)
         case n.Random(_, Law.BINOMIAL, (trials, _)):
             yield trials, Use.COUNT
 
@@ -119,6 +122,8 @@ def _parameter_ranges(law: n.Random) -> list[Statement]:
             return [n.Relation(Sign.AT_LEAST, p, zero), n.Relation(Sign.AT_MOST, p, one)]
         case (Law.POISSON | Law.EXPONENTIAL | Law.LAPLACE, (*_, scale)) if scale.shape.is_scalar:
             return [n.Relation(Sign.GREATER, scale, zero)]
+        case (Law.GAMMA | Law.BETA, parameters) if all(x.shape.is_scalar for x in parameters):
+            return [n.Relation(Sign.GREATER, x, zero) for x in parameters]
         case (Law.UNIFORM, (low, high)) if low.shape.is_scalar:
             return [n.Relation(Sign.LESS, low, high)]
     return []

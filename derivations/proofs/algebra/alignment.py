@@ -59,6 +59,10 @@ def _by_means_of(scope: Scope, larger: Term, smaller: Term, parts: list[Term]) -
         case n.Call(Function.GAMMA, (upper,)), n.Call(Function.GAMMA, (lower,)):
             if count := steps(upper, lower):
                 return n.Multiply((smaller, rising(scope.scalar(lower), count).term))
+        case n.Call(Function.DIGAMMA, (upper,)), n.Call(Function.DIGAMMA, (lower,)):
+            if 0 < (count := steps(upper, lower)) <= _MOST_PARTS:
+                shifts = (n.Add((lower, build.number(k))) for k in range(count))
+                return n.Add((smaller, *map(build.inverse, shifts)))
         case n.Call(function, (angle,)), n.Call(other, (part,)) if {function, other} <= _CIRCULAR:
             if (count := (scope.scalar(angle) / scope.scalar(part)).integer or 0) > 1:
                 return of_multiple_angle(scope, function, scope.scalar(part), count).term

@@ -54,6 +54,8 @@ _SLOPES: dict[Function, Callable[[Term], Term]] = {
         _times(_TWO, _call(Function.EXP, n.Negate(n.Power(x, _TWO)))),
         _call(Function.SQRT, n.Constant(n.Named.PI)),
     ),
+    Function.GAMMA: lambda x: _times(_call(Function.GAMMA, x), _call(Function.DIGAMMA, x)),
+    Function.DIGAMMA: lambda x: _call(Function.TRIGAMMA, x),
     Function.ABS: lambda x: _call(Function.SIGN, x),
     Function.SIGN: lambda _: build.number(0),
     Function.FLOOR: lambda _: build.number(0),

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
-from math import ceil, factorial, floor
+from math import factorial, floor
 from typing import TYPE_CHECKING
+
+from flint import fmpq
 
 from derivations.proofs.algebra import elementary
 from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Monomial, OutOfReach
 from derivations.proofs.algebra.elementary import PI, opaque, summands
-from derivations.proofs.algebra.ratios import HALF, ONE, ZERO, Ratio, product
+from derivations.proofs.algebra.ratios import HALF, ONE, ZERO, Ratio, product, total
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function
 
@@ -48,10 +50,10 @@ def scalar_function(scope: Scope, function: Function, arguments: Sequence[Ratio]
             return _odd(scope, function, x)
         case Function.ARCCOS:
             return HALF * Ratio.atom(PI) - _odd(scope, Function.ARCSIN, x)
-        case Function.FLOOR | Function.CEILING:
-            if x.constant is not None:
-                return Ratio.number((floor if function is Function.FLOOR else ceil)(x.constant))
-            return x if scope.signs.integer(x) else opaque(function, x)
+        case Function.FLOOR:
+            return _floor(scope, x)
+        case Function.CEILING:
+            return -_floor(scope, -x)
         case Function.MAX | Function.MIN:
             side = ONE if function is Function.MAX else -ONE
             ordered = sorted(arguments, key=lambda each: Atom.of(each.term))
@@ -64,12 +66,27 @@ def scalar_function(scope: Scope, function: Function, arguments: Sequence[Ratio]
             return elementary.sign(scope, x) ** 2
         case Function.GAMMA:
             return _gamma(x)
+        case Function.DIGAMMA | Function.TRIGAMMA:
+            return opaque(function, x)
+        case Function.GCD:
+            return opaque(function, *sorted(arguments, key=lambda each: Atom.of(each.term)))
         case Function.FACTORIAL:
             return _gamma(x + ONE)
         case Function.BINOMIAL:
             return _binomial(scope, arguments[0], x)
         case Function.LEGENDRE | Function.CHEBYSHEV:
             return _orthogonal_polynomial(scope, function, arguments[0], x)
+
+
+def _floor(scope: Scope, x: Ratio) -> Ratio:
+    """Whole multiples of integers are taken outside."""
+    wholes = (
+        Ratio.monomial(monomial, fmpq(coefficient.floor()))
+        for monomial, coefficient in ({} if x.denominator else x.numerator).items()
+        if scope.signs.integer(Ratio.monomial(monomial)) and (coefficient.q == 1 or not monomial)
+    )
+    rest = x - (whole := total(wholes))
+    return whole if rest.constant is not None else whole + opaque(Function.FLOOR, rest)
 
 
 def _quotient(function: Function, turn: Turn) -> Ratio:
@@ -171,6 +188,11 @@ def _binomial(scope: Scope, top: Ratio, bottom: Ratio) -> Ratio:
     if signs.integer(top) and signs.integer(bottom) and signs.nonnegative(top):
         if rest.integer is not None:
             return falling(rest.integer) if rest.integer >= 0 else ZERO
+        for margin in (rest, bottom):
+            if signs.nonnegative(-margin - ONE, ask=False):
+                return ZERO
+            if not signs.nonnegative(margin, ask=False):
+                signs.note(n.Sign.GREATER, margin + ONE)
         bottom = min(bottom, rest, key=lambda each: Atom.of(each.term))
     return opaque(Function.BINOMIAL, top, bottom)
 

@@ -26,6 +26,9 @@ _PARTIAL = {
     Function.ARCSIN,
     Function.ARCCOS,
     Function.GAMMA,
+    Function.DIGAMMA,
+    Function.TRIGAMMA,
+    Function.GCD,
     Function.FACTORIAL,
     Function.BINOMIAL,
 }

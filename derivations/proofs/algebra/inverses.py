@@ -12,7 +12,7 @@ from derivations.proofs.algebra.blocks import Grid, grid, matrix_term, placement
 from derivations.proofs.algebra.elementary import power
 from derivations.proofs.algebra.givens import FIRST
 from derivations.proofs.algebra.indexing import diagonal_matrix
-from derivations.proofs.algebra.ratios import ONE, ZERO, Ratio, total
+from derivations.proofs.algebra.ratios import HALF, ONE, ZERO, Ratio, total
 from derivations.proofs.algebra.traces import is_row, rotations
 from derivations.proofs.algebra.words import Words, word_order, word_shape
 from derivations.terms import build
@@ -28,6 +28,8 @@ _LARGEST_POWER = 64
 
 def matrix_power(scope: Scope, base: Words, exponent: Ratio) -> Words:
     shape, count = base.shape, exponent.integer
+    if exponent.constant is not None and count is None:
+        return _half_power(scope, base, exponent + exponent)
     if count is None:
         return _open_power(scope, base, exponent)
     if abs(count) > _LARGEST_POWER:
@@ -38,6 +40,18 @@ def matrix_power(scope: Scope, base: Words, exponent: Ratio) -> Words:
     for _ in range(abs(count) - 1):
         result = scope.rules.times(result, factor)
     return result
+
+
+def _half_power(scope: Scope, base: Words, halves: Ratio) -> Words:
+    """A power of the letter `R` with `Rᵀ = R` and `RR = base`."""
+    if halves.integer is None:
+        raise OutOfReach
+    letter = Letter.of(n.Power(base.term, HALF.term))
+    letter.symmetric = True
+    root = Words.word(letter)
+    with scope.tracking():
+        scope.rules.add_identity(scope.rules.times(root, root) - base)
+    return matrix_power(scope, scope.rules.reduced(root), halves)
 
 
 def _open_power(scope: Scope, base: Words, exponent: Ratio) -> Words:
@@ -203,7 +217,7 @@ def _primitive_determinant(scope: Scope, form: Words) -> Ratio:
         base, u, v = update
         return _det(scope, base) * (ONE + times(v, times(inverse(scope, base), u)).value)
     match form.term:
-        case n.Power(matrix, exponent) if not isinstance(exponent, n.Number):
+        case n.Power(matrix, exponent) if exponent != build.number(-1):
             return power(scope, _det(scope, scope.matrix(matrix)), scope.scalar(exponent))
     for rule in (_schur, _without_inverse, _sylvester):
         if (value := rule(scope, form)) is not None:

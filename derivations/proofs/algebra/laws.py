@@ -86,12 +86,24 @@ def _uniform_moment(degree: int, low: Term, high: Term) -> Term:
     return n.Divide(build.add(*terms), build.number(degree + 1))
 
 
+def _rising(x: Term, count: int) -> Term:
+    return n.Multiply((_ONE, *(build.add(x, build.number(k)) for k in range(count))))
+
+
+_MOMENTS: dict[Law, Callable[..., Term]] = {
+    Law.UNIFORM: _uniform_moment,
+    Law.GAMMA: lambda k, shape, rate: n.Divide(_rising(shape, k), n.Power(rate, build.number(k))),
+    Law.BETA: lambda k, a, b: n.Divide(_rising(a, k), _rising(build.add(a, b), k)),
+}
+"""`E[Xᵏ]`, where the generating function would not serve."""
+
+
 def by_law(scope: Scope, monomial: Monomial) -> Ratio | None:
     """`E[Xᵏ exp(tX)]` for one scalar `X` is the k-th derivative of its generating function."""
     for law in laws_of(scope, monomial):
         kind, name = law.statement.law, law.statement.variable.name
         draw, *others = dict.fromkeys(draws(poly.monomial_term(monomial), name, by_entries=True))
-        if others or kind not in _GENERATING or (entry := as_entry(draw)) is None:
+        if others or kind not in _GENERATING | _MOMENTS or (entry := as_entry(draw)) is None:
             continue
         parameters = law.parameters_at(entry.leaf)
         entrywise = law.statement.independent_parts and isinstance(entry.leaf, Symbol)
@@ -123,8 +135,10 @@ def _scalar_moment(
         t += line[0] * Ratio.number(exponent)
     if degree not in range(HIGHEST_MOMENT + 1):
         return None
-    if law is Law.UNIFORM and not t:
-        return scope.scalar(_uniform_moment(int(degree), *parameters))
+    if law in _MOMENTS and not t:
+        return scope.scalar(_MOMENTS[law](int(degree), *parameters))
+    if law not in _GENERATING:
+        return None
     if t and law in _CONVERGENCE:
         margin = scope.scalar(_CONVERGENCE[law](t.term, *parameters))
         if not scope.signs.positive(margin):

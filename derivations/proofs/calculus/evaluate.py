@@ -1,7 +1,8 @@
-"""Replace one limit, integral or sum in a claim by its value."""
+"""Replace one limit, integral, sum or expectation in a claim by its value."""
 
 from collections.abc import Iterator
 
+from derivations.proofs.calculus.densities import by_density
 from derivations.proofs.calculus.integrals import integral_values
 from derivations.proofs.calculus.limits import limit_value
 from derivations.proofs.calculus.oracle import Value
@@ -68,24 +69,30 @@ def _all_together(claim: Claim, prover: Prover) -> Proof | None:
 def _one_at_a_time(claim: Claim, prover: Prover) -> Proof | None:
     goal = claim.statement
     for part in open_parts(goal):
-        if not isinstance(part, n.Limit | n.Integral | n.Sum):
+        if not isinstance(part, n.Limit | n.Integral | n.Sum | n.Expectation):
             continue
         for value, proof in _values(part, claim.context, prover):
             if not computes_with_infinity(value):
                 rest = prover(Claim(replace(goal, part, value), claim.context), in_full=True)
-                return rest and combine(f"{proof.method}, then {rest.method}", (proof, rest))
+                return rest and combine(_in_turn(proof.method, rest.method), (proof, rest))
             return proof if _says_so(goal, part, value) else None
     return None
 
 
+def _in_turn(*methods: str) -> str:
+    return ", then ".join(dict.fromkeys(", then ".join(methods).split(", then ")))
+
+
 def _values(
-    term: n.Limit | n.Integral | n.Sum, context: Context, prover: Prover
+    term: n.Limit | n.Integral | n.Sum | n.Expectation, context: Context, prover: Prover
 ) -> Iterator[Value]:
     match term:
         case n.Limit():
             yield from filter(None, [limit_value(term, context, prover)])
         case n.Integral():
             yield from integral_values(term, context, prover)
+        case n.Expectation():
+            yield from by_density(term, context, prover)
         case n.Sum():
             yield from sum_values(term, context, prover)
 

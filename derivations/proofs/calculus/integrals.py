@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from derivations.proofs.algebra import differentiate
+from derivations.proofs.calculus.kernels import by_kernels
 from derivations.proofs.calculus.limits import one_sided
 from derivations.proofs.calculus.oracle import Task, Value, ask
 from derivations.proofs.domains import continuity, requirements, smoothness
@@ -19,7 +20,6 @@ from derivations.proofs.forms import (
     linear,
     nonnegative,
     open_parts,
-    parts_of,
     plus,
     replace,
     solved_for,
@@ -32,7 +32,7 @@ from derivations.terms import nodes as n
 from derivations.terms.build import number, subtract
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Function, Statement, Symbol, Term
-from derivations.terms.walk import free_names, substitute
+from derivations.terms.walk import free_names, substitute, subtrees
 
 _MOST_PARTS = 6
 _PIECES = "integration piece by piece"
@@ -41,9 +41,10 @@ _POLYNOMIALS = (Function.LEGENDRE, Function.CHEBYSHEV)
 
 def integral_values(integral: n.Integral, context: Context, prover: Prover) -> Iterator[Value]:
     x, body, within = inside(integral, context)
+    yield from by_kernels(integral, context, prover)
     if pieces := _in_pieces(integral, context, prover):
         yield pieces
-    if any(isinstance(p, n.Call) and p.function in _POLYNOMIALS for p in parts_of(body)):
+    if any(isinstance(p, n.Call) and p.function in _POLYNOMIALS for p in subtrees(body)):
         body = Normaliser(()).normal(body)
     guesses = chain(
         _undoing_derivatives(body, x, Normaliser(within)),
@@ -136,7 +137,7 @@ def _undoing_derivatives(body: Term, x: Symbol, normaliser: Normaliser) -> Itera
     rest = normaliser.normal(body)
     for _ in range(_MOST_PARTS):
         options = [
-            (len(parts_of(part)), scale, monomial, part)
+            (len(subtrees(part)), scale, monomial, part)
             for monomial, scale in linear(rest).items()
             for part in open_parts(monomial)
             if isinstance(part, n.Derivative) and x.name in free_names(part.at)

@@ -1,6 +1,5 @@
 """Limits by continuity, by arithmetic with ±∞, and by L'Hôpital's rule."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
@@ -9,6 +8,7 @@ from derivations.proofs.calculus.oracle import Task, Value, ask
 from derivations.proofs.domains import continuity
 from derivations.proofs.forms import (
     MINUS_INFINITY,
+    PI,
     TWO,
     UNITY,
     ZERO,
@@ -16,14 +16,15 @@ from derivations.proofs.forms import (
     computes_with_infinity,
     constant_value,
     equals,
+    exponent_of,
     fresh_symbol,
     is_infinite,
     less,
     linear,
     nonzero,
-    parts_of,
     plus,
     positive,
+    quotient_factors,
     shifted,
     times,
     vanishes,
@@ -36,13 +37,13 @@ from derivations.terms import nodes as n
 from derivations.terms.build import number
 from derivations.terms.nodes import INFINITY, Function, Statement, Symbol, Term
 from derivations.terms.shapes import SCALAR
-from derivations.terms.walk import free_names, substitute
+from derivations.terms.walk import free_names, substitute, subtrees
 
 _MOST_ROUNDS = 40
 _MOST_DERIVATIVES = 6
 _FAR = 1000
 _WAVES = (Function.SIN, Function.COS, Function.TAN)
-_RIGHT_ANGLE = n.Divide(n.Constant(n.Named.PI), TWO)
+_RIGHT_ANGLE = n.Divide(PI, TWO)
 _AT_INFINITY: dict[Function, tuple[Term | None, Term]] = {
     Function.EXP: (ZERO, INFINITY),
     Function.LOG: (None, INFINITY),
@@ -192,10 +193,10 @@ class _Approach:
                 )
             case n.Call(function, (argument,)) if argument.shape.is_scalar:
                 return self._of_call(function, argument)
-        factors = list(_factors(term, 1))
+        factors = quotient_factors(term)
         if factors == [(term, 1)] or not all(factor.shape.is_scalar for factor, _ in factors):
             return None
-        growths = {factor: rate for factor, _ in factors if (rate := _exponent_of(factor))}
+        growths = {factor: rate for factor, _ in factors if (rate := exponent_of(factor))}
         if len(growths) > 1:
             merged = plus(
                 *(times(number(power), growths[f]) for f, power in factors if f in growths)
@@ -282,7 +283,7 @@ class _Approach:
     def _signed_infinity(self, large: list[Term]) -> Term | None:
         sign = 1
         for factor in large:
-            ((part, _),) = (item for item in _factors(factor, 1) if item[0] != UNITY)
+            ((part, _),) = (item for item in quotient_factors(factor) if item[0] != UNITY)
             limit = self.limit(part)
             sign *= (self._sign(part, limit) if limit else None) or 0
         return None if sign == 0 else INFINITY if sign > 0 else MINUS_INFINITY
@@ -292,7 +293,7 @@ class _Approach:
         that is made of exp, ln and powers alone, or of waves whose arguments settle."""
         if self._depth >= _MOST_DERIVATIVES:
             return None
-        for part in parts_of(times(*small, *large)):
+        for part in subtrees(times(*small, *large)):
             if isinstance(part, n.Call) and part.function in _WAVES:
                 phase = self.limit(part.arguments[0])
                 if phase is None or is_infinite(phase):
@@ -302,7 +303,7 @@ class _Approach:
             (times(*large), times(*map(_reciprocal, small))),
         ]
         for above, below in sorted(quotients, key=lambda pair: self._awkwardness(*pair)):
-            unknown = any(isinstance(p, n.Apply) and self._moves(p) for p in parts_of(below))
+            unknown = any(isinstance(p, n.Apply) and self._moves(p) for p in subtrees(below))
             if (
                 self._rounds <= 0
                 or unknown
@@ -325,7 +326,7 @@ class _Approach:
         return sum(
             1 if factor == self._x or isinstance(factor, n.Power) else 3
             for term in (above, below)
-            for factor, power in _factors(term, 1)
+            for factor, power in quotient_factors(term)
             if power < 0
         )
 
@@ -333,30 +334,5 @@ class _Approach:
 def _reciprocal(term: Term) -> Term:
     if isinstance(term, n.Divide) and term.numerator == UNITY:
         return term.denominator
-    exponent = _exponent_of(term)
+    exponent = exponent_of(term)
     return apply(Function.EXP, n.Negate(exponent)) if exponent else n.Divide(UNITY, term)
-
-
-def _exponent_of(term: Term) -> Term | None:
-    match term:
-        case n.Call(Function.EXP, (exponent,)) | n.Power(n.Constant(n.Named.E), exponent):
-            return exponent
-    return None
-
-
-def _factors(term: Term, power: int) -> Iterator[tuple[Term, int]]:
-    """The factors above the line, with the power 1, and those below it, with -1."""
-    match term:
-        case n.Multiply(factors):
-            for factor in factors:
-                yield from _factors(factor, power)
-        case n.Negate(operand):
-            yield number(-1), 1
-            yield from _factors(operand, power)
-        case n.Divide(numerator, denominator):
-            yield from _factors(numerator, power)
-            yield from _factors(denominator, -power)
-        case n.Power(base, exponent) if (value := constant_value(exponent) or 0) < 0:
-            yield from _factors(base if value == -1 else n.Power(base, number(-value)), -power)
-        case _:
-            yield term, power

@@ -13,7 +13,6 @@ from derivations.proofs.forms import (
     equals,
     names_in,
     open_parts,
-    parts_of,
     positive,
     replace,
     times,
@@ -26,9 +25,10 @@ from derivations.proofs.optima.problem import Problem
 from derivations.proofs.proof import Proof, Prover, combine, first, prove_all
 from derivations.terms import nodes as n
 from derivations.terms.build import subtract, zero
+from derivations.terms.choices import is_choice
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Extreme, Function, Optimum, Relation, Sign, Statement, Term
-from derivations.terms.walk import free_names, substitute
+from derivations.terms.walk import free_names, substitute, subtrees
 
 _POINTS = (Extreme.ARGMIN, Extreme.ARGMAX)
 _MOST_RIVALS = 5
@@ -38,7 +38,7 @@ def prove_optimum(claim: Claim, prover: Prover) -> Proof | None:
     trees = (claim.statement, *claim.context)
     found = (part for tree in trees for part in open_parts(tree) if isinstance(part, Optimum))
     optimum = next(found, None)
-    if optimum is None or not is_certain(optimum, claim.context):
+    if optimum is None or is_choice(optimum) or not is_certain(optimum, claim.context):
         return None
     problem = Problem.of(optimum, claim, prover)
     return _inner_first(optimum, problem) or first(_attempts(optimum, problem, claim))
@@ -73,7 +73,7 @@ def prove_by_minimising(claim: Claim, prover: Prover) -> Proof | None:
 def _inner_first(outer: Optimum, problem: Problem) -> Proof | None:
     """In `min min f`, the inner value is found for every value of the outer variable."""
     inner = substitute(outer.body, {outer.variable.name: problem.variable})
-    if not isinstance(inner, Optimum) or inner.kind in _POINTS:
+    if not isinstance(inner, Optimum) or inner.kind in _POINTS or is_choice(inner):
         return None
     claim = problem.claim
     within = Claim(equals(inner, inner), (*claim.context, *problem.constraints))
@@ -93,6 +93,8 @@ def _attempts(optimum: Optimum, problem: Problem, claim: Claim) -> Iterator[Proo
     is_point = optimum.kind in _POINTS
     stated = _other_side(claim.statement, optimum)
     if is_point and isinstance(stated, Optimum) and stated.kind in _POINTS:
+        if is_choice(stated):
+            return
         yield _same_minimisers(problem, Problem.of(stated, claim, problem.prover))
     elif is_point and stated is not None:
         yield _in_logarithms(problem, stated)
@@ -155,7 +157,7 @@ def _by_name(optimum: Optimum, problem: Problem, claim: Claim, is_evaluated: boo
     w = problem.variable
     supposed = any(optimum in open_parts(fact) for fact in claim.context) or any(
         isinstance(part, n.Apply) and w.name in free_names(part)
-        for part in parts_of(problem.objective)
+        for part in subtrees(problem.objective)
     )
     exists = attained(problem) or (Proof("") if supposed else None)
     comparisons = dict(no_better_than(problem, _rivals(optimum, problem, claim)))

@@ -11,7 +11,6 @@ from derivations.proofs.forms import (
     apply,
     inner_product,
     is_piecewise,
-    parts_of,
     solved_for,
     squared_norm,
     times,
@@ -22,7 +21,7 @@ from derivations.terms import nodes as n
 from derivations.terms.build import inverse, subtract, zero
 from derivations.terms.nodes import Function, Relation, Sign, Term
 from derivations.terms.shapes import ONE
-from derivations.terms.walk import free_names
+from derivations.terms.walk import free_names, subtrees
 
 
 def guesses(problem: Problem) -> Iterator[Term]:
@@ -39,7 +38,7 @@ def guesses(problem: Problem) -> Iterator[Term]:
         yield from _on_each_plane(problem, free, normal(hessian)) if w.shape.is_vector else ()
     if w.shape.is_scalar:
         yield from landmarks(problem)
-        if (order is None and not any(map(is_piecewise, parts_of(objective)))) or (order or 0) > 2:
+        if (order is None and not any(map(is_piecewise, subtrees(objective)))) or (order or 0) > 2:
             roots = ask(Task.ROOTS, gradient, w, (), problem.context, problem.prover)
             yield from (root for root, _ in roots)
     elif order == 1:

@@ -14,7 +14,6 @@ from derivations.proofs.forms import (
     equals,
     nonnegative,
     open_parts,
-    parts_of,
     plus,
     positive,
     replace,
@@ -30,7 +29,7 @@ from derivations.terms.build import number, subtract, zero
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Function, Relation, Sign, Statement, Term
 from derivations.terms.shapes import SCALAR
-from derivations.terms.walk import free_names
+from derivations.terms.walk import free_names, subtrees
 
 
 def attained(problem: Problem) -> Proof | None:
@@ -97,7 +96,7 @@ def _is_regular(problem: Problem, term: Term) -> Proof | None:
     name = problem.variable.name
     needs = [need for need in requirements(term) if name in free_names(need)]
     closed = [need for need in needs if not _is_open(need)]
-    kinks = [p for p in parts_of(term) if _is_kink(p, name)]
+    kinks = [p for p in subtrees(term) if _is_kink(p, name)]
     if not problem.is_differentiable(term) or any(p not in open_parts(term) for p in kinks):
         return None
     rounded = rewrite(

@@ -9,7 +9,6 @@ from derivations.proofs.forms import (
     is_piecewise,
     less,
     linear,
-    parts_of,
     written_places,
 )
 from derivations.proofs.hypotheses import connected
@@ -24,6 +23,7 @@ from derivations.terms import nodes as n
 from derivations.terms.build import number
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Statement, Term
+from derivations.terms.walk import subtrees
 
 _ATTEMPTS = (("qfnra-nlsat", 200_000), ("smt", 30_000))
 """z3's tactics, each with its limit in z3's own count of steps."""
@@ -86,7 +86,7 @@ def _is_worth_asking(goal: Statement, facts: tuple[Statement, ...]) -> bool:
     if not isinstance(goal, Relation):
         return False
     if goal.sign is Sign.EQUAL:
-        return any(map(is_piecewise, parts_of(goal)))
+        return any(map(is_piecewise, subtrees(goal)))
     return not all(map(_is_variable, _linear_parts(goal)))
 
 

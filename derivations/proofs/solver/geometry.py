@@ -139,6 +139,9 @@ def _vectors(term: Term) -> Iterator[tuple[_Space, Term]]:
             yield _Space(n.Identity(ONE)), root
         case n.Multiply((n.Transpose(left), matrix, right)) if left == right:
             yield _Space(matrix, (n.Has(matrix, n.Trait.POSITIVE_SEMIDEFINITE),)), right
+            if isinstance(matrix, n.Power) and constant_value(matrix.exponent) == -1:
+                definite = (n.Has(matrix.base, n.Trait.POSITIVE_SEMIDEFINITE),)
+                yield _Space(matrix.base, definite), times(matrix, right)
 
 
 def _with_constants(space: _Space, root: Term) -> Iterator[tuple[_Space, Term]]:
