@@ -71,7 +71,7 @@ class Question:
     mistakes: tuple[Mistake, ...] = ()
     steps: int = 0
     """The fewest steps of a worked solution; 0 if only the answer is marked."""
-    slip: Fraction = Fraction(1, 2)
+    slip: Fraction = Fraction(1, 4)
     largest: int = 200
     follows: tuple["Question", ...] = ()
     names: tuple[str, ...] = ()

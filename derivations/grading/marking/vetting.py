@@ -1,5 +1,6 @@
 """Checking a key before anyone is marked by it, and a variant before anyone is given it."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -16,6 +17,8 @@ from derivations.grading.marking.answers import has_operations
 from derivations.grading.marking.choices import chosen
 from derivations.grading.marking.task import Task, task_for
 from exact.rounding import decimal, significant
+
+_LONG_DECIMAL = re.compile(r"\d*\.\d{3,}")
 
 
 class Vetted(NamedTuple):
@@ -124,6 +127,8 @@ def _too_large(task: Task) -> str:
 def _blemishes(task: Task) -> Iterator[str]:
     if size := _too_large(task):
         yield size
+    if not task.question.names and (long := _LONG_DECIMAL.search(task.question.key)):
+        yield f"{long[0]} in the key is taken as exact, so a more precise answer is marked wrong"
     outcomes: dict[str, set[object]] = {}
     for mistake in task.question.mistakes:
         if task.computed and not mistake.answers:

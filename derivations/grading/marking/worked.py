@@ -43,7 +43,9 @@ def mark_worked(task: Task, response: Response) -> Mark:
     if not (reason := flag(task, steps, found, stated, bool(mark.mistake))):
         return mark
     message = reason if mark.status is Status.RIGHT else f"{reason} {mark.message}".strip()
-    return replace(mark, status=Status.REVIEW, points=None, message=message, suggested=mark.points)
+    shown = sum(step.verdict is not Verdict.GIVEN for step in steps)
+    suggested = mark.points if shown >= task.question.steps else None
+    return replace(mark, status=Status.REVIEW, points=None, message=message, suggested=suggested)
 
 
 def _claims(task: Task, response: Response) -> list[CheckedClaim]:
@@ -95,7 +97,8 @@ def _scored(task: Task, steps: Sequence[CheckedClaim], found: Comparison) -> Mar
         share, title = max(share, match[0].credit), match[0].title
         message = f"{message} {match[0].feedback}".strip()
     example, fix = wrong[0].counterexample, wrong[0].fix
-    point = point_of(example) if example and task.is_formula else ""
+    # Where the question fixes the key's symbols, the unknown's value there would be the key.
+    point = point_of(example) if example and task.is_formula and task.key_itself.closed_form else ""
     disclosed = [sentence(str(example)) if example else "", f"A repair: {fix}" if fix else ""]
     return Mark(
         status_of(share),
