@@ -152,7 +152,10 @@ def _regularisers() -> Iterator[Entry]:
 
 def _priors() -> Iterator[Entry]:
     route = _stretch(priors.GAUSSIAN.title, priors.GAUSSIAN, "likelihood", "prior", "add them")
-    task = "Add the logarithms of the likelihood $\\ell$ and the prior $p$, and find ridge inside."
+    task = (
+        "Add the logarithms of the likelihood $\\ell$ and the prior $p$, and find ridge inside."
+        " The unit vector $\\mathbf{e}_n$ picks out data point $n$."
+    )
     yield "priors", "priors", lesson_of(route, task)
 
 

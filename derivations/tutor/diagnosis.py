@@ -16,14 +16,14 @@ from derivations.terms.nodes import Relation, Sign, Term
 from derivations.terms.shapes import ONE
 from derivations.terms.walk import Tree, free_names, subtrees
 from derivations.tutor.edits import Edit, edits, fits
-from derivations.tutor.forms import form, likeness
+from derivations.tutor.forms import form, likeness, parts
 from derivations.tutor.lesson import Lesson
 from derivations.tutor.misconceptions import MISCONCEPTIONS, Misconception
 from derivations.tutor.places import Path, departure, differences, places
 from derivations.tutor.progress import is_true, starting_lines
 
 _MOST_EDITS = 400
-_MOST_JUDGED = 4
+_MOST_SAMPLED = 4
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ def diagnose(lesson: Lesson, line: Relation, earlier: Sequence[Relation]) -> Dia
     if found := _misconception(lesson, line, [mend.result, *nearest] if mend else nearest):
         name, advice = found.title, found.feedback
     if mend and not mend.path:
-        return Diagnosis((), "It holds the other way round.", name, advice)
+        return Diagnosis((), "Look again at the sign between the sides.", name, advice)
     if mend:
-        return Diagnosis((mend.path,), "One change in the box would mend it.", name, advice)
+        return Diagnosis((mend.path,), "Look again at what is boxed.", name, advice)
     if entries := _wrong_entries(lesson, line):
         return Diagnosis(entries, "The other entries are right.", name, advice)
     if line.sign is nearest[0].sign and (path := departure(line, nearest[0])):
@@ -64,7 +64,7 @@ def behind_clash(operands: Sequence[Term]) -> Misconception | None:
 
 
 def _mend(lesson: Lesson, line: Relation, nearest: Sequence[Relation]) -> Edit | None:
-    """The single edit that makes the line hold, and leaves it most like a right line."""
+    """The single edit that leaves no counterexample, and a line most like a right one."""
     used = free_names(n.And((line, *nearest))) - lesson.values.keys()
     scalars = tuple(s for s in lesson.symbols if s.shape.is_scalar and s.name in used)
     candidates = [
@@ -72,16 +72,18 @@ def _mend(lesson: Lesson, line: Relation, nearest: Sequence[Relation]) -> Edit |
         for edit in islice(edits(line, scalars), _MOST_EDITS)
         if form(edit.result.left) != form(edit.result.right)
     ]
+    sizes = {path: len(parts(term)) for path, term, _ in places(line)}
     right_forms = set(map(form, nearest))
     if exact := [edit for edit in candidates if form(edit.result) in right_forms]:
-        return exact[-1]
+        return min(exact, key=lambda edit: sizes.get(edit.path, 0))
     if lesson.values:  # Some edit or other of a formula is bound to hit any one small number.
         return None
-    likely = sorted(
-        _surviving(lesson, line, candidates),
-        key=lambda edit: (-max(likeness(edit.result, other) for other in nearest), -len(edit.path)),
-    )
-    return next((e for e in likely[:_MOST_JUDGED] if is_true(lesson.claim(e.result))), None)
+
+    def strangeness(edit: Edit) -> tuple[float, int]:
+        return -max(likeness(edit.result, other) for other in nearest), sizes.get(edit.path, 0)
+
+    likely = sorted(_surviving(lesson, line, candidates), key=strangeness)
+    return next((e for e in likely[:_MOST_SAMPLED] if not disproves(lesson.claim(e.result))), None)
 
 
 def _surviving(lesson: Lesson, line: Relation, candidates: Sequence[Edit]) -> Iterator[Edit]:
@@ -118,6 +120,10 @@ def _misconception(
     for misconception in table:
         versions = (version for right in right_lines for version in misconception.versions(right))
         if form(line) in map(form, filter(fits, versions)):
+            return misconception
+    for misconception in table:  # It may be what the misconception itself says: ∫L_q² = 1.
+        versions = (version for version in misconception.versions(line.left) if fits(version))
+        if line.sign is Sign.EQUAL and form(line.right) in map(form, versions):
             return misconception
     formulas = [
         lesson.unfolded(right.left if lesson.values else right.right)

@@ -17,7 +17,7 @@ class Kind(Enum):
     """Each with its name and what to look at again."""
 
     SIGN = "a sign slip", "A term changes sign when it crosses over, or leaves a negated bracket."
-    FACTOR = "a wrong factor", "Whatever multiplies or divides a sum does so to each of its terms."
+    FACTOR = "a wrong factor", "Follow each factor from the line before, into every term."
     TRANSPOSE = "a misplaced transpose", "Transposing a product reverses it: (AB)ᵀ = BᵀAᵀ."
     ORDER = "matrices taken to commute", "AB is not BA. Multiply both sides from the same side."
     POWER = "a wrong power", "See which factors are squared or inverted in the line before."

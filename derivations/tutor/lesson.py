@@ -3,7 +3,7 @@
 Lines are kept as written, with defined names in them. `Lesson.claim` is what the engine sees.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import cast
@@ -17,6 +17,14 @@ from derivations.terms.walk import T, Tree, free_names, rebuild, substitute, sub
 
 NABLA = r"\nabla "
 """Before the name of a function, it names that function's gradient."""
+
+Link = Relation | n.Has
+Line = tuple[Link, ...]
+"""The links of one chain, of which a = b ≤ c has two; or one remark such as "A is invertible"."""
+
+
+def relations(links: Iterable[Link]) -> list[Relation]:
+    return [link for link in links if isinstance(link, Relation)]
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Read a learner's line in a lesson's own symbols, keeping defined names as they were written.
 
-There is one reading, the likeliest, and it is the one that the learner sees typeset.
+The likeliest reading is the one that the learner sees typeset, and the one that is judged.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
@@ -13,7 +13,7 @@ from typing import TypeVar, cast
 from derivations.meaning import numerals, symbols
 from derivations.meaning.elaborate import SIGNS, Elaborator
 from derivations.meaning.names import Name, name_of
-from derivations.meaning.scope import Array, Binding, Declaration, Scope
+from derivations.meaning.scope import Array, Binding, Declaration, Described, Scope
 from derivations.meaning.session import Misfit, Setting, Unsupported
 from derivations.meaning.survey import survey
 from derivations.notation.parser import parse
@@ -23,14 +23,15 @@ from derivations.terms import nodes as n
 from derivations.terms.nodes import Relation, Term
 from derivations.terms.shapes import Shape, ShapeClash
 from derivations.terms.walk import free_names, substitute, subtrees
-from derivations.tutor.lesson import NABLA, Lesson, tidied
+from derivations.tutor.lesson import NABLA, Lesson, Line, Link, relations, tidied
 
 T = TypeVar("T")
 
 MOST_LINKS = 6
-_OPENING_SIGN = re.compile(r"[\s&]*(?:[=<>≤≥≈≠]|!=|\\(?:[lgn]eq?|approx)(?![a-z]))")
-Line = tuple[Relation, ...]
-"""The links of one chain: a = b ≤ c has two."""
+_MOST_READINGS = 8
+_ARROW = re.compile(r"\s*(?:<?=+>|[⟹⇒⟺⇔∴]|\\(?:implies|iff|therefore|(?:Leftr|R)ightarrow))")
+_REMARK = re.compile(rf"(?P<subject>.+?)(?:\s|\\text\{{)+is (?P<trait>{'|'.join(n.Trait)})[\s.}}]*")
+_SIGNS_OF_TRAITS = (r"\succ", r"\succeq")
 
 
 class NotRead(Exception):
@@ -46,38 +47,56 @@ class ShapesClash(NotRead):
 
 
 def read_lines(lesson: Lesson, texts: Sequence[str]) -> list[Line]:
-    """A line that begins with a sign continues the one before. A bare value answers the goal."""
+    """A line that begins with a sign continues the one before. A bare value answers an exercise."""
     lines: list[Line] = []
     for text in texts:
-        lines.append(_read(lesson, text, lines[-1][0].left if lines else lesson.goal.left))
+        lines.append(_read(lesson, text, _subject(lesson, lines)))
     return lines
+
+
+def other_readings(lesson: Lesson, text: str, earlier: Sequence[Line]) -> list[Line]:
+    """What else a line that was read may have meant: `1/2 x` as 1/(2x), or ∇ reaching further."""
+    return list(_fitting(lesson, text, _subject(lesson, earlier)))[1:]
+
+
+def _subject(lesson: Lesson, earlier: Sequence[Line]) -> Term:
+    firsts = relations(line[0] for line in earlier)
+    return firsts[-1].left if firsts else lesson.goal.left
 
 
 @lru_cache(maxsize=1 << 12)
 def _read(lesson: Lesson, text: str, subject: Term) -> Line:
-    continues = bool(_OPENING_SIGN.match(text))
     try:
-        # A 0 holds the place of the left side that is carried on.
-        typed = Typed("0 " * continues + text, _names(lesson))
-        line = _first_that_fits(lesson, typed, subject if continues else None)
+        return next(_fitting(lesson, text, subject))
     except (Unreadable, Unsupported) as fault:
         raise NotRead(f"This could not be read: {fault}.") from None
     except ShapeClash as clash:
         raise ShapesClash(f"The shapes do not fit: {clash}.") from None
     except RecursionError:
         raise NotRead("This is nested too deeply.") from None
-    _require_known(lesson, line)
-    return line
 
 
-def _first_that_fits(lesson: Lesson, typed: Typed, subject: Term | None) -> Line:
+def _fitting(lesson: Lesson, text: str, subject: Term) -> Iterator[Line]:
+    """The usual reading, then those that differ from it in one place. Raises if none has shapes."""
+    text = text[arrow.end() :] if (arrow := _ARROW.match(text)) else text
+    if remark := _REMARK.fullmatch(text):
+        reader = _Reader(lesson, Typed(remark["subject"], _names(lesson)).tree, {})
+        yield reader.finished([reader.content(Described(reader.tree, n.Trait(remark["trait"])))])
+        return
+    typed = Typed(text, _names(lesson))
+    usual, clash = _Reader(lesson, typed.tree, {}), None
     try:
-        return _Reader(lesson, typed.tree).line(subject)
-    except ShapesClash:
-        for rival in typed.rivals():
-            with suppress(NotRead, Unsupported):
-                return _Reader(lesson, rival.tree).line(subject)
-        raise
+        yield usual.line(subject)
+    except ShapesClash as error:
+        clash = error
+    choices = [{question: k} for question, count in usual.offered.items() for k in range(1, count)]
+    others = [(typed.tree, choice) for choice in choices[:_MOST_READINGS]]
+    for tree, choice in (*((rival.tree, {}) for rival in typed.rivals()), *others):
+        with suppress(NotRead, Unsupported, ShapeClash):
+            yield _Reader(lesson, tree, choice).line(subject)
+            clash = None
+    if clash is not None:
+        raise clash
 
 
 @lru_cache(maxsize=256)
@@ -128,10 +147,10 @@ def _scope(lesson: Lesson) -> Scope:
 
 
 class _Reader(Elaborator):
-    def __init__(self, lesson: Lesson, tree: Syntax) -> None:
+    def __init__(self, lesson: Lesson, tree: Syntax, choices: Mapping[str, int]) -> None:
         self.lesson, self.tree = lesson, tree
         scope = _scope(lesson)
-        super().__init__(scope, Setting(), survey(scope, Setting(), self.tree), {})
+        super().__init__(scope, Setting(), survey(scope, Setting(), self.tree), choices)
 
     def term(self, tree: Syntax) -> Term:
         if tree.kind is Kind.MARK and (definition := self.lesson.definitions.get(tree.text)):
@@ -153,20 +172,30 @@ class _Reader(Elaborator):
             operands = tuple(tidied(self.settled(part)) for part in parts)
             raise ShapesClash(f"The shapes do not fit: {misfit}.", operands) from None
 
-    def line(self, subject: Term | None) -> Line:
+    def line(self, subject: Term) -> Line:
         if self.tree.kind is Kind.LIST and any(p.kind is Kind.RELATION for p in self.tree.parts):
             raise Unsupported("write one equation or inequality at a time")
+        if len(self.tree.parts) == 3 and self.tree.parts[1].is_mark(*_SIGNS_OF_TRAITS):
+            return self.finished([self.statement(self.tree)])
+        if self.tree.kind is not Kind.RELATION and not self.lesson.values:
+            raise Unsupported("write an equation or an inequality, or begin with = to carry on")
         if self.tree.kind is not Kind.RELATION:
             sides, marks = [self.lesson.goal.left, self._side(self.tree)], ["="]
         else:
-            sides = [self._side(side) for side in self.tree.parts[::2]]
+            first, *rest = self.tree.parts[::2]
+            sides = [subject if first.kind is Kind.EMPTY else self._side(first)]
+            sides += map(self._side, rest)
             marks = [mark.text for mark in self.tree.parts[1::2]]
-            sides[0] = sides[0] if subject is None else subject
         if len(marks) > MOST_LINKS:
             raise Unsupported(f"a line has at most {MOST_LINKS} signs")
         links = [self._link(*pair, mark) for pair, mark in zip(pairwise(sides), marks, strict=True)]
+        return self.finished(links)
+
+    def finished(self, links: Sequence[n.Statement]) -> Line:
         settled = (substitute(self.settled(link), _variants(self.lesson)) for link in links)
-        return tuple(cast(Relation, tidied(link)) for link in settled)
+        line = tuple(cast(Link, tidied(link)) for link in settled)
+        _require_known(self.lesson, line)
+        return line
 
     def _side(self, tree: Syntax) -> Term:
         """In an exercise, a decimal that stands alone may be a rounding."""
@@ -202,7 +231,7 @@ def _require_known(lesson: Lesson, line: Line) -> None:
     if unknown := _unknown(lesson, names):
         raise _no_such(lesson, unknown[0])
     if any(name[0] == "?" for name in names):
-        raise NotRead("The size of an $I$ or a $0$ is left open here.")
+        raise NotRead("Nothing says what size something here has. For an identity, write $I_d$.")
 
 
 def _no_such(lesson: Lesson, name: str) -> NotRead:

@@ -9,11 +9,12 @@ from derivations.checking.judgement import Judgement
 from derivations.checking.report import Counterexample, Verdict
 from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
-from derivations.terms.nodes import Relation, Sign, Statement
+from derivations.terms.nodes import And, Has, Relation, Sign, Statement
+from derivations.terms.walk import children
 from derivations.tutor.diagnosis import Diagnosis, diagnose
 from derivations.tutor.forms import form
-from derivations.tutor.lesson import Lesson
-from derivations.tutor.progress import is_leap, reaches_goal
+from derivations.tutor.lesson import Lesson, Link, relations
+from derivations.tutor.progress import is_leap, is_true, reaches_goal
 
 _PREMISES = 2
 
@@ -39,13 +40,13 @@ class Feedback:
     message: str
     """Words, with LaTeX between dollar signs."""
     proved: bool = False
-    link: Relation | None = None
+    link: Link | None = None
     """The relation at fault, where the line is a chain of them."""
     counterexample: Counterexample | None = None
     diagnosis: Diagnosis | None = None
 
 
-def judged(lesson: Lesson, link: Relation, earlier: Sequence[Relation]) -> Judgement:
+def judged(lesson: Lesson, link: Link, earlier: Sequence[Link]) -> Judgement:
     """The engine's verdict under the givens. The last lines may help the proof, if they are proved.
 
     An inequality usually needs them, and an equation seldom does.
@@ -58,12 +59,10 @@ def judged(lesson: Lesson, link: Relation, earlier: Sequence[Relation]) -> Judge
     def alone() -> Judgement:
         return judge(lesson.claim(link))
 
-    first, second = (alone, helped) if link.sign is Sign.EQUAL else (helped, alone)
+    is_equation = isinstance(link, Relation) and link.sign is Sign.EQUAL
+    first, second = (alone, helped) if is_equation else (helped, alone)
     judgement = first()
-    if judgement.verdict in (Verdict.PROVED, Verdict.REFUTED):
-        return judgement
-    other = second()
-    return judgement if other.verdict is Verdict.UNCHECKED else other
+    return second() if judgement.verdict is Verdict.UNCHECKED else judgement
 
 
 def is_proved(judgement: Judgement) -> bool:
@@ -76,7 +75,7 @@ def undefined_at(claim: Claim, judgement: Judgement) -> tuple[Statement, Judgeme
     return next((pair for pair in refutations if pair[1].verdict is Verdict.REFUTED), None)
 
 
-def judge_line(lesson: Lesson, line: Sequence[Relation], earlier: Sequence[Relation]) -> Feedback:
+def judge_line(lesson: Lesson, line: Sequence[Link], earlier: Sequence[Link]) -> Feedback:
     """`line` is the links of one chain, and `earlier` those of all the lines accepted before it."""
     if (repeat := _repeat(lesson, line, earlier)) is not None:
         return Feedback(Outcome.REPEAT, repeat)
@@ -90,8 +89,8 @@ def judge_line(lesson: Lesson, line: Sequence[Relation], earlier: Sequence[Relat
     proved = is_proved(weakest)
     if any(judgement.code == "rounded" for judgement in judgements):
         return Feedback(Outcome.STEP, "Correctly rounded. Now give the exact fraction.", proved)
-    before = [*earlier, *line[:-1]]
-    if not reaches_goal(lesson, line[-1], before):
+    before, last = relations([*earlier, *line[:-1]]), line[-1]
+    if not (isinstance(last, Relation) and reaches_goal(lesson, last, before)):
         return Feedback(Outcome.STEP, grounds(weakest), proved)
     if is_leap(lesson, before):
         message = "That is the goal, and it is true, but it is a leap. Show the steps between."
@@ -99,10 +98,22 @@ def judge_line(lesson: Lesson, line: Sequence[Relation], earlier: Sequence[Relat
     return Feedback(Outcome.GOAL, grounds(weakest), proved)
 
 
-def _repeat(lesson: Lesson, line: Sequence[Relation], earlier: Sequence[Relation]) -> str | None:
-    forms = {form(link) for link in line if form(link.left) != form(link.right)}
+def ambiguity(lesson: Lesson, other_readings: Sequence[Sequence[Link]]) -> Feedback | None:
+    """A line that is false as read is not called wrong if it could mean something true."""
+    for line in other_readings:
+        if all(is_true(lesson.claim(link)) for link in line):
+            message = f"As typeset it is false, but it may mean ${latex(And(tuple(line)))}$."
+            return Feedback(Outcome.UNREADABLE, f"{message} If so, add brackets.")
+    return None
+
+
+def _repeat(lesson: Lesson, line: Sequence[Link], earlier: Sequence[Link]) -> str | None:
+    forms = {
+        form(link)
+        for link in line
+        if len(set(map(form, children(link)))) > 1 or isinstance(link, Has)
+    }
     if not forms:
-        # 2/4 = 1/2 has two forms, so nothing that was worked out comes here.
         return "Both sides are the same, but for the order of their terms."
     if earlier and forms == {form(earlier[-1])}:
         return "This only repeats the last line."
@@ -114,7 +125,7 @@ def _repeat(lesson: Lesson, line: Sequence[Relation], earlier: Sequence[Relation
 
 
 def _fault(
-    lesson: Lesson, link: Relation, earlier: Sequence[Relation], judgement: Judgement
+    lesson: Lesson, link: Link, earlier: Sequence[Link], judgement: Judgement
 ) -> Feedback | None:
     if judgement.verdict is Verdict.REFUTED:
         return Feedback(
@@ -122,7 +133,9 @@ def _fault(
             "This does not follow from the givens.",
             link=link,
             counterexample=judgement.counterexample,
-            diagnosis=diagnose(lesson, link, earlier),
+            diagnosis=diagnose(lesson, link, relations(earlier))
+            if isinstance(link, Relation)
+            else None,
         )
     if not judgement.verdict.holds:
         message = f"It may be right or wrong, but it could not be judged: {judgement.message}."

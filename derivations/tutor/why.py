@@ -7,9 +7,9 @@ from enum import StrEnum
 from derivations.checking.judge import judge
 from derivations.checking.report import Counterexample, Verdict
 from derivations.terms.latex import latex
-from derivations.terms.nodes import And, Relation, Statement
+from derivations.terms.nodes import And, Statement
 from derivations.tutor.forms import form
-from derivations.tutor.lesson import Lesson, RouteStep
+from derivations.tutor.lesson import Lesson, Link, RouteStep, relations
 from derivations.tutor.steps import is_proved, undefined_at
 
 
@@ -27,13 +27,14 @@ class Dropped:
     counterexample: Counterexample | None = None
 
 
-def route_step(lesson: Lesson, line: Sequence[Relation]) -> RouteStep | None:
+def route_step(lesson: Lesson, line: Sequence[Link]) -> RouteStep | None:
     """The lecture's step, and so its reason, where the line ends as one of them."""
-    ends = {form(line[-1]), form(replace(line[-1], left=line[0].left))}
+    chain = relations(line)
+    ends = {form(replace(chain[-1], left=link.left)) for link in chain}
     return next((step for step in lesson.route if form(step.statement) in ends), None)
 
 
-def dropping_each(lesson: Lesson, line: Sequence[Relation]) -> list[Dropped]:
+def dropping_each(lesson: Lesson, line: Sequence[Link]) -> list[Dropped]:
     return [_without(lesson, And(tuple(line)), given) for given in lesson.givens]
 
 

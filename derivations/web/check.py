@@ -30,7 +30,8 @@ _STRUCTURE = re.compile(
     r"|(?P<opens>\\begin\b|\{|\\left\b)|(?P<closes>\\end\b|\}|\\right\b)|(?P<row>\\\\)|\\.",
     re.DOTALL,
 )
-_RELATION = re.compile(r"\s*&?\s*(?:[=<>]|\\(?:le|ge|leq|geq|approx|ne|neq|equiv)\b)")
+_SHORT = 24
+"""A left side of up to this many characters is what the rows below it are indented by."""
 
 
 @dataclass
@@ -40,7 +41,6 @@ class Run:
     html: Markup | str
     position: tuple[int, int]
     is_display: bool = False
-    continues: bool = False
     claims: list[int] = field(default_factory=list)
 
 
@@ -111,9 +111,14 @@ def _runs(pieces: Sequence[Piece]) -> list[Run]:
         if not isinstance(piece, Formula):
             runs.append(Run(printable(piece.text), _position(piece)))
             continue
+        indent = ""
         for row in _rows(piece) if piece.display else [piece]:
-            html, continues = Markup(formula(row.text)["html"]), bool(_RELATION.match(row.text))
-            runs.append(Run(html, _position(row), piece.display, continues))
+            left, aligns, _ = _without_environments(row.text).partition("&")
+            if left.strip():
+                indent = left if aligns and len(left.strip()) <= _SHORT else "MM"
+            phantom = rf"\phantom{{{indent}}}" if indent and not left.strip() else ""
+            html = Markup(formula(phantom + row.text)["html"])
+            runs.append(Run(html, _position(row), piece.display))
     return runs
 
 
@@ -130,8 +135,8 @@ def _rows(display: Formula) -> list[Located]:
             cuts += [found.start(), found.end()]
     ends = [*cuts, len(display.text)]
     rows = (cut(display, start, end) for start, end in zip(ends[::2], ends[1::2], strict=True))
-    return [
-        row
-        for row in rows
-        if _STRUCTURE.sub(lambda f: "" if f["lines"] else f[0], row.text).strip()
-    ]
+    return [row for row in rows if _without_environments(row.text).strip()]
+
+
+def _without_environments(text: str) -> str:
+    return _STRUCTURE.sub(lambda found: "" if found["lines"] else found[0], text)

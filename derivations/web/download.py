@@ -9,8 +9,7 @@ from derivations.output.writing.formulas import typeset
 from derivations.output.writing.lines import rows
 from derivations.output.writing.preliminaries import condition
 from derivations.output.writing.wording import Wording
-from derivations.tutor.lesson import Lesson
-from derivations.tutor.reading import Line
+from derivations.tutor.lesson import Lesson, Line, relations
 from derivations.tutor.steps import judge_line
 from derivations.tutor.why import route_step
 from derivations.web.learn import Work, declaration, links_of
@@ -46,6 +45,8 @@ def _setting(lesson: Lesson) -> Iterator[Block]:
         yield Paragraph(("Suppose that ", *listed(facts), "."))
 
 
-def _display(line: Line) -> Display:
-    links = [(str(link.sign), typeset(link.right)) for link in line]
-    return Display(tuple(rows(typeset(line[0].left), links, _ROOM)))
+def _display(line: Line) -> Block:
+    if not (chain := relations(line)):
+        return Paragraph((*condition(line[0]), "."), continues=True)
+    links = [(str(link.sign), typeset(link.right)) for link in chain]
+    return Display(tuple(rows(typeset(chain[0].left), links, _ROOM)))

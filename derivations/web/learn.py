@@ -14,11 +14,11 @@ from derivations.tutor import planted, why
 from derivations.tutor.curriculum import LESSONS
 from derivations.tutor.diagnosis import Diagnosis, behind_clash
 from derivations.tutor.hints import hints
-from derivations.tutor.lesson import Lesson
+from derivations.tutor.lesson import Lesson, Line, Link, relations
 from derivations.tutor.places import boxed
 from derivations.tutor.practice import practice
-from derivations.tutor.reading import Line, NotRead, ShapesClash, read_lines
-from derivations.tutor.steps import Feedback, Outcome, grounds, judge_line, judged
+from derivations.tutor.reading import NotRead, ShapesClash, other_readings, read_lines
+from derivations.tutor.steps import Feedback, Outcome, ambiguity, grounds, judge_line, judged
 from derivations.web.shown import Json, chain, counterexample, formula, prose, sentence
 
 
@@ -50,7 +50,7 @@ def _lesson(name: str, seed: int | None) -> Lesson:
     return LESSONS[name] if seed is None else practice(name, LESSONS[name].title, seed)
 
 
-def links_of(lines: Sequence[Line]) -> list[n.Relation]:
+def links_of(lines: Sequence[Line]) -> list[Link]:
     return [link for line in lines for link in line]
 
 
@@ -93,14 +93,17 @@ def preview(work: Work, text: str) -> Json:
 
 
 def step(work: Work, text: str) -> Json:
-    earlier = links_of(work.lines)
+    earlier = work.lines
     try:
         line = work.reading(text)
     except ShapesClash as clash:
         return _answer(Feedback(Outcome.WRONG, str(clash)), None) | _clash(clash)
     except NotRead as fault:
         return _answer(Feedback(Outcome.UNREADABLE, str(fault)), None)
-    return _answer(judge_line(work.lesson, line, earlier), line)
+    feedback = judge_line(work.lesson, line, links_of(earlier))
+    if feedback.outcome is Outcome.WRONG:
+        feedback = ambiguity(work.lesson, other_readings(work.lesson, text, earlier)) or feedback
+    return _answer(feedback, line)
 
 
 def _answer(feedback: Feedback, line: Line | None) -> Json:
@@ -114,11 +117,9 @@ def _answer(feedback: Feedback, line: Line | None) -> Json:
     }
 
 
-def _fault(
-    link: n.Relation | None, diagnosis: Diagnosis | None, example: Counterexample | None
-) -> Json:
+def _fault(link: Link | None, diagnosis: Diagnosis | None, example: Counterexample | None) -> Json:
     place = misconception = None
-    if link and diagnosis:
+    if isinstance(link, n.Relation) and diagnosis:
         place = {"formula": formula(boxed(link, diagnosis.paths)), "remark": diagnosis.remark}
         if diagnosis.name:
             misconception = _named(diagnosis.name, diagnosis.advice)
@@ -155,7 +156,7 @@ def hint(work: Work) -> Json:
                 "text": sentence(it.text),
                 "formula": it.formula and formula(it.formula),
             }
-            for it in hints(work.lesson, links_of(work.lines))
+            for it in hints(work.lesson, relations(links_of(work.lines)))
         ]
     }
 

@@ -74,7 +74,7 @@ class Pool:
 
     def _ready(self, worker: Worker) -> None:
         if worker in self._workers:
-            with suppress(LimitExceeded):
+            with suppress(Exception):  # Its first request will meet the same fault, and report it.
                 worker.run(self._prepare, seconds=_LONGEST_WAIT)
             self._idle.put(worker)
 

@@ -16,6 +16,7 @@ from derivations.output.writing.wording import Wording
 from derivations.terms import nodes as n
 from derivations.terms.latex import latex
 from derivations.terms.walk import Tree
+from derivations.tutor.lesson import Line, relations
 
 Json = dict[str, Any]
 
@@ -43,8 +44,10 @@ def formula(source: str | Tree) -> Json:
     return {"text": latex(source), "html": html}
 
 
-def chain(links: tuple[n.Relation, ...]) -> Json:
+def chain(line: Line) -> Json:
     """In pieces, so that on a narrow page it breaks before a relation sign, a + or a −."""
+    if not (links := relations(line)):
+        return formula(line[0])
     pieces = _pieces(links[0].left)
     for link in links:
         first, *rest = _pieces(link.right)

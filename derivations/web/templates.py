@@ -1,6 +1,9 @@
 """The pages, as Jinja templates that escape all that they are given."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from derivations.web.shown import prose
 
 _PAGES = Environment(
     loader=PackageLoader("derivations.web", "pages"),
@@ -9,6 +12,7 @@ _PAGES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_PAGES.filters["prose"] = lambda text: Markup(prose(text)["html"])
 
 
 def render(page: str, **values: object) -> str:

@@ -15,14 +15,15 @@ const REFUSALS = {
   unreadable: ["unchecked", "Not read."],
 };
 const NEEDS = { needed: "needed", spare: "not needed", unknown: "may be needed" };
+const SCRIPTS = ["ᵀ", "⁻¹", "²"];
 const GREEK = {
   lambda: "λ", eta: "η", alpha: "α", beta: "β", sigma: "σ", varepsilon: "ε", Gamma: "Γ", ell: "ℓ",
 };
 
 const input = byId("line");
-const key = `${mode}/${name}`;
+const storedAs = `${mode}/${name}`;
 const blank = () => ({ seed: mode === "numbers" ? freshSeed() : null, lines: [] });
-let progress = recall(key) ?? blank();
+let progress = recall(storedAs) ?? blank();
 let hintsShown = 0;
 
 const work = (count = progress.lines.length) => ({
@@ -36,8 +37,9 @@ async function open() {
   byId("task").replaceChildren(typeset(lesson.task));
   byId("goal").replaceChildren(typeset(lesson.goal));
   const letters = lesson.names.map((spelt) => GREEK[spelt.match(/^\\(\w+)/)?.[1]]).filter(Boolean);
-  const keys = [...new Set(letters), "ᵀ", "⁻¹", "²", "‖", "∇", "≤", "≥"];
-  byId("keys").replaceChildren(...keys.map((sign) => button("button", sign, () => insert(sign))));
+  const keys = [...new Set(letters), ...SCRIPTS, "‖", "∇", "≤", "≥"];
+  const key = (sign) => button(SCRIPTS.includes(sign) ? "button.script" : "button", sign, () => insert(sign));
+  byId("keys").replaceChildren(...keys.map(key));
   showLines();
 }
 
@@ -45,7 +47,7 @@ function showLines() {
   const { lines } = progress;
   const finished = lines.at(-1)?.outcome === "goal";
   const tested = lines.filter((line) => !line.proved).length;
-  remember(key, progress);
+  remember(storedAs, progress);
   hintsShown = 0;
   byId("lines").replaceChildren(...lines.map(row));
   byId("next").hidden = finished;
@@ -127,7 +129,7 @@ const submit = guarded(async () => {
   if (input.value.trim() === typed) input.value = "";
   showLines();
   if (outcome === "goal") byId("finished").focus();
-  else byId("feedback").append(element("p.aside.accepted", "Accepted. ", typeset(message)));
+  else byId("feedback").append(element("p.aside", "Accepted. ", typeset(message)));
 });
 
 const nextHint = guarded(async () => {

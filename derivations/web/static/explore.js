@@ -46,10 +46,12 @@ function quantityRow([letter, index, pick]) {
   return element("tr", heading, ...cells);
 }
 
-function numberCell({ exact, decimal, html }, kind, isWeight) {
+function numberCell({ exact, decimal, float, html }, kind, isWeight) {
   const isZero = isWeight && exact === "0";
-  const beneath = isZero ? "exactly" : exact?.includes("/") && decimal.replace("-", "−");
-  const cell = element(`td.${kind}`, typeset({ html }), beneath && element("small", beneath));
+  const digits = String(Number(decimal)).replace("-", "−");
+  const isRounded = Number(decimal) !== float;
+  const beside = isZero ? "exactly" : exact?.includes("/") && `${isRounded ? "≈" : "="} ${digits}`;
+  const cell = element(`td.${kind}`, typeset({ html }), beside && element("small", beside));
   cell.classList.toggle("zero", isZero);
   return cell;
 }

@@ -28,7 +28,7 @@ export function drawRegion(data, kind) {
   const radius = kind === "ridge" ? Math.sqrt(fit.C.float) : fit.C.float;
   const rim = kind === "ridge" ? DIRECTIONS : [[1, 0], [0, 1], [-1, 0], [0, -1]];
   plot.line(`region.${kind}`, rim.map(([u, v]) => [radius * u, radius * v]), "polygon");
-  plot.axes("w₀", "w₁");
+  plot.axes("w_0", "w_1");
   plot.line("touching", contour(data, Math.max(0, fit.e_in.float - free.e_in.float)), "polygon");
   plot.dot("free", centre, 3.5);
   plot.dot(kind, floats(fit));
@@ -63,5 +63,5 @@ export function drawPaths(data) {
       if (lambda.float <= reach) plot.dot(kind, [lambda.float, weight], 4.5);
     });
   }
-  floats(data.least_squares).forEach((weight, at) => plot.label("name", [0, weight], `w${"₀₁"[at]}`, [9, -4], "start"));
+  floats(data.least_squares).forEach((weight, at) => plot.label("name", [0, weight], `w_${at}`, [9, -4], "start"));
 }

@@ -104,7 +104,7 @@ export function counterexample({ values, left, right }) {
     element("span", "The left side is", typeset(left)),
     element("span", "and the right side is", typeset(right)),
   ];
-  return element("div", set.length && element("div.values", ...set), sides && element("div.values", ...sides));
+  return element("div", set.length && element("div.values", ...set), sides && element("div.values.sides", ...sides));
 }
 
 /** A list of labelled parts, without those that are missing. */

@@ -3,7 +3,7 @@
 const WIDTH = 340;
 const MARGIN = 22;
 
-export function shape(spec, attributes = {}, text = "") {
+function shape(spec, attributes = {}, text = "") {
   const [tag, ...classes] = spec.split(".");
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   made.classList.add(...classes);
@@ -59,7 +59,9 @@ export class Plot {
   }
 
   label(classes, [x, y], text, [dx, dy], anchor = "middle") {
-    this.add(`text.${classes}`, { x: this.x(x) + dx, y: this.y(y) + dy, "text-anchor": anchor }, text);
+    const [base, index] = text.split("_");
+    const made = this.add(`text.${classes}`, { x: this.x(x) + dx, y: this.y(y) + dy, "text-anchor": anchor }, base);
+    if (index) made.append(shape("tspan", { dy: 3 }, index));
   }
 
   axes(acrossName, upName) {
@@ -67,7 +69,7 @@ export class Plot {
     const spelt = (value) => String(Number(value.toPrecision(6))).replace("-", "−");
     this.line("axis", [[across[0], 0], [across[1], 0]]);
     this.line("axis", [[0, up[0]], [0, up[1]]]);
-    this.label("name", [across[1], 0], acrossName, [4, 4], "start");
+    this.label("name", [across[1], 0], acrossName, [6, 4], "start");
     this.label("name", [0, up[1]], upName, [0, -7]);
     for (const value of ticks(across)) {
       this.add("path.axis", { d: `M${this.x(value)} ${this.y(0)}v4` });
