@@ -11,18 +11,26 @@ if TYPE_CHECKING:
     from derivations.checking.document import check, check_file
     from derivations.checking.report import CheckedClaim, Report, Verdict
     from derivations.documents.model import InputError
+    from derivations.output.writing.api import Written, write
+    from derivations.output.writing.handout import NotVerified
+    from derivations.tutor.derive import gradient, minimize
 
 __all__ = [
     "CheckedClaim",
     "Comparison",
     "InputError",
     "Key",
+    "NotVerified",
     "Outcome",
     "Report",
     "Verdict",
+    "Written",
     "check",
     "check_file",
     "compare",
+    "gradient",
+    "minimize",
+    "write",
 ]
 
 _HOMES = {
@@ -36,6 +44,11 @@ _HOMES = {
     "Report": "checking.report",
     "Verdict": "checking.report",
     "InputError": "documents.model",
+    "write": "output.writing.api",
+    "Written": "output.writing.api",
+    "NotVerified": "output.writing.handout",
+    "gradient": "tutor.derive",
+    "minimize": "tutor.derive",
 }
 
 

@@ -13,6 +13,7 @@ from derivations.cli.fit import fit
 from derivations.cli.grade import grade
 from derivations.cli.serve import serve
 from derivations.cli.verify import verify
+from derivations.cli.write import write
 from derivations.documents.model import InputError
 from derivations.output.printable import printable
 
@@ -22,6 +23,7 @@ app.command()(check)
 app.command(context_settings={"ignore_unknown_options": True})(compare)
 app.command()(fit)
 app.command()(verify)
+app.command()(write)
 app.command()(serve)
 app.command()(assign)
 app.command()(grade)

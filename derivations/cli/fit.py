@@ -2,16 +2,21 @@
 
 from enum import StrEnum
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from derivations.documents.datasets_numerals import Mark
+from derivations.cli import data_options as options
+from derivations.cli.data_options import model_option, output_option
 from derivations.documents.model import InputError
+from derivations.output.printable import printable
 from exact.options import Basis, Penalty, Standardize
 from exact.rationals import DataError, nonnegative
+
+if TYPE_CHECKING:
+    from derivations.documents.datasets import Dataset
+    from exact.study import Study
 
 _STRENGTHS = {Penalty.ELASTIC_NET: ("--lambda",), Penalty.SUBSET: ("--C", "--path")}
 """For the penalties that do not take all three ways to give a strength."""
@@ -23,51 +28,54 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-def _option(panel: str, help: str, *names: str, **settings: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel=panel, **settings)
-
-
-_data, _model, _output = (partial(_option, panel) for panel in ("Data", "Model", "Output"))
+class Picture(StrEnum):
+    SVG = "svg"
+    PDF = "pdf"
 
 
 def fit(
     data: Annotated[
         Path | None, typer.Argument(help="A table of numbers. Without one: three example points.")
     ] = None,
-    target: Annotated[str | None, _data("The column to predict; else the last.")] = None,
-    feature: Annotated[
-        list[str] | None, _data("A column to predict from; repeatable. Else all the others.")
-    ] = None,
-    ignore: Annotated[list[str] | None, _data("A column to leave out; repeatable.")] = None,
-    split: Annotated[str | None, _data("The column that marks training and test rows.")] = None,
-    decimal: Annotated[Mark | None, _data("The decimal mark, where it is ambiguous.")] = None,
-    header_line: Annotated[
-        int | None, _data("The line of the column names; 0 if there is none.", min=0)
-    ] = None,
+    target: options.Target = None,
+    feature: options.Features = None,
+    ignore: options.Ignored = None,
+    split: options.Split = None,
+    decimal: options.Decimal = None,
+    header_line: options.HeaderLine = None,
     penalty: Annotated[
-        Penalty | None, _model("The regulariser Ω; else ridge, or none if no strength is given.")
+        Penalty | None,
+        model_option("The regulariser Ω; else ridge, or none if no strength is given."),
     ] = None,
     lam: Annotated[
-        list[str] | None, _model("The strength λ, as 0.5 or 1/2; repeatable.", "--lambda")
+        list[str] | None, model_option("The strength λ, as 0.5 or 1/2; repeatable.", "--lambda")
     ] = None,
     budget: Annotated[
-        list[str] | None, _model("Constrain Ω(w) ≤ C instead; repeatable.", "--C", "-C")
+        list[str] | None, model_option("Constrain Ω(w) ≤ C instead; repeatable.", "--C", "-C")
     ] = None,
-    path: Annotated[bool, _model("Fit at every strength.", "--path")] = False,
-    l1_ratio: Annotated[str | None, _model("The elastic net's share of L1; else 1/2.")] = None,
-    degree: Annotated[int, _model("Expand each feature up to this order.", min=0)] = 1,
-    basis: Annotated[Basis, _model("The polynomials of that expansion.")] = Basis.MONOMIAL,
-    free_bias: Annotated[bool, _model("Do not penalise the intercept.", "--free-bias")] = False,
-    standardize: Annotated[
-        bool, _model("Scale to mean 0 and variance 1 on the training rows.", "--standardize")
-    ] = False,
+    path: Annotated[bool, model_option("Fit at every strength.", "--path")] = False,
+    l1_ratio: Annotated[
+        str | None, model_option("The elastic net's share of L1; else 1/2.")
+    ] = None,
+    degree: options.Degree = 1,
+    basis: options.Polynomials = Basis.MONOMIAL,
+    free_bias: options.FreeBias = False,
+    standardize: options.Standardized = False,
     standardize_all: Annotated[
-        bool, _model("The same, but on training and test rows together.", "--standardize-all")
+        bool, model_option("The same, but on training and test rows together.", "--standardize-all")
     ] = False,
-    format: Annotated[Format, _output("JSON has every exact value in full.")] = Format.TABLE,
+    format: Annotated[Format, output_option("JSON has every exact value in full.")] = Format.TABLE,
     digits: Annotated[
-        int | None, _output("Significant digits; else 6 in a table, 17 otherwise.", min=1, max=1000)
+        int | None,
+        output_option("Significant digits; else 6 in a table, 17 otherwise.", min=1, max=1000),
     ] = None,
+    plot: Annotated[
+        bool, output_option("Draw the figures that apply to the data.", "--plot")
+    ] = False,
+    plot_to: Annotated[
+        Path | None, output_option("Their folder; else NAME-figures, after the data file.")
+    ] = None,
+    plot_format: Annotated[Picture, output_option("Their format.")] = Picture.SVG,
 ) -> None:
     """Fit least squares, ridge or the lasso to a table, in exact arithmetic."""
     # Imported here, so that the other commands start without the solvers.
@@ -102,6 +110,24 @@ def fit(
             typer.echo(fit_csv(result, digits or 17))
             for note in notes(dataset, result):
                 typer.echo(note, err=True)
+    if plot or plot_to:
+        _plot(
+            dataset,
+            result,
+            plot_to or Path(f"{data.stem if data else 'example'}-figures"),
+            plot_format,
+        )
+
+
+def _plot(dataset: "Dataset", result: "Study", folder: Path, kind: Picture) -> None:
+    from derivations.output.figures.fits import Fits
+    from derivations.output.figures.of_data import figures_of
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for figure in figures_of(Fits.of(dataset.sample, result)):
+        path = folder / f"{figure.name}.{kind}"
+        path.write_bytes(figure.render(kind.value))
+        typer.echo(printable(f"{path}: {figure.caption}"), err=True)
 
 
 def _checked_penalty(

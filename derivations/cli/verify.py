@@ -1,4 +1,4 @@
-"""`derivations verify`: judge every step of the built-in lectures."""
+"""`derivations verify`: judge every step of the built-in lectures, or of a user's own."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -15,30 +15,27 @@ def verify(
     topics: Annotated[
         list[str] | None,
         typer.Argument(
-            help="Topics to show step by step; else all, a line each.", metavar="[TOPIC]..."
+            help="Topics, or Python files that define a Derivation, to show step by step;"
+            " else all topics, a line each.",
+            metavar="[TOPIC]...",
         ),
     ] = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every step.")] = False,
     format: Annotated[Format, typer.Option(help="JSON always has every step.")] = Format.TEXT,
 ) -> None:
-    """Verify two lectures on regularisation, step by step and for all sizes."""
+    """Verify the lectures on regularisation, or your own derivations, step by step."""
     # Imported here, so that the other commands start without SymPy.
     from derivations import lecture
-    from derivations.lecture.topics import NAMES, UnknownTopic, load
+    from derivations.lecture.sources import sources_of
     from derivations.output.verification import VerifiedTopic, as_json, as_text
 
-    try:
-        chosen = {name: load(name) for name in topics or NAMES}
-    except UnknownTopic as error:
-        typer.echo(f"derivations: {error}", err=True)
-        raise typer.Exit(2) from None
     verified = [
-        VerifiedTopic(name, topic.title, list(map(lecture.verify, topic.derivations)))
-        for name, topic in chosen.items()
+        VerifiedTopic(source.name, source.title, list(map(lecture.verify, source.derivations)))
+        for source in sources_of(topics or ["all"])
     ]
     if format is Format.JSON:
         typer.echo(as_json(verified))
     else:
-        typer.echo(as_text(verified, every_step=verbose or bool(topics)))
+        typer.echo(as_text(verified, every_step=verbose or topics not in (None, [], ["all"])))
     if not all(topic.holds for topic in verified):
         raise typer.Exit(1)

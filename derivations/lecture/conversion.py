@@ -50,6 +50,8 @@ class Reader:
     """With `as_written`, defined names stay names: that is for showing, never for judging."""
 
     as_written: bool = False
+    every_argument: bool = False
+    """A defined name also shows the parameters that it was not given: `E(w)` is `E(w, λ)`."""
 
     def tree(self, value: object) -> Tree:
         return _converted(expression(value), self)

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import sympy
 
-from derivations.lecture.conversion import READ, DerivationError, shown
+from derivations.lecture.conversion import READ, DerivationError, Reader, shown
 from derivations.lecture.operators import Random
 from derivations.lecture.symbols import Defined, Eq, Scalar
+from derivations.terms.latex import latex
 from derivations.terms.nodes import Relation
 
 
@@ -61,11 +62,13 @@ class Step:
     label: str = ""
     assuming: tuple[sympy.Basic, ...] = ()
     using: tuple[Ground, ...] = ()
+    key: bool | None = None
+    """Whether a short account keeps it. By default it does, unless a later step rests on it."""
 
     def __post_init__(self) -> None:
         _require_tuples(self.reason, assuming=self.assuming, using=self.using)
-        statement = READ.statement(self.statement)
-        if isinstance(statement, Relation) and len(set(map(shown, self.statement.args))) == 1:
+        READ.statement(self.statement)
+        if says_nothing(self.statement):
             raise DerivationError(f"{self.reason}: both sides of {shown(self.statement)} are alike")
         for line in (self.statement, *self.assuming):
             READ.statement(line)
@@ -134,6 +137,12 @@ class Derivation:
             if names.count(name) > 1:
                 raise DerivationError(f"{self.title}: the name {name} has two meanings")
 
+    def _repr_html_(self) -> str:
+        """Jupyter shows it typeset once it is verified, or else the steps that fail."""
+        from derivations.output.writing.api import for_jupyter
+
+        return for_jupyter(self)
+
     def __getitem__(self, label: str) -> Step:
         return {step.label: step for step in self.claims}[label]
 
@@ -142,18 +151,30 @@ class Derivation:
         """The steps without the remarks."""
         return [step for step in self.steps if isinstance(step, Step)]
 
+    @property
+    def key_steps(self) -> list[Step | Remark]:
+        """What a short account keeps."""
+        used = {label for step in self.claims for label in step.sources}
+        return [
+            step
+            for step in self.steps
+            if isinstance(step, Remark | Cited)
+            or (step.label not in used if step.key is None else step.key)
+        ]
+
     @cached_property
     def declarations(self) -> tuple[sympy.Symbol | sympy.MatrixSymbol, ...]:
         """Every symbol, with its shape and assumptions, in order of appearance."""
-        return tuple(p for p in self._parts if isinstance(p, sympy.Symbol | sympy.MatrixSymbol))
+        return tuple(p for p in self.parts if isinstance(p, sympy.Symbol | sympy.MatrixSymbol))
 
     @cached_property
     def definitions(self) -> tuple[Eq, ...]:
         """Every definition, after those that it uses."""
-        return tuple(dict.fromkeys(p.equation for p in self._parts if isinstance(p, Defined)))
+        return tuple(dict.fromkeys(p.equation for p in self.parts if isinstance(p, Defined)))
 
     @cached_property
-    def _parts(self) -> list[sympy.Basic]:
+    def parts(self) -> list[sympy.Basic]:
+        """Every node of its hypotheses and steps, once, and after the nodes that it is made of."""
         lines = [line for step in self.claims for line in (*step.assuming, step.statement)]
         return list(_parts_first((*self.hypotheses, *lines), set()))
 
@@ -162,6 +183,12 @@ class Derivation:
 class Topic:
     title: str
     derivations: tuple[Derivation, ...]
+
+
+def says_nothing(statement: sympy.Basic) -> bool:
+    """Whether it is a relation whose two sides are written alike."""
+    written = Reader(as_written=True).statement(statement)
+    return isinstance(written, Relation) and latex(written.left) == latex(written.right)
 
 
 def source_of(ground: Ground) -> At | None:

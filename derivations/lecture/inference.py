@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import assert_never
 
-from derivations.lecture.conversion import READ, DerivationError, shown
+from derivations.lecture.conversion import READ, DerivationError, Reader, shown
 from derivations.lecture.derivation import At, ByParts, Ground, Integrated, Summed
 from derivations.lecture.operators import read_range
+from derivations.proofs.prove import prove
 from derivations.terms import build
 from derivations.terms import nodes as n
+from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Function, Sign, Statement, Term
 from derivations.terms.walk import children, free_names, substitute
@@ -25,19 +27,19 @@ class Theorem:
     bound: str | None = None
 
 
-def draw(ground: Ground, earlier: Mapping[str, Theorem]) -> Theorem:
+def draw(ground: Ground, earlier: Mapping[str, Theorem], read: Reader = READ) -> Theorem:
     """What `ground` yields, given the theorem of each earlier label."""
     match ground:
         case str():
             return earlier[ground]
         case At():
-            return _instance(earlier[ground.label], ground)
+            return _instance(earlier[ground.label], ground, read)
         case Integrated():
-            return _integrated(draw(ground.source, earlier), ground)
+            return _integrated(draw(ground.source, earlier, read), ground, read)
         case Summed():
-            return _summed(draw(ground.source, earlier), ground)
+            return _summed(draw(ground.source, earlier, read), ground, read)
         case ByParts():
-            return _by_parts(ground)
+            return _by_parts(ground, read)
     assert_never(ground)
 
 
@@ -46,11 +48,11 @@ def from_start(variable: n.Symbol, start: Term) -> tuple[Statement, ...]:
     return n.Has(variable, n.Trait.INTEGER), n.Relation(Sign.AT_LEAST, variable, start)
 
 
-def _instance(theorem: Theorem, at: At) -> Theorem:
+def _instance(theorem: Theorem, at: At, read: Reader) -> Theorem:
     random = {need.variable.name for need in theorem.needs if isinstance(need, n.Random)}
     values = {}
     for symbol, value in at.values.items():
-        variable, term = READ.variable(symbol), READ.term(value)
+        variable, term = READ.variable(symbol), read.term(value)
         if variable.shape != term.shape:
             raise DerivationError(f"{shown(symbol)} is {variable.shape}; {shown(value)} is not")
         if random & {variable.name, *free_names(term)}:
@@ -68,12 +70,12 @@ def _relation(theorem: Theorem, *signs: Sign) -> n.Relation:
     return theorem.conclusion
 
 
-def _integrated(theorem: Theorem, ground: Integrated) -> Theorem:
+def _integrated(theorem: Theorem, ground: Integrated, read: Reader) -> Theorem:
     """The equation has to hold for every real x, so the limits may stand in either order."""
     equation = _relation(theorem, Sign.EQUAL)
-    x, low, high = read_range(READ, *ground.over)
+    x, low, high = read_range(read, *ground.over)
     left, right = (
-        n.Integral(build.multiply(side, READ.term(ground.times)), x, low, high)
+        n.Integral(build.multiply(side, read.term(ground.times)), x, low, high)
         for side in (equation.left, equation.right)
     )
     if not left.body.shape.is_scalar:
@@ -81,18 +83,18 @@ def _integrated(theorem: Theorem, ground: Integrated) -> Theorem:
     return Theorem(build.equal(left, right), theorem.needs, bound=x.name)
 
 
-def _summed(theorem: Theorem, ground: Summed) -> Theorem:
+def _summed(theorem: Theorem, ground: Summed, read: Reader) -> Theorem:
     relation = _relation(theorem, Sign.EQUAL, Sign.AT_MOST, Sign.AT_LEAST)
-    index, low, high = read_range(READ, *ground.over)
+    index, low, high = read_range(read, *ground.over)
     left, right = (n.Sum(side, index, low, high) for side in (relation.left, relation.right))
     within = (*from_start(index, low), n.Relation(Sign.AT_MOST, index, high))
     return Theorem(n.Relation(relation.sign, left, right), theorem.needs, within, index.name)
 
 
-def _by_parts(ground: ByParts) -> Theorem:
-    x, low, high = read_range(READ, *ground.over)
-    u, v = READ.terms((ground.u, ground.v))
-    for factor in (u, v):
+def _by_parts(ground: ByParts, read: Reader) -> Theorem:
+    x, low, high = read_range(read, *ground.over)
+    u, v = read.terms((ground.u, ground.v))
+    for factor in READ.terms((ground.u, ground.v)):
         if not (factor.shape.is_scalar and _is_smooth(factor, x)):
             raise DerivationError(f"by parts, {latex(factor)} must be a scalar smooth everywhere")
     if n.INFINITY in (low, high, *children(low), *children(high)):
@@ -101,8 +103,16 @@ def _by_parts(ground: ByParts) -> Theorem:
     def against_derivative(first: Term, second: Term) -> Term:
         return n.Integral(build.multiply(first, build.derivative(second, x)), x, low, high)
 
-    ends = (substitute(build.multiply(u, v), {x.name: end}) for end in (high, low))
-    right = build.subtract(build.subtract(*ends), against_derivative(v, u))
+    def boundary(first: Term, second: Term) -> Term:
+        product = build.multiply(first, second)
+        return build.subtract(*(substitute(product, {x.name: end}) for end in (high, low)))
+
+    rest = against_derivative(v, u)
+    vanishing = Claim(build.equal(boundary(*READ.terms((ground.u, ground.v))), build.number(0)))
+    proof = prove(vanishing)
+    right = (
+        n.Negate(rest) if proof and not proof.conditions else build.subtract(boundary(u, v), rest)
+    )
     return Theorem(build.equal(against_derivative(u, v), right))
 
 

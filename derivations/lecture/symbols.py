@@ -118,6 +118,8 @@ class Unevaluated(Meaningful):
         """The hook of `sympy.latex`, and so of Jupyter."""
         return shown(self)
 
+    _sympystr = _latex  # SymPy's own printer would take `Inverse` or `Sum` for its own classes.
+
 
 class Node(Unevaluated, Written, sympy.Expr):  # type: ignore[misc]
     """A value."""
@@ -215,6 +217,7 @@ class Defined(Node):
         values = read.terms(arguments)
         if read.as_written:
             shape = READ.term(body).shape
+            values += read.terms(parameters[len(values) :]) if read.every_argument else []
             return (
                 n.Apply(name.name, tuple(values), shape) if values else n.Symbol(name.name, shape)
             )

@@ -11,8 +11,10 @@ from derivations.checking.report import Verdict
 from derivations.lecture.conversion import READ, declared_facts
 from derivations.lecture.derivation import Cited, Derivation, Induction, Remark, Slip, Step
 from derivations.lecture.inference import Theorem, draw, from_start
+from derivations.limits.budget import LimitExceeded
 from derivations.proofs.definedness import conditions
 from derivations.proofs.hypotheses import unspoken
+from derivations.proofs.prove import prove
 from derivations.terms import build
 from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
@@ -78,6 +80,14 @@ def verify(derivation: Derivation) -> Verification:
     return Verification(derivation, tuple(map(verifier.verify, derivation.steps)))
 
 
+def stands_alone(derivation: Derivation, step: Step, statement: Statement) -> bool:
+    """Whether the prover shows `statement` under the hypotheses of a step, without its grounds."""
+    try:
+        return prove(Claim(statement, _Verifier(derivation).context(step, ()))) is not None
+    except LimitExceeded:
+        return False
+
+
 class _Verifier:
     def __init__(self, derivation: Derivation) -> None:
         self.hypotheses = tuple(map(READ.statement, derivation.hypotheses))
@@ -94,7 +104,7 @@ class _Verifier:
             f"{label!r} is not verified" for label in step.sources if label not in self.verified
         ]
         grounds = [] if unused else [draw(ground, self.verified) for ground in step.using]
-        context = self._context(step, grounds)
+        context = self.context(step, grounds)
 
         alone = Claim(statement, context)
         # Sampling the step alone puts no trust in the rules of inference.
@@ -110,7 +120,7 @@ class _Verifier:
             self.verified[step.label] = Theorem(statement, context + judgement.conditions)
         return VerifiedStep(step, status, judgement, tuple(unused))
 
-    def _context(self, step: Step, grounds: Sequence[Theorem]) -> Context:
+    def context(self, step: Step, grounds: Sequence[Theorem]) -> Context:
         """All that the step takes for granted, with what its sizes and ranges leave unspoken."""
         statement = READ.statement(step.statement)
         assumed = (*self.hypotheses, *map(READ.statement, step.assuming))
@@ -158,7 +168,7 @@ def _extended(context: Context, grounds: Sequence[Theorem], unused: list[str]) -
         if unmet is None:
             context = (*context, ground.conclusion)
         else:
-            unused.append(f"an earlier step needs {latex(unmet)}, which is not proved here")
+            unused.append(f"an earlier step needs ${latex(unmet)}$, which is not proved here")
     return context
 
 
@@ -181,7 +191,7 @@ def _by_induction(
         or _first_unproved([following], supposed)
     )
     if unmet is not None:
-        unused.append(f"the induction needs {latex(unmet)}, which is not proved")
+        unused.append(f"the induction needs ${latex(unmet)}$, which is not proved")
         return judge(Claim(statement, context))
     passage = judge(Claim(following, supposed))
     method = f"induction on {variable.name}, and {passage.method}"

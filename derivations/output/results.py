@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derivations.checking.report import CheckedClaim, Remark, Report, Verdict
+from derivations.output.readable import readable
 
 UNNAMED = "<text>"
 
@@ -73,7 +74,7 @@ def evidence(claim: CheckedClaim) -> list[str]:
     if claim.fix:
         remedies.append(claim.fix)
     if claim.missing_hypothesis:
-        remedies.append(f"assume {claim.missing_hypothesis}")
+        remedies.append(f"assume {readable(claim.missing_hypothesis)}")
     lines = str(claim.counterexample or ""), remedies and f"fix: {'    or '.join(remedies)}"
     return [line for line in lines if line]
 

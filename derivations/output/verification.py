@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from derivations.lecture import Remark, Status, Verification, VerifiedStep, count, shown
+from derivations.output.printable import printable
+from derivations.output.readable import readable, readable_prose
 from derivations.terms.latex import latex
 
 _STATUS_WIDTH = max(map(len, Status))
@@ -33,7 +35,12 @@ def as_text(topics: Sequence[VerifiedTopic], *, every_step: bool) -> str:
         for verification in topic.derivations:
             if every_step or not verification.holds:
                 lines.extend(_derivation_lines(verification, every_step))
-    return "\n".join([*lines, _counted(_total(topics))])
+    return "\n".join(map(printable, [*lines, _counted(_total(topics))]))
+
+
+def failures(verification: Verification) -> str:
+    """The title, and each step that fails."""
+    return "\n".join(map(printable, _derivation_lines(verification, every_step=False)))
 
 
 def as_json(topics: Sequence[VerifiedTopic]) -> str:
@@ -62,7 +69,7 @@ def _derivation_lines(verification: Verification, every_step: bool) -> Iterator[
     yield f"  {derivation.title}"
     if every_step:
         for line in (*derivation.definitions, *derivation.hypotheses):
-            yield f"       {Status.GIVEN:{_STATUS_WIDTH}}   {shown(line)}"
+            yield f"       {Status.GIVEN:{_STATUS_WIDTH}}   {_plain(line)}"
     for number, verified in enumerate(verification.steps, start=1):
         if every_step or verified.status.fails:
             yield f"  {number:3}  {verified.status:{_STATUS_WIDTH}}   {_wording(verified)}"
@@ -73,8 +80,12 @@ def _wording(verified: VerifiedStep) -> str:
     step = verified.step
     if isinstance(step, Remark):
         return step.text
-    premises = f"   if {', '.join(map(shown, step.assuming))}" if step.assuming else ""
-    return f"{step.reason}:   {shown(step.statement)}{premises}"
+    premises = f"   if {', '.join(map(_plain, step.assuming))}" if step.assuming else ""
+    return f"{step.reason}:   {_plain(step.statement)}{premises}"
+
+
+def _plain(line: object) -> str:
+    return readable(shown(line))
 
 
 def _details(verified: VerifiedStep) -> Iterator[str]:
@@ -83,11 +94,11 @@ def _details(verified: VerifiedStep) -> Iterator[str]:
     if judgement.counterexample:
         yield str(judgement.counterexample)
     elif verified.status.fails:
-        yield judgement.message
+        yield readable_prose(judgement.message)
     if judgement.conditions:
-        yield f"provided that {', '.join(map(latex, judgement.conditions))}"
+        yield f"provided that {readable(', '.join(map(latex, judgement.conditions)))}"
     if verified.status.fails:
-        yield from verified.unused
+        yield from map(readable_prose, verified.unused)
 
 
 def _derivation_record(verification: Verification) -> dict[str, object]:

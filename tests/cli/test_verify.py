@@ -4,6 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from derivations.cli import app
+from derivations.documents.model import InputError
 from derivations.lecture import Derivation, Eq, Scalar, Step, Topic
 from derivations.lecture.topics import NAMES, weight_decay
 
@@ -29,8 +30,8 @@ def test_a_line_a_topic_and_a_last_line_that_counts_everything():
 
 def test_a_topic_is_shown_step_by_step():
     shown = run("closed-form").stdout
-    assert r"proved      multiply by N/2:   Z^\top Z w - Z^\top y + \lambda w = \mathbf{0}" in shown
-    assert r"given       \lambda > 0" in shown
+    assert "proved      cancel the common factor:   ZᵀZ w − Zᵀy + λ w = 0" in shown
+    assert "given       λ > 0" in shown
     assert shown.rsplit("\n", 2)[0].split("\n", 1)[1] in run("--verbose").stdout
 
 
@@ -58,6 +59,7 @@ def test_a_failing_step_is_shown_with_its_counterexample():
 
 def test_an_unknown_topic_lists_the_known_ones():
     result = run("legendre", "svm")
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert "'svm'" in result.stderr
+    assert isinstance(result.exception, InputError)
+    assert result.stdout == ""
+    assert "'svm'" in str(result.exception)
     assert all(name in result.stderr for name in NAMES)

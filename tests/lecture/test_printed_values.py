@@ -146,10 +146,10 @@ def test_formulas(topic, label, printed):
 @pytest.mark.parametrize(
     ("topic", "label", "printed"),
     [
-        ("augmented-error", "λ for C = 3", "λ ≈ 0.556"),
-        ("augmented-error", "λ for C = 2", "λ ≈ 1.341"),
-        ("augmented-error", "λ for C = 1", "λ ≈ 3.118"),
-        ("exercises", "λ for C = 8/9", "λ = 1"),
+        ("augmented-error", "λ for C = 3", "about 0.556"),
+        ("augmented-error", "λ for C = 2", "about 1.341"),
+        ("augmented-error", "λ for C = 1", "about 3.118"),
+        ("exercises", "λ for C = 8/9", "a λ of 1"),
         ("regularisers", "w_0 falls", "λ = 12"),
         ("regularisers", "w_1 falls", "λ = 2"),
         ("hypothesis-sets", "membership, two halves", ": in H₂′, in H(1)"),

@@ -108,7 +108,7 @@ def test_induction_does_not_reach_below_its_start():
 def test_induction_does_not_pass_through_a_range_that_is_still_empty():
     total = Eq(Sum(k, k, 1, n), n * (n + 1) / 2)
     from_0, from_1 = verified(*(step(total, Induction, on=n, start=start) for start in (0, 1)))
-    assert from_0.unused == (r"the induction needs 1 \le n, which is not proved",)
+    assert from_0.unused == (r"the induction needs $1 \le n$, which is not proved",)
     assert from_1.judgement.method.startswith("induction on n")
 
 
@@ -116,7 +116,7 @@ def test_an_instance_must_be_defined():
     _, instance = verified(
         step(x**2 >= 0, label="square"), step(a**4 >= 0, using=(At("square", {x: 1 / a}),))
     )
-    assert instance.unused == (r"an earlier step needs a \ne 0, which is not proved here",)
+    assert instance.unused == (r"an earlier step needs $a \ne 0$, which is not proved here",)
 
 
 def test_an_instance_keeps_a_range_from_being_empty():

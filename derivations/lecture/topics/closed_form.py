@@ -2,8 +2,8 @@
 
 from derivations.lecture import (
     ArgMin,
-    Column,
     Derivation,
+    Diag,
     Eq,
     Inverse,
     Invertible,
@@ -58,7 +58,9 @@ INVERTIBLE = Derivation(
         Step(
             PositiveDefinite(A), "it is symmetric too, so positive definite", "Transpose each term."
         ),
-        Step(Invertible(A), "and invertible, whatever the rank of Z", "Its null space is {0}."),
+        Step(
+            Invertible(A), "and it is invertible, whatever the rank of Z", "Its null space is {0}."
+        ),
     ),
 )
 
@@ -74,7 +76,7 @@ SOLVE = Derivation(
         ),
         Step(
             Eq(Z.T * Z * w - Z.T * y + lam * w, 0),
-            "multiply by N/2",
+            "cancel the common factor",
             "Both terms have the factor 2/N.",
             using=("linear",),
             label="cleared",
@@ -158,7 +160,7 @@ WORKED = Derivation(
         ),
         *line_by_hand("w_REG", 1),
         worked(
-            Column(*(THREE.w_reg(1)[j] / THREE.w_lin[j] for j in (0, 1))),
+            Inverse(Diag(THREE.w_lin)) * THREE.w_reg(1),
             tuple(
                 a / b for a, b in zip(THREE.ridge(1).weights, THREE.ridge(0).weights, strict=True)
             ),

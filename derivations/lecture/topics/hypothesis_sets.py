@@ -40,6 +40,7 @@ def padded(*leading: int | Fraction) -> tuple[int | Fraction, ...]:
 
 
 SPARSE = padded(Fraction(1, 2), 0, 0, 0, 0, 2, 0, 0, 0, -1)
+sparse = Define("v", Column(*SPARSE))
 CANDIDATES = {
     "two halves": padded(Fraction(1, 2), Fraction(1, 2)),
     "one large": padded(3),
@@ -72,7 +73,7 @@ NESTED_ORDERS = Derivation(
             using=("count",),
         ),
         Step(
-            And(nonzero(Column(*SPARSE)) <= KEPT, Ne(Column(*SPARSE)[5], 0)),
+            And(nonzero(sparse) <= KEPT, Ne(sparse[5], 0)),
             "½ + 2x⁵ − x⁹ is in H₂′ and not in H₂",
             "Count its terms, then look at their degrees.",
         ),
@@ -97,7 +98,7 @@ BALLS = Derivation(
     steps=(
         Step(
             Norm(w) ** 2 <= wider,
-            "a larger C keeps every member: H(C) ⊂ H(C′)",
+            "a larger C keeps every member, so H(C) lies in H(C′)",
             "Chain the two inequalities.",
             assuming=(Norm(w) ** 2 <= C, Le(C, wider)),
         ),
@@ -117,17 +118,18 @@ BALLS = Derivation(
 )
 
 
-def membership(name: str, weights: tuple[int | Fraction, ...]) -> tuple[Step, ...]:
-    vector = Column(*weights)
+def membership(name: str, letter: str) -> tuple[Step, ...]:
+    weights = CANDIDATES[name]
+    vector = Define(letter, Column(*weights))
     used, length = sum(map(bool, weights)), sum(weight**2 for weight in weights)
-    sparse, short = used <= KEPT, length <= 1
+    is_sparse, short = used <= KEPT, length <= 1
     count, norm = nonzero(vector), Norm(vector) ** 2
     return (
         worked(count, used, f"{name}: nonzero weights", "Count them.", f"count, {name}"),
         worked(norm, length, f"{name}: squared length", "Add the squares.", f"length, {name}"),
         Step(
-            And(count <= KEPT if sparse else count > KEPT, norm <= 1 if short else norm > 1),
-            f"{name}: {'in' if sparse else 'not in'} H₂′, {'in' if short else 'not in'} H(1)",
+            And(count <= KEPT if is_sparse else count > KEPT, norm <= 1 if short else norm > 1),
+            f"{name}: {'in' if is_sparse else 'not in'} H₂′, {'in' if short else 'not in'} H(1)",
             "Compare the count with 3, and the squared length with 1.",
             label=f"membership, {name}",
         ),
@@ -136,7 +138,7 @@ def membership(name: str, weights: tuple[int | Fraction, ...]) -> tuple[Step, ..
 
 OVERLAP = Derivation(
     "H(1) and H₂′ overlap, and neither holds the other",
-    steps=tuple(step for item in CANDIDATES.items() for step in membership(*item)),
+    steps=tuple(step for pair in zip(CANDIDATES, "abc", strict=True) for step in membership(*pair)),
 )
 
 TOPIC = Topic("Hypothesis sets as constraints", (NESTED_ORDERS, BALLS, OVERLAP))

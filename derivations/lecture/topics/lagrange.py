@@ -41,7 +41,7 @@ from derivations.lecture.topics.regression import (
 )
 
 z_n = Define("z", Z.T * Unit(N, n), n)
-y_n = Define(r"\mathrm{y}", Inner(y, Unit(N, n)), n)
+y_n = Inner(y, Unit(N, n))
 point, target = Family("p", d), Family("t")
 squared_error = (Inner(w, point[n]) - target[n]) ** 2
 
@@ -49,7 +49,7 @@ MATRIX_FORM = Derivation(
     "From sums to matrices, and the gradient",
     steps=(
         Step(
-            Eq(Sum((Inner(w, z_n(n)) - y_n(n)) ** 2, n, 1, N), Inner(Z * w - y, Z * w - y)),
+            Eq(Sum((Inner(w, z_n(n)) - y_n) ** 2, n, 1, N), Inner(Z * w - y, Z * w - y)),
             "the error on point n is entry n of Zw − y",
             "Row n of Z is the transformed input of point n.",
         ),
@@ -127,7 +127,7 @@ TANGENT = Derivation(
         ),
         Step(
             Eq(gradient(w) + 2 * multiplier / N * w, -t),
-            "so t = 0 is the parallel condition, with the multiplier λ_w",
+            "so t is what the parallel condition lacks, with the multiplier λ_w",
             "Put in the definitions of t and λ_w.",
         ),
         Step(
@@ -138,7 +138,7 @@ TANGENT = Derivation(
         ),
         Step(
             Eq(Derivative(E_in((1 - s) * w), s, 0), 2 * C / N * multiplier),
-            "its slope has the sign of λ_w, so no optimum has λ_w < 0",
+            "its slope has the sign of λ_w, so no optimum has a negative λ_w",
             "By the chain rule the slope is −∇E_inᵀw.",
         ),
     ),
@@ -150,12 +150,12 @@ moved = w + s * towards
 slack = C - Inner(w, w)
 
 ONLY_PARALLEL = Derivation(
-    "In the ball: a w with ∇E_in ≠ 0 is beaten unless it meets the parallel condition",
+    "In the ball: a w on a slope is beaten unless it meets the parallel condition",
     hypotheses=(lam > 0, Eq(Inner(downhill, downhill), C), Inner(w, w) <= C, s > 0, s <= 1),
     steps=(
         Step(
             Eq(gradient(w) + 2 * lam / N * w, -2 * lam / N * towards),
-            "λ > 0 scales −∇E_in to a point v of the sphere; δ = v − w is what parallelism lacks",
+            "here λ scales −∇E_in to a point v of the sphere, and δ is what parallelism lacks",
             "Put in the definitions of δ and v.",
         ),
         Step(
@@ -181,7 +181,7 @@ ONLY_PARALLEL = Derivation(
         ),
         Step(
             E_in(moved) < E_in(w),
-            "if δ ≠ 0, every short enough step gains: an optimum has w = v, on the sphere",
+            "unless δ is 0, every short enough step gains: an optimum is v, on the sphere",
             "Look at the sign of each term of the gain.",
             assuming=(s * Norm(Z * towards) ** 2 < lam * Norm(towards) ** 2,),
             using=("gain",),
@@ -220,7 +220,7 @@ WORKED = Derivation(
             "The line is horizontal.",
             "E_in at w_A",
         ),
-        Step(THREE.E_in(w_A) > THREE.E_in(_at), "which is the higher", "Compare the decimals."),
+        Step(THREE.E_in(w_A) > THREE.E_in(_at), "that is the higher", "Compare the decimals."),
         worked(
             -THREE.gradient(w_A),
             _descent,
@@ -231,7 +231,7 @@ WORKED = Derivation(
         worked(
             -THREE.gradient(w_A) + Inner(THREE.gradient(w_A), w_A) / Inner(w_A, w_A) * w_A,
             (0, _descent[1]),
-            "has a tangent component",
+            "it has a tangent component",
             "The normal at w_A is the first axis.",
             "tangent at w_A",
         ),

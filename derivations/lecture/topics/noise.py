@@ -29,7 +29,7 @@ from derivations.lecture import (
     Trace,
     Vector,
 )
-from derivations.lecture.topics.regression import I, N, Z, bracket, d, in_lambda, lam
+from derivations.lecture.topics.regression import I, N, Z, bracket, d, lam, polynomial
 from exact.irrationals import Irrational
 
 sigma = Scalar(r"\sigma")
@@ -95,7 +95,11 @@ BEST_LAMBDA = Derivation(
     ),
 )
 
-INPUTS = tuple(Fraction(k, 2) for k in range(-2, 3))
+Coefficients = Sequence[int | Fraction]
+
+INPUTS = tuple(map(Fraction, (-1, 0, 0, 0, 0, 1)))
+"""Simpson's rule as a design: on it L₀, L₁ and L₂ are orthogonal, so each is fitted by itself."""
+VARIANCES = (Fraction(0), Fraction(1, 4), Fraction(1, 2))
 SMOOTH_TARGET = (0, 1, 1)
 DEGREE = len(SMOOTH_TARGET) - 1
 
@@ -104,46 +108,93 @@ def legendre_design(degree: int) -> sympy.ImmutableMatrix:
     return sympy.ImmutableMatrix(exact.legendre.features(INPUTS, degree))
 
 
-def expected_e_out(coefficients: Sequence[int | Fraction], variance: Fraction) -> sympy.Expr:
-    """Bias and variance, with D the mean squares 1/(2q + 1) of the L_q, and what no fit reaches."""
-    design = Define("Z", legendre_design(DEGREE))
-    hat = Define("H", Inverse(design.T * design + lam * Identity(DEGREE + 1)) * design.T)
-    squares = Define("D", Diag(Column(*(Fraction(1, 2 * k + 1) for k in range(DEGREE + 1)))))
-    clean = legendre_design(len(coefficients) - 1) * sympy.ImmutableMatrix(coefficients)
-    bias = hat * clean - Column(*coefficients[: DEGREE + 1])
-    beyond = sum(Fraction(c**2, 2 * k + 1) for k, c in enumerate(coefficients) if k > DEGREE)
-    return bias.T * squares * bias + variance * Trace(hat.T * squares * hat) + (beyond + variance)
+def at_the_inputs(coefficients: Coefficients) -> sympy.ImmutableMatrix:
+    return legendre_design(len(coefficients) - 1) * sympy.ImmutableMatrix(coefficients)
+
+
+def out_of_reach(coefficients: Coefficients) -> Fraction:
+    """The mean square of the orders that the model lacks."""
+    return sum(
+        (Fraction(c**2, 2 * k + 1) for k, c in enumerate(coefficients) if k > DEGREE), Fraction()
+    )
+
+
+design = Define("Z", legendre_design(DEGREE))
+hat = Define("H", Inverse(design.T * design + lam * Identity(DEGREE + 1)) * design.T)
+squares = Define("D", Diag(Column(*(Fraction(1, 2 * k + 1) for k in range(DEGREE + 1)))))
+low_orders = Define("a", Column(*SMOOTH_TARGET))
+values, level = Vector("f", len(INPUTS)), Scalar("s")
+
+
+def squared_bias(clean: sympy.Expr) -> sympy.Expr:
+    return (hat * clean - low_orders).T * squares * (hat * clean - low_orders)
+
+
+with_noise = Define(
+    "E_{out}",
+    squared_bias(design * low_orders) + level * Trace(hat.T * squares * hat) + level,
+    lam,
+    level,
+)
+with_high_orders = Define("E_{out}", squared_bias(values) + level, lam, values, level)
+
+
+def weight_by_weight(coefficients: Coefficients, variance: Fraction) -> sympy.Expr:
+    """With g on the diagonal of ZᵀZ, a weight a costs ((aλ − e)² + σ²g)/((2q + 1)(λ + g)²).
+
+    Here e is what the higher orders add to its entry of Zᵀy.
+    """
+    columns = legendre_design(DEGREE)
+    leaked = columns.T * (at_the_inputs(coefficients) - at_the_inputs(SMOOTH_TARGET))
+    terms = []
+    for k, (a, e, g) in enumerate(
+        zip(SMOOTH_TARGET, leaked, (columns.T * columns).diagonal(), strict=True)
+    ):
+        miss = polynomial((-e, a), lam) ** 2
+        above = [part for part in (miss, variance * g) if part != 0]
+        below = (lam + g) ** 2 if k == 0 else (2 * k + 1) * (lam + g) ** 2
+        terms += [sum(above[1:], above[0]) / below] if above else []
+    floor = variance + out_of_reach(coefficients)
+    return sum([*terms[1:], *[floor] * bool(floor)], terms[0])
 
 
 def error_curve(
-    name: str, coefficients: Sequence[int | Fraction], variance: Fraction
+    name: str, error: sympy.Expr, coefficients: Coefficients, variance: Fraction
 ) -> tuple[Step, ...]:
-    function = exact.expected_e_out(INPUTS, DEGREE, coefficients, variance)
-    curve, lowest = in_lambda(function), function.minimiser()
-    slope = Derivative(curve, lam)
+    lowest = exact.expected_e_out(INPUTS, DEGREE, coefficients, variance).minimiser()
+    slope = Derivative(error, lam)
     if isinstance(lowest, Irrational):
         low, high = bracket(lowest, 2)
         shape = And(Implies(lam <= low, slope < 0), Implies(lam >= high, slope > 0))
-        reason = f"{name}: a U, lowest at λ ≈ {lowest.decimal(2)}"
+        reason = f"it is a U, lowest near {lowest.decimal(2)}"
     else:
-        shape, reason = Implies(lam > lowest, slope > 0), f"{name}: it only rises from λ = {lowest}"
+        shape, reason = Implies(lam > lowest, slope > 0), f"it only rises from {lowest}"
     return (
         Step(
-            Eq(expected_e_out(coefficients, variance), curve),
-            f"{name}: the expected E_out",
-            "Invert the 3×3 matrix with λ left in it.",
+            Eq(error, weight_by_weight(coefficients, variance)),
+            f"the expected E_out at {name}, one weight at a time",
+            "ZᵀZ is diagonal.",
         ),
         Step(shape, reason, "Find the sign of the derivative's numerator.", label=name),
     )
 
 
+def rough_target(order: int) -> tuple[Step, ...]:
+    coefficients = (*SMOOTH_TARGET, *[Fraction(1, 4)] * (order - DEGREE))
+    clean = Define(f"f_{{{order}}}", at_the_inputs(coefficients))
+    error = with_high_orders(lam, clean, out_of_reach(coefficients))
+    return error_curve(f"Q_f = {order}", error, coefficients, Fraction(0))
+
+
 STOCHASTIC = Derivation(
-    "Five inputs, L₀…L₂, the target L₁ + L₂: stochastic noise",
+    "Six inputs, the model L₀…L₂ and the target L₁ + L₂, with noise of variance s",
     hypotheses=(lam >= 0,),
     steps=tuple(
         step
-        for variance in (Fraction(0), Fraction(1, 4), Fraction(1, 2))
-        for step in error_curve(f"σ² = {variance}", SMOOTH_TARGET, variance)
+        for variance in VARIANCES
+        for step in error_curve(
+            f"σ² = {variance}", with_noise(lam, variance), SMOOTH_TARGET, variance
+        )
     ),
 )
 
@@ -151,16 +202,13 @@ DETERMINISTIC = Derivation(
     "The same with no noise, and ¼ of each L_q up to Q_f added to the target",
     hypotheses=(lam >= 0,),
     steps=(
-        *(
-            step
-            for order in (6, 10)
-            for step in error_curve(
-                f"Q_f = {order}",
-                (*SMOOTH_TARGET, *[Fraction(1, 4)] * (order - DEGREE)),
-                Fraction(0),
-            )
+        *rough_target(6),
+        *rough_target(10),
+        Remark(
+            "Here f holds the target's values at the inputs, and s is the mean square of the orders"
+            " that no fit reaches. Noise of either kind is unknown in practice, so λ is chosen by"
+            " validation."
         ),
-        Remark("Noise of either kind is unknown in practice, so λ is chosen by validation."),
     ),
 )
 

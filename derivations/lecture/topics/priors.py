@@ -17,6 +17,7 @@ from derivations.lecture import (
     Norm,
     Norm1,
     Product,
+    Remark,
     Scalar,
     Sqrt,
     Step,
@@ -161,5 +162,25 @@ FREE_BIAS = Derivation(
         ),
     ),
 )
+
+_centred = Eq(Z.T * ones, 0), Eq(Inner(ones, y), 0)
+
+CENTRING = Derivation(
+    "Centred data leave the bias free",
+    steps=(
+        Step(
+            Eq(Norm(b * ones + Z * w - y) ** 2, N * b**2 + squared_error),
+            "subtract its mean from each column and from the targets: the bias b then stands apart",
+            "The cross terms hold the sums of the columns.",
+            assuming=_centred,
+        ),
+        Remark(
+            "So its best value is 0 whatever the penalty on w, and on the original data the fit"
+            " passes through the means. From here on the data are centred, and w holds the other"
+            " weights."
+        ),
+    ),
+)
+"""It opens a document whose notation does not penalise the bias."""
 
 TOPIC = Topic("Priors, and the bias", (GAUSSIAN, LAPLACE, FREE_BIAS))

@@ -117,13 +117,24 @@ class Example(Regression):
         if isinstance(strength, Irrational):
             low, high = bracket(strength, 3)
             between = And(self.radius(low) > budget, self.radius(high) < budget)
-            return Step(between, f"C = {budget} takes λ ≈ {strength.decimal(3)}", hint, label=label)
+            return Step(
+                between,
+                f"the bound {budget} takes a λ of about {strength.decimal(3)}",
+                hint,
+                label=label,
+            )
         if strength:
             return worked(
-                self.radius(strength), budget, f"C = {budget} takes λ = {strength}", hint, label
+                self.radius(strength),
+                budget,
+                f"the bound {budget} takes a λ of {strength}",
+                hint,
+                label,
             )
         best = ArgMin(self.E_in(self.w), self.w, Inner(self.w, self.w) <= budget)
-        return worked(best, self.ridge(0).weights, f"C = {budget} is slack, so λ = 0", hint, label)
+        return worked(
+            best, self.ridge(0).weights, f"the bound {budget} is slack, so λ is 0", hint, label
+        )
 
     @property
     def weights_by_lambda(self) -> sympy.Expr:

@@ -77,7 +77,7 @@ INPUT_NOISE = Derivation(
                 Expectation(Z.T * Z + Sum(jittered * jittered.T, *data)),
                 2 * Z.T * Z + N * sigma**2 * I,
             ),
-            "so with the copies, the matrix to invert is on average twice that of λ = Nσ²/2",
+            "with the copies, the matrix to invert is on average twice that of ridge at Nσ²/2",
             "Add up over the points.",
             using=(Summed("copy", data), "outer products"),
         ),
@@ -173,7 +173,7 @@ LIBLINEAR = Derivation(
     steps=(
         Step(
             Eq(Norm1(w) + C * loss(w), N / lam * (loss(w) / N + lam / N * Norm1(w))),
-            "under L1, C = 1/λ makes its objective a multiple of E_aug",
+            "under L1, this C makes its objective a multiple of E_aug",
             "Multiply out the right side.",
             assuming=(Eq(C, 1 / lam),),
         ),
@@ -181,7 +181,7 @@ LIBLINEAR = Derivation(
             Eq(
                 Inner(w, w) / 2 + C * loss(w), N / (2 * lam) * (loss(w) / N + lam / N * Inner(w, w))
             ),
-            "under L2, whose penalty it halves, C = 1/(2λ) does",
+            "under L2, whose penalty it halves, half of that C does",
             "Multiply out the right side.",
             assuming=(Eq(C, 1 / (2 * lam)),),
         ),

@@ -60,7 +60,7 @@ IN_THE_UNIT_BALL = Derivation(
         ),
         Step(
             Norm(Filled(1, Q + 1)) ** 2 > 1,
-            "is the one outside, unless Q = 0",
+            "it is the one outside, unless it has a single entry",
             "Compare Q + 1 with 1.",
             assuming=(Q >= 1,),
             using=("ones",),
@@ -73,10 +73,12 @@ SAME_AS_LINEAR = Derivation(
     hypotheses=(Invertible(Z.T * Z),),
     steps=(
         Step(Eq(ArgMin(E_aug(w, 0), w), w_lin), "at λ = 0", "E_aug is then E_in."),
-        Step(Eq(ArgMin(E_in(w), w), w_lin), "at C = ∞", "Nothing is ruled out."),
+        Step(
+            Eq(ArgMin(E_in(w), w), w_lin), "with no bound on the weights", "Nothing is ruled out."
+        ),
         Step(
             Eq(ArgMin(E_in(w), w, Norm(w) ** 2 <= C), w_lin),
-            "and at any C ≥ ‖w_LIN‖²",
+            "and with any bound that w_LIN meets",
             "The best of all is feasible.",
             assuming=(Norm(w_lin) ** 2 <= C,),
         ),

@@ -39,7 +39,7 @@ ANY_PENALTY = Derivation(
     steps=(
         Step(
             E_in(u) <= E_in(w),
-            "if u wins with the penalty, it wins without it against every w with Ω(w) ≤ Ω(u)",
+            "if u wins with the penalty, it wins without it against any w penalised no more",
             "Move the penalties to one side.",
             assuming=(
                 E_in(u) + lam / N * Omega(u) <= E_in(w) + lam / N * Omega(w),
@@ -54,7 +54,7 @@ ANY_PENALTY = Derivation(
 )
 
 K = Scalar("K", integer=True, nonnegative=True)
-a = Family("w")
+a = Family("a")
 pair = Define("p", a[2 * q] * x ** (2 * q) + a[2 * q + 1] * x ** (2 * q + 1), x, q)
 h = Define("h", Sum(pair(x, q), q, 0, K), x)
 h_10 = Define("h_{10}", Sum(a[q] * x**q, q, 0, 10), x)
@@ -140,8 +140,8 @@ L_r = Define("L", Sum(Abs(w[q]) ** r, q, 0, d - 1), r)
 POWERS = Derivation(
     "The family Σ|w_q|ʳ",
     steps=(
-        Step(Eq(L_r(2), Norm(w) ** 2), "r = 2 is weight decay", "|a|² = a²."),
-        Step(Eq(L_r(1), Norm1(w)), "r = 1 is the lasso", "Read the definition of ‖w‖₁."),
+        Step(Eq(L_r(2), Norm(w) ** 2), "the power 2 is weight decay", "|a|² = a²."),
+        Step(Eq(L_r(1), Norm1(w)), "the power 1 is the lasso", "Read the definition of ‖w‖₁."),
         Step(
             Eq(Derivative(Abs(x) ** r, x), r * x ** (r - 1)),
             "the pull on a positive weight",

@@ -1,0 +1,147 @@
+"""A reason or a title as prose: "ZᵀZ + λI" and `$\\lambda$` become formulas, and all else text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from itertools import groupby, pairwise
+
+from derivations.notation import vocabulary
+from derivations.output.printable import printable
+from derivations.output.writing.blocks import Math, Prose
+from derivations.output.writing.formulas import upright
+
+_LECTURE_LABELS = frozenset(("in", "out", "aug", "REG", "LIN", "EFF", "q", "f"))
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿʳᵐ", "₀₁₂₃₄₅₆₇₈₉ₙₖᵢⱼ"
+_COMMANDS = {
+    **{char: name for char, name in vocabulary.LETTERS.items() if len(char) == 1},
+    "ε": r"\varepsilon",
+    "Σ": r"\sum",
+    "∇": r"\nabla",
+    "‖": r"\|",
+    "∞": r"\infty",
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "≈": r"\approx",
+    "⊂": r"\subset",
+    "∈": r"\in",
+    "×": r"\times",
+    "·": r"\cdot",
+    "±": r"\pm",
+    "−": "-",
+    "′": "'",
+    "…": r"\dots",
+    "½": r"\tfrac{1}{2}",
+    "¼": r"\tfrac{1}{4}",
+    "ᵀ": r"^\top",
+    "*": "^*",
+}
+_OPERATORS = frozenset("+−=<>≤≥≠≈⊂∈×/Σ")
+_FUNCTIONS = re.compile(r"(?<![A-Za-z\\])(?:tr|diag|ln|df)(?![A-Za-z])")
+_SUBSCRIPT = re.compile(r"_(\{[a-z0-9+]+\}|[A-Za-z]+|[0-9]+)")
+_PLAIN = re.compile(r"[A-Za-z0-9()\[\]|/+^=<>,.']*")
+_WORD = re.compile(r"(\s+|[,;:.?!]+(?=\s|$))")
+_DOLLARS = re.compile(r"(?<![\w$])(\$(?=\S)[^$]+(?<=\S)\$)(?![\w$])")
+_OTHER_COMMANDS = (
+    r"\frac \tfrac \sqrt \top \hat \bar \tilde \mathbf \mathrm \mathbb \mathcal \boldsymbol \partial"
+    r" \lVert \rVert \lvert \rvert \ln \log \exp \min \max \int \leq \geq \neq \, \operatorname \det"
+    r" \sin \cos \tan \sinh \cosh \tanh \arctan \prod"
+)
+_SAFE_COMMANDS = frozenset((*vocabulary.LETTERS, *_COMMANDS.values(), *_OTHER_COMMANDS.split()))
+_SHORT_WORDS = "a A I an as at be by do if in is it no of on or so to up we"
+_ENGLISH = frozenset(_SHORT_WORDS.split())
+
+
+class Wording:
+    """`names` are the symbols in use: only their subscripts make an `_` mathematics."""
+
+    def __init__(self, names: Iterable[str] = (), rename: Callable[[str], str] = str) -> None:
+        self.rename = rename
+        self.labels = _LECTURE_LABELS | {
+            name.partition("_")[2].strip("{}") for name in names if "_" in name
+        }
+
+    def __call__(self, text: str) -> Prose:
+        pieces: list[str | Math] = []
+        for at, part in enumerate(_DOLLARS.split(printable(text))):
+            pieces += (
+                [self.math(part[1:-1])] if at % 2 and _is_safe(part[1:-1]) else self._read(part)
+            )
+        return tuple(piece for piece in pieces if piece)
+
+    def sentence(self, text: str, end: str = ".") -> Prose:
+        """With a capital, and with `end` unless it has a stop of its own."""
+        first, *rest = self(text.strip()) or ("",)
+        first = first[:1].upper() + first[1:] if isinstance(first, str) else first
+        return (first, *rest, "" if text.rstrip().endswith((".", "?", "!", ":")) else end)
+
+    def name(self, latex: str) -> str:
+        """A formula of the topics, in the chosen notation."""
+        return upright(self.rename(latex))
+
+    def math(self, latex: str) -> Math:
+        return Math(self.name(latex))
+
+    def _read(self, text: str) -> list[str | Math]:
+        parts = [part for part in _WORD.split(text) if part]
+        words = [at for at, part in enumerate(parts) if not part.isspace()]
+        padded = ["", *(parts[at] for at in words), ""]
+        is_math = [False] * len(parts)
+        for at, before, word, after in zip(words, padded, padded[1:], padded[2:], strict=False):
+            is_math[at] = self._is_math(word, before, after)
+        for at in range(1, len(parts) - 1):
+            is_math[at] |= parts[at].isspace() and is_math[at - 1] and is_math[at + 1]
+        pieces: list[str | Math] = []
+        for mathematical, run in groupby(zip(parts, is_math, strict=True), lambda pair: pair[1]):
+            joined = "".join(part for part, _ in run)
+            latex = _latex(joined) if mathematical else ""
+            pieces.append(self.math(latex) if latex and _is_safe(latex) else joined)
+        return pieces
+
+    def _is_math(self, word: str, before: str, after: str) -> bool:
+        if word in _OPERATORS:
+            return self._may_be_math(after) and (self._may_be_math(before) or word == "Σ")
+        if not self._may_be_math(word):
+            return False
+        if before in _OPERATORS or after in _OPERATORS or _FUNCTIONS.fullmatch(word):
+            return True
+        has_letter = any(map(str.isalpha, word))
+        is_compound = has_letter and any(mark in word for mark in "_()/*")
+        is_letter = len(word) == 1 and has_letter and word not in (*_ENGLISH, "U")
+        return (not word.isascii() and has_letter) or is_compound or is_letter
+
+    def _may_be_math(self, word: str) -> bool:
+        labels = _SUBSCRIPT.findall(word)
+        if not all(k in self.labels or k.isdigit() or k.startswith("{") for k in labels):
+            return False
+        bare = _FUNCTIONS.sub("f", _SUBSCRIPT.sub(" ", word))
+        plain = "".join(c for c in bare if c not in (*_COMMANDS, *_RAISED, *_LOWERED, "√", " "))
+        is_english = word.strip("()").lower() in _ENGLISH - {"a"} or re.search("[A-Za-z]{3}", bare)
+        return bool(word.strip(",;:.?!") and _PLAIN.fullmatch(plain) and not is_english)
+
+
+def _latex(run: str) -> str:
+    def script(mark: str) -> Callable[[re.Match[str]], str]:
+        return lambda found: f"{mark}{{{unicodedata.normalize('NFKC', found[0])}}}"
+
+    text = _SUBSCRIPT.sub(lambda k: k[0] if len(k[1]) == 1 else f"_{{{k[1].strip('{}')}}}", run)
+    text = _FUNCTIONS.sub(lambda found: rf"\mathrm{{{found[0]}}}", text)
+    text = re.sub(f"[{_RAISED}]+", script("^"), re.sub(f"[{_LOWERED}]+", script("_"), text))
+    text = re.sub(r"√(\w)", r"\\sqrt{\1}", text).replace(r"\mathrm{tr} ", r"\mathrm{tr}\, ")
+    spelt = [_COMMANDS.get(char, char) for char in text]
+    gaps = (
+        a[0] in "\\^" and a[1:][-1:].isalpha() and b.isalpha() for a, b in pairwise([*spelt, ""])
+    )
+    return "".join(piece + " " * gap for piece, gap in zip(spelt, gaps, strict=True))
+
+
+def _is_safe(latex: str) -> bool:
+    """Only known commands, balanced braces, and no script without a base or a value."""
+    commands = re.findall(r"\\(?:[A-Za-z]+|.|$)", latex)
+    depths = [latex[:end].count("{") - latex[:end].count("}") for end in range(len(latex) + 1)]
+    return (
+        _SAFE_COMMANDS.issuperset(commands)
+        and min(depths) == depths[-1] == 0
+        and latex.isascii()
+        and not re.search(r"[%#&$~\"`]|<[/!A-Za-z]\w|[_^][_^}]|[_^]$|^[_^]|([_^])\w\1", latex)
+    )
