@@ -111,7 +111,7 @@ def _degrees_of_freedom() -> Iterator[Entry]:
     deficit = replace(
         degrees_of_freedom.FALLING["deficit"],
         reason="the trace is linear",
-        hint="I has d ones on its diagonal.",
+        hint="$I$ has d ones on its diagonal.",
     )
     title = "What ridge gives up"
     route = _stretch(title, degrees_of_freedom.FALLING, rotated, cancelled, deficit)

@@ -53,9 +53,9 @@ def edits(line: Relation, scalars: tuple[n.Symbol, ...] = ()) -> Iterator[Edit]:
         for kind, new in changes:
             if new.shape == term.shape and fits(new):
                 yield Edit(kind, path, replaced(line, path, new))
-        for at in range(len(term.terms)) if isinstance(term, n.Add) else ():
-            assert isinstance(term, n.Add)
-            rest = build.add(*term.terms[:at], *term.terms[at + 1 :])
+        terms = term.terms if isinstance(term, n.Add) else ()
+        for at in range(len(terms)):
+            rest = build.add(*terms[:at], *terms[at + 1 :])
             yield Edit(Kind.TERM, (*path, at), replaced(line, path, rest))
 
 
@@ -63,7 +63,8 @@ def _as_summand(term: Term, scalars: tuple[n.Symbol, ...]) -> Iterator[tuple[Kin
     negated = isinstance(term, n.Negate)
     size = term.operand if isinstance(term, n.Negate) else term
     yield Kind.SIGN, size if negated else n.Negate(size)
-    for factor in (build.number(2), *scalars):
+    lost: tuple[Term, ...] = (build.number(2), *scalars)
+    for factor in lost:
         factors = size.factors if isinstance(size, n.Multiply) else (size,)
         for scaled in (n.Multiply((factor, *factors)), n.Divide(size, factor)):
             yield Kind.FACTOR, n.Negate(scaled) if negated else scaled

@@ -74,7 +74,7 @@ _ERRORS: Asked = (Z * w - y, "the errors", "Multiply each row of Z by w, and sub
 _MOMENT: Asked = (Z.T * y, "the right side", "Take each column of Z against y.")
 _RIDGED: Asked = (_SYSTEM, "the matrix", "Take the inner products of the columns, then add λI.")
 _GRADIENT: Asked = (gradient(w), "the gradient", "It is (2/N)Zᵀ(Zw − y).")
-_INVERT = "The inverse of [a b; c d] is [d −b; −c a]/(ad − bc)."
+_INVERT = "To invert it, swap its diagonal, negate the rest, and divide by the determinant."
 _STRENGTH = priors.alpha / priors.beta
 _CURVED = homework.H + 2 * lam / N * I
 
@@ -107,11 +107,11 @@ EXERCISES: dict[str, tuple[Asked, ...]] = {
         (degrees_of_freedom.df, "take the trace", "It is d − λ tr R."),
     ),
     "soft-threshold": (
-        (lam / (2 * lasso.a), "the threshold", "Put in λ and a."),
+        (lam / (2 * lasso.a), "the threshold", "Put in λ and $a$."),
         (lasso.soft, "move m that far towards 0", "Stop at 0 if you get there."),
     ),
     "tikhonov": (
-        (general.system, "the matrix", "ΓᵀΓ takes the place of I."),
+        (general.system, "the matrix", "ΓᵀΓ takes the place of $I$."),
         _MOMENT,
         (Define("u", Inverse(general.system) * Z.T * y), "solve", _INVERT),
     ),

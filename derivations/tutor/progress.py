@@ -77,8 +77,9 @@ def reaches_goal(lesson: Lesson, line: Relation, earlier: Sequence[Relation]) ->
     mine, ours = ascending(line), ascending(goal)
     if mine.sign is not ours.sign or mine.left.shape != ours.left.shape:
         return False
-    gaps = (build.subtract(relation.right, relation.left) for relation in (mine, ours))
-    return is_true(lesson.claim(build.equal(*gaps), givens=()))
+    gap, wanted = (build.subtract(relation.right, relation.left) for relation in (mine, ours))
+    gaps = (gap, n.Negate(gap)) if goal.sign is Sign.UNEQUAL else (gap,)
+    return any(is_true(lesson.claim(build.equal(it, wanted), givens=())) for it in gaps)
 
 
 def is_true(claim: Claim) -> bool:

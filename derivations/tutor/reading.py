@@ -176,7 +176,10 @@ class _Reader(Elaborator):
         if self.tree.kind is Kind.LIST and any(p.kind is Kind.RELATION for p in self.tree.parts):
             raise Unsupported("write one equation or inequality at a time")
         if len(self.tree.parts) == 3 and self.tree.parts[1].is_mark(*_SIGNS_OF_TRAITS):
-            return self.finished([self.statement(self.tree)])
+            definite = self.statement(self.tree)
+            if isinstance(definite, n.Has) and not self.shape(definite.term).is_square:
+                raise ShapesClash("Only a square matrix can be definite.", (definite.term,))
+            return self.finished([definite])
         if self.tree.kind is not Kind.RELATION and not self.lesson.values:
             raise Unsupported("write an equation or an inequality, or begin with = to carry on")
         if self.tree.kind is not Kind.RELATION:

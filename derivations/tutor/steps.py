@@ -89,10 +89,10 @@ def judge_line(lesson: Lesson, line: Sequence[Link], earlier: Sequence[Link]) ->
     proved = is_proved(weakest)
     if any(judgement.code == "rounded" for judgement in judgements):
         return Feedback(Outcome.STEP, "Correctly rounded. Now give the exact fraction.", proved)
-    before, last = relations([*earlier, *line[:-1]]), line[-1]
-    if not (isinstance(last, Relation) and reaches_goal(lesson, last, before)):
+    work, last = relations([*earlier, *line[:-1]]), line[-1]
+    if not (isinstance(last, Relation) and reaches_goal(lesson, last, work)):
         return Feedback(Outcome.STEP, grounds(weakest), proved)
-    if is_leap(lesson, before):
+    if is_leap(lesson, work):
         message = "That is the goal, and it is true, but it is a leap. Show the steps between."
         return Feedback(Outcome.LEAP, message, proved)
     return Feedback(Outcome.GOAL, grounds(weakest), proved)

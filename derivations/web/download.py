@@ -8,11 +8,13 @@ from derivations.output.writing.blocks import Block, Display, Handout, Math, Par
 from derivations.output.writing.formulas import typeset
 from derivations.output.writing.lines import rows
 from derivations.output.writing.preliminaries import condition
-from derivations.output.writing.wording import Wording
+from derivations.terms.nodes import Has
+from derivations.terms.walk import free_names
 from derivations.tutor.lesson import Lesson, Line, relations
 from derivations.tutor.steps import judge_line
 from derivations.tutor.why import route_step
 from derivations.web.learn import Work, declaration, links_of
+from derivations.web.shown import WORDING
 
 _ROOM = 40.0
 """The width of a line, in em."""
@@ -28,20 +30,31 @@ def as_latex(work: Work) -> str:
         if not feedback.outcome.is_accepted:
             raise InputError(f"lines.{at}: {feedback.message}")
         step = route_step(lesson, line)
-        opening = Wording().sentence(step.reason, ":") if step else ("Then",)
+        opening = WORDING.sentence(step.reason, ":") if step else ("Then",)
         caveat = () if feedback.proved else ("The next line was tested, and not proved. ",)
         blocks += [Paragraph((*caveat, *opening)), _display(line)]
-    return article(Handout(Wording()(lesson.title), tuple(blocks)), folder="")
+    return article(Handout(WORDING(lesson.title), tuple(blocks)), folder="")
 
 
 def _setting(lesson: Lesson) -> Iterator[Block]:
     """What the lines rest on, in words that `derivations check` reads too."""
-    symbols = [(Math(declaration(symbol)),) for symbol in lesson.in_use if not lesson.values]
-    numbers = [condition(number) for number in lesson.numbers]
-    yield Paragraph(("Let ", *listed([*symbols, *numbers]), "."))
+    names = {symbol.name for symbol in lesson.in_use} - lesson.values.keys()
+    declared = [fact for fact in lesson.declared if free_names(fact) <= names]
+    whole = {fact.term for fact in declared if isinstance(fact, Has)}
+    symbols = [
+        (Math(rf"{symbol.name} \in \mathbb{{Z}}" if symbol in whole else declaration(symbol)),)
+        for symbol in lesson.in_use
+        if symbol.name in names
+    ]
+    yield Paragraph(("Let ", *listed([*symbols, *map(condition, lesson.numbers)]), "."))
+    if lesson.has_legendre:
+        yield Paragraph(
+            ("Let ", Math("L_q"), " be the Legendre polynomial of degree ", Math("q"), ".")
+        )
     for definition in lesson.definitions.values():
         yield from (Paragraph(("Define",)), _display((definition.equation,)))
-    if facts := [condition(fact) for fact in lesson.givens]:
+    bounds = (fact for fact in declared if not isinstance(fact, Has))
+    if facts := [condition(fact) for fact in (*bounds, *lesson.givens)]:
         yield Paragraph(("Suppose that ", *listed(facts), "."))
 
 

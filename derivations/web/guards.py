@@ -67,7 +67,8 @@ def _explained(error: Exception) -> tuple[int, str]:
             return error.status_code, error.detail
         case RequestValidationError():
             fault = error.errors()[0]
-            return 422, f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}"
+            place = () if fault["type"] == "json_invalid" else fault["loc"][1:]
+            return 422, f"{'.'.join(map(str, place)) or 'body'}: {fault['msg']}"
         case InputError() | DataError():
             return 422, str(error)
         case LimitExceeded():

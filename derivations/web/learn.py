@@ -1,5 +1,6 @@
 """The answers of the lesson endpoints. Each runs in a worker, and keeps nothing of a learner."""
 
+import gc
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -56,9 +57,10 @@ def links_of(lines: Sequence[Line]) -> list[Link]:
 
 def warm_up() -> None:
     """Load the provers before a learner waits for them."""
-    for name in ("ridge", "soft-threshold"):
+    for name in ("ridge", "balls", "soft-threshold"):
         step(Work(name), latex(LESSONS[name].route[0].statement))
     step(Work("ridge"), "w = Z^T y")
+    gc.freeze()  # Or each full collection walks all that SymPy has loaded, in a learner's time.
 
 
 def describe(work: Work) -> Json:
@@ -169,8 +171,9 @@ def explain(work: Work) -> Json:
     judgement = judged(lesson, line[-1], links_of([*earlier, line[:-1]]))
     if not judgement.verdict.holds:
         raise InputError("lines: the last line is not known to hold")
+    ours = why.route_step(lesson, line)
     return {
-        "reason": sentence(step.rule if (step := why.route_step(lesson, line)) else ""),
+        "reason": sentence(ours.rule if ours else ""),
         "grounds": prose(grounds(judgement)),
         "givens": [
             {

@@ -12,8 +12,9 @@ from derivations.limits.worker import Worker
 
 T = TypeVar("T")
 
-_PATIENCE = 0.3
-"""After waiting this many seconds for a free worker, a request has another one started."""
+_SLOW = 1.0
+"""A worker that has been on one call for this many seconds is no longer counted on."""
+_GLANCE = 0.2
 _LONGEST_WAIT = 60.0
 
 
@@ -28,6 +29,7 @@ class Pool:
         self._prepare, self._least, self._most = prepare, least, most
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         self._workers: list[Worker] = []
+        self._taken_at: dict[Worker, float] = {}
         self._growing = threading.Lock()
 
     def start(self) -> None:
@@ -44,12 +46,15 @@ class Pool:
     def run(self, function: Callable[..., T], *args: object, seconds: float) -> T:
         """Raises `LimitExceeded` if the call needs more processor time than `seconds`."""
         worker, was_stopped = self._take(), False
+        self._taken_at[worker] = monotonic()
+        self._keep_a_spare()
         try:
             return worker.run(function, *args, seconds=seconds)
         except LimitExceeded:
             was_stopped = True
             raise
         finally:
+            del self._taken_at[worker]
             if was_stopped:
                 self._in_background(self._ready, worker)
             else:
@@ -59,11 +64,17 @@ class Pool:
         deadline = monotonic() + _LONGEST_WAIT
         while monotonic() < deadline:
             with suppress(queue.Empty):
-                return self._idle.get(timeout=_PATIENCE)
-            if len(self._workers) < self._most and self._growing.acquire(blocking=False):
-                self._workers.append(worker := Worker())
-                self._in_background(self._grow, worker)
+                return self._idle.get(timeout=_GLANCE)
+            self._keep_a_spare()
         raise Busy
+
+    def _keep_a_spare(self) -> None:
+        """More workers help only against slow calls, and not against many quick ones."""
+        is_stuck = any(monotonic() - since > _SLOW for since in list(self._taken_at.values()))
+        is_short = is_stuck and self._idle.empty() and len(self._workers) < self._most
+        if is_short and self._growing.acquire(blocking=False):
+            self._workers.append(worker := Worker())
+            self._in_background(self._grow, worker)
 
     def _grow(self, worker: Worker) -> None:
         """One at a time, or a busy machine would be made busier."""

@@ -20,6 +20,8 @@ from derivations.tutor.lesson import Line, relations
 
 Json = dict[str, Any]
 
+WORDING = Wording(names=("L_p", "L_q"))
+
 _DOLLARS = re.compile(r"\$([^$]+)\$")
 _WRITTEN_OUT = re.compile(r"\((?P<column>[^()]+)\)|\[(?P<matrix>[^\[\]]+)\]")
 _PLAIN_NUMBER = re.compile(r"(-?)(\d+)/(\d+)|-?[\d.]+…?")
@@ -73,7 +75,7 @@ def prose(text: str) -> Json:
 
 def sentence(text: str) -> Json:
     """The lecture's own words, with the formulas in them found and set."""
-    return {"text": text, "html": _html(Wording().sentence(text)) if text else ""}
+    return {"text": text, "html": _html(WORDING.sentence(text)) if text else ""}
 
 
 def _html(pieces: Prose) -> str:

@@ -1,7 +1,10 @@
 """What a learner is told about a line that they type."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from derivations.checking.screening import disproves
 from derivations.terms.latex import latex
 from derivations.tutor.curriculum import LESSONS
 from derivations.tutor.diagnosis import behind_clash
@@ -60,7 +63,7 @@ def outcomes(lesson, texts):
         (
             "best-lambda",
             [
-                "R(lambda) - R(lambda^*) = ||f||^2 (lambda - lambda^*)^2/((1+lambda)^2 (1+lambda^*))",
+                "R(lam) - R(lam^*) = ||f||^2 (lam - lam^*)^2/((1 + lam)^2 (1 + lam^*))",
                 "R(lambda) - R(lambda^*) >= 0",
             ],
         ),
@@ -211,3 +214,16 @@ def test_a_wrong_number_gets_its_entry_and_its_misconception():
     assert latex(boxed(feedback.link, feedback.diagnosis.paths)).count(r"\boxed{31}") == 1
     feedback = last_feedback(lesson, "Z'Z + lambda I = [3 + 4/3, -1; -1, 9 + 4/3]")
     assert feedback.diagnosis.name == "λ for λ/N"
+
+
+TOKENS = [*"ZwyINd+-/=<()'^2 0", "lambda", "inv", "grad", "E_in", "||", "tr", " is symmetric"]
+
+
+@given(st.sampled_from([LINEAR, NORMAL, SOLVED]), st.integers(0, 40), st.sampled_from(TOKENS))
+def test_a_mistyped_line_is_refused_or_judged_and_holds_if_accepted(text, at, token):
+    try:
+        feedback = last_feedback(RIDGE, typed := text[:at] + token + text[at + 1 :])
+    except NotRead:
+        return
+    claims = map(RIDGE.claim, links(RIDGE, [typed]))
+    assert not (feedback.outcome.is_accepted and any(map(disproves, claims)))

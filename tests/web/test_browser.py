@@ -134,10 +134,8 @@ def test_a_pasted_handout_is_checked_and_mended(page):
 def test_a_dropped_file_is_read_by_its_suffix(page):
     page.goto("/check")
     text = "\ufeff% $1 = 2$\r\nSo $3 \\cdot 4 = 12$.\r\n"
-    files = page.evaluate_handle(
-        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'a.tex')); return d }",
-        text,
-    )
+    files = page.evaluate_handle("new DataTransfer()")
+    files.evaluate("(files, text) => files.items.add(new File([text], 'notes.tex'))", text)
     page.dispatch_event("#source", "drop", {"dataTransfer": files})
     expect(page.locator("#counts .verdict")).to_have_text(["1 proved"])
 
