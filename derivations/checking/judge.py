@@ -39,6 +39,8 @@ from derivations.proofs.prove import prove
 from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Has, Relation, Sign, Statement
+from derivations.terms.sizes import generalised
+from derivations.terms.walk import substitute
 
 __all__ = ["disproves", "failing_sides", "holds", "judge"]
 
@@ -88,9 +90,8 @@ def _guarded(work: Callable[[], T]) -> T | Judgement:
 
 def _judge(claim: Claim) -> Judgement | Search:
     """The judgement, or the search that found a failing point."""
-    judgement = (weaker := lighter(claim)) and holds(weaker)
-    if judgement and judgement.verdict is Verdict.PROVED:
-        return replace(judgement, conditions=judgement.conditions and conditions(claim))
+    if judgement := _by_a_stronger_claim(claim):
+        return judgement
     searches = quick_look(claim)
     for search in [] if failed(searches) else searches:
         if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
@@ -106,6 +107,16 @@ def _judge(claim: Claim) -> Judgement | Search:
         return failing
     obstacle = next(filter(None, (search.shortfall() for search in searches)), None)
     return _tested(claim, searches) if obstacle is None else _unchecked(obstacle)
+
+
+def _by_a_stronger_claim(claim: Claim) -> Judgement | None:
+    """One that is cheaper to sample: of every size, or without its costly hypotheses."""
+    general, sizes = generalised(claim) or (lighter(claim), {})
+    judgement = general and holds(general)
+    if judgement is None or judgement.verdict is not Verdict.PROVED:
+        return None
+    facts = tuple(substitute(fact, sizes) for fact in judgement.facts)
+    return replace(judgement, facts=facts, conditions=judgement.conditions and conditions(claim))
 
 
 def _without(claim: Claim, obstacle: Obstacle) -> Judgement:

@@ -259,7 +259,7 @@ class Search:
 
 
 def _has_unsampled_dependence(goal: Goal) -> bool:
-    """Dependence is sampled only between variables of one law, and only for laws without a shape."""
+    """Dependence is sampled only between variables of one law that has no shape."""
     setting = goal.setting
     laws = [law for name, law in setting.laws.items() if name in free_names(goal.statement)]
     shaped = (Law.BERNOULLI, Law.BINOMIAL, Law.POISSON, Law.GAMMA, Law.BETA)

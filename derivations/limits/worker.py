@@ -11,6 +11,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -19,7 +20,7 @@ from derivations.limits.budget import LimitExceeded
 
 T = TypeVar("T")
 
-SECONDS = 5.0
+SECONDS = 4.0
 """The processor time that one call may take. Waiting on a busy machine does not count."""
 
 _PATIENCE = 12
@@ -102,6 +103,29 @@ _workers: dict[int, Worker] = {}
 def run_bounded(function: Callable[..., T], *args: object, seconds: float = SECONDS) -> T:
     """`Worker.run`, in the worker that this whole process shares."""
     return _workers.setdefault(os.getpid(), Worker()).run(function, *args, seconds=seconds)
+
+
+class Allowance:
+    """Processor time that several calls share, so that many slow ones cannot add up."""
+
+    def __init__(self, seconds: float = SECONDS) -> None:
+        self._left = seconds
+
+    def run(self, function: Callable[..., T], *args: object) -> T | None:
+        if self._left <= 0:
+            return None
+        try:
+            result, seconds = run_bounded(_timed, function, *args, seconds=self._left)
+        except LimitExceeded:
+            self._left = 0
+            return None
+        self._left -= seconds
+        return cast(T, result)
+
+
+def _timed(function: Callable[..., object], *args: object) -> tuple[object, float]:
+    start = time.process_time()
+    return function(*args), time.process_time() - start
 
 
 @atexit.register

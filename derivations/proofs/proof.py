@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,9 @@ class Prover(Protocol):
     """
 
     def __call__(self, claim: Claim, /, *, in_full: bool = False) -> Proof | None: ...
+
+    def consult(self, function: Callable[..., T], *args: object) -> T | None:
+        """A library call that may not return. `None` once the proof's time for those is used up."""
 
 
 Method = Callable[[Claim, Prover], Proof | None]

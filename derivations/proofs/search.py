@@ -1,14 +1,15 @@
 """The search for one proof: it takes connectives apart, tries the methods, and keeps the budget."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 
+from derivations.limits.worker import Allowance
 from derivations.proofs.domains import requirements
 from derivations.proofs.hypotheses import consequences, sources_of, traced, unpacked
 from derivations.proofs.logic import prove_connective
-from derivations.proofs.proof import Method, Proof, Prover, combine
+from derivations.proofs.proof import Method, Proof, T, combine
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 
@@ -46,6 +47,7 @@ class Search:
         self._tactics = tactics
         self._goals_left = dict(_MOST_GOALS)
         self.cited: list[str] = []
+        self.allowance = Allowance()
         self._depth = 0
         self._in_tactic = False
         self._known: dict[tuple[Claim, Effort], Proof | None] = {}
@@ -69,12 +71,6 @@ class Search:
             self._depth -= 1
         return self._known[key]
 
-    def _prover(self, usual: Effort, full: Effort) -> Prover:
-        def prove(claim: Claim, /, *, in_full: bool = False) -> Proof | None:
-            return self.defined_and_true(full if in_full else usual, claim)
-
-        return prove
-
     def _attempt(self, effort: Effort, claim: Claim) -> Proof | None:
         statement = claim.statement
         if statement in claim.context:
@@ -88,7 +84,7 @@ class Search:
             return traced(proof, origins)
         for need in requirements(statement):
             origins.setdefault(need, ())
-        rules = self._prover(Effort.RULES, Effort.RULES)
+        rules = _Asker(self, Effort.RULES, Effort.RULES)
         for fact, sources in consequences(Claim(statement, tuple(origins)), rules).items():
             origins[fact] = sources_of(sources, origins)
         proof = self._by_tactics(effort, Claim(statement, tuple(origins), claim.declared))
@@ -101,7 +97,7 @@ class Search:
             if tactic.takes <= effort and proof is None:
                 if outermost:
                     self._refill()
-                proof = tactic.method(claim, self._prover(min(effort, tactic.asks), effort))
+                proof = tactic.method(claim, _Asker(self, min(effort, tactic.asks), effort))
                 self.cited += [proof.method] if proof and tactic.is_cited else []
         self._in_tactic = not outermost
         return proof
@@ -111,3 +107,18 @@ class Search:
         if min(self._goals_left.values()) <= 0:
             self._known = {key: proof for key, proof in self._known.items() if proof}
         self._goals_left = dict(_MOST_GOALS)
+
+
+@dataclass
+class _Asker:
+    """The `Prover` that a method is given."""
+
+    search: Search
+    usual: Effort
+    full: Effort
+
+    def __call__(self, claim: Claim, /, *, in_full: bool = False) -> Proof | None:
+        return self.search.defined_and_true(self.full if in_full else self.usual, claim)
+
+    def consult(self, function: Callable[..., T], *args: object) -> T | None:
+        return self.search.allowance.run(function, *args)

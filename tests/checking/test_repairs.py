@@ -30,6 +30,9 @@ def checked(context, relation):
         (SCALARS, r"\sqrt{4x^2}", "2x", "2|x|"),
         (SCALARS, "a(x+y)", "ax + ay + a", "ax + ay"),
         (SCALARS, "x(1+b) + y(1+b)^2", "x(1+a) + y(1+a)(1+a)", "x(1+b) + y(1+b)(1+b)"),
+        (SCALARS, "x^3 - 2x^2 + x", "x(x+1)(x+1)", "x(x-1)(x-1)"),
+        (SCALARS, "x^2 + 6x + 2", "(x+3)^2", "(x+3)^2 - 7"),
+        (FAMILIES, r"\prod_{i=1}^n (c p_i)", r"c \prod_{i=1}^n p_i", r"c^{n} \prod_{i=1}^n p_i"),
         (SCALARS, "(2x+4)/2", r"2(\frac{x}{2} + 2)", r"2(\frac{x}{2} + 1)"),
         (MATRICES, r"(AB)^\top", r"A^\top B^\top", r"B^\top A^\top"),
         (MATRICES, r"\nabla_u (v^T A u)", "A v", "A^T v"),
@@ -46,6 +49,15 @@ def checked(context, relation):
 def test_one_slip_is_mended_in_the_authors_notation(context, left, wrong, right):
     assert checked(context, f"{left} = {wrong}").fix == right
     assert checked(context, f"{left} = {right}").verdict.holds
+
+
+def test_a_value_with_no_short_numeral_is_given_as_approximate():
+    assert checked("", r"\ln 10 = 2").fix == r"\approx 2.303"
+
+
+def test_an_inequality_is_not_mended_by_making_it_slack():
+    assert checked(SCALARS, r"x^2 + 4 \ge 8x").fix == "4x"
+    assert checked(SCALARS, r"x^2 + 3 \ge 4x").fix is None
 
 
 def test_an_inequality_first_tries_another_sign():

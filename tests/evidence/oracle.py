@@ -13,7 +13,7 @@ from derivations.terms.walk import free_names
 RANDOM_NAMES = ("X", "Y")
 """Each has one value at each of three equally likely outcomes."""
 
-_DIGITS = 50
+_DIGITS = 600
 _ELEMENTARY = {
     Function.EXP: sp.exp,
     Function.LOG: sp.log,

@@ -1,7 +1,5 @@
 """The evaluator against SymPy, in FLINT's numbers and in mpmath's."""
 
-from fractions import Fraction
-
 import sympy as sp
 from flint import fmpq
 from hypothesis import assume, given
@@ -22,7 +20,7 @@ def point_of(oracle):
         return matrices.shaped(height, width, cells)
 
     laws = {law.variable.name: law for law in CONTEXT if isinstance(law, Random)}
-    return Point(draw, chance=Chance(laws, dict.fromkeys(RANDOM_NAMES, 0)))
+    return Point(draw, chance=Chance(laws, {**dict.fromkeys(RANDOM_NAMES, 0), "G": 1}))
 
 
 @given(st.randoms(use_true_random=True), st.sampled_from(list(RULES)), st.sampled_from([None, 70]))
@@ -38,6 +36,4 @@ def test_the_evaluator_agrees_with_sympy(seeded, kind, mpmath_digits):
         found = [reals.fraction(x) for x in matrices.entries(value)]
     assert matrices.size_of(value) == expected.shape
     for ours, theirs in zip(found, expected, strict=True):
-        assert abs(sp.Rational(ours) - theirs) <= (1 + abs(theirs)) * sp.Rational(
-            Fraction(1, 10**25)
-        )
+        assert abs(sp.Rational(ours) - theirs) <= (1 + abs(theirs)) / 10**25

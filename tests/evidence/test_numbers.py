@@ -30,7 +30,7 @@ def test_our_own_elimination_agrees_with_flint(a):
     assert matrices.rank(a) == theirs.rank()
 
 
-@pytest.mark.parametrize("function", sorted(reals.SMOOTH - {Function.GAMMA}))
+@pytest.mark.parametrize("function", sorted(reals.SMOOTH - {Function.TRIGAMMA}))
 def test_a_dual_slope_is_the_limit_of_difference_quotients(function):
     x, step = fmpq(3, 7), fmpq(1, 10**30)
     _, [[slope]] = linearise(lambda y: [reals.smooth(function, y[0])], [x])

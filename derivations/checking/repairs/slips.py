@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 
 from derivations.checking.repairs.writing import Change, Writing, unsigned
 from derivations.meaning.names import is_bracket, is_transpose_mark, name_of
@@ -27,7 +27,12 @@ class Slips:
         self.side, self.has_matrices = side, has_matrices
         self.scalars = scalars[:_MOST_SCALARS]
         sides = (*others, side)
-        named = (each.source(node) for each in sides for node in each.nodes if _is_name(each, node))
+        named = (
+            each.source(node)
+            for each in sides
+            for node in each.nodes
+            if _is_name(each, node) and (node.text in scalars or not _is_fixed(each, node))
+        )
         self.names = list(dict.fromkeys(named))[:_MOST_NAMES]
         self.copied = {node for other in others for node in other.nodes}
         marks = (found[0] for each in sides if (found := _TRANSPOSE.search(each.text)))
@@ -38,14 +43,37 @@ class Slips:
         kinds: tuple[Callable[[Syntax], Changes], ...] = (
             *(self._signs, self._transposes, self._exponents, self._digits, self._order),
             *(self._constant_factors, self._names, self._extra_parts, self._doubled),
-            *(self._brackets, self._lost_factors, self._offsets, self._lost_marks),
+            *(
+                self._brackets,
+                self._offsets,
+                self._lost_factors,
+                self._lost_marks,
+                self._lost_terms,
+            ),
         )
         fresh, copied = list[Syntax](), list[Syntax]()
         for node in self.side.nodes:
             is_copy = self._parent(node) in self.copied
             (copied if is_copy else fresh).append(node)
         for nodes in (fresh, copied):
-            yield from (change for kind in kinds for node in nodes for change in kind(node))
+            for kind, node in product(kinds, nodes):
+                for change in kind(node):
+                    yield change
+                    yield from self._repeated(change, node)
+
+    def _repeated(self, change: Change, node: Syntax) -> Changes:
+        """The same edit in each copy of the name, or of the smallest part, that holds it."""
+        is_renamed = _is_name(self.side, node) and change.start < change.end
+        part = node if is_renamed else self._parent(node)
+        if part is not None and part.start <= change.start and change.end <= part.end:
+            source = self.side.source(part)
+            copies = [x for x in self.side.nodes if x == part and self.side.source(x) == source]
+            if len(copies) > 1 and copies[0] is part:
+                shifts = (copy.start - part.start for copy in copies)
+                yield self.side.merged([self._moved(change, shift) for shift in shifts])
+
+    def _moved(self, change: Change, shift: int) -> Change:
+        return self.side.change(change.start + shift, change.end + shift, change.text)
 
     def _parent(self, node: Syntax) -> Syntax | None:
         return self.side.parents.get(id(node))
@@ -110,7 +138,7 @@ class Slips:
         is_index = (parent := self._parent(node)) is not None and parent.kind is Kind.SUB
         if (node.kind is Kind.FACTORS and self.has_matrices) or (is_index and len(node.parts) == 2):
             for first, second in pairwise(node.parts):
-                if Kind.MARK not in (first.core.kind, second.core.kind):
+                if {Kind.MARK, Kind.WORD}.isdisjoint((first.core.kind, second.core.kind)):
                     between = side.text[first.end : second.start] or " " * (not is_index)
                     swapped = side.source(second) + between + side.source(first)
                     yield side.change(first.start, second.end, swapped)
@@ -149,18 +177,13 @@ class Slips:
             yield from (self.side.scaled(node, ratio) for ratio in (Fraction(2), Fraction(1, 2)))
 
     def _names(self, node: Syntax) -> Changes:
-        """Another name of the formula is meant: here, or wherever this one stands."""
         side = self.side
         if (other := _OTHER_FUNCTION.get(side.source(node))) is not None:
             yield side.put(node, other)
         if node.kind is Kind.ACCENT:
             yield side.put(node, side.source(node.parts[0]))
         if _is_name(side, node):
-            alike = [each for each in side.nodes if each == node]
-            for name in (name for name in self.names if name != side.source(node)):
-                yield side.put(node, name)
-                if len(alike) > 1 and alike[0] is node:
-                    yield side.merged([side.put(each, name) for each in alike])
+            yield from (side.put(node, name) for name in self.names if name != side.source(node))
 
     def _extra_parts(self, node: Syntax) -> Changes:
         if node.kind is Kind.FACTORS:
@@ -170,9 +193,17 @@ class Slips:
             yield from (Change(kept.end, part.end, "") for kept, part in pairwise(node.parts))
 
     def _lost_factors(self, node: Syntax) -> Changes:
-        if self._is_summand(node):
+        if self._is_summand(node) and node.text != "0":
             yield from (self.side.times(node, name) for name in self.scalars)
             yield from (self.side.over(node, name) for name in self.scalars)
+        if node.kind is Kind.LETTER and node.text in self.scalars and self._is_operand(node):
+            yield from (self.side.change(node.end, node.end, f"^{{{x}}}") for x in self.scalars)
+
+    def _lost_terms(self, node: Syntax) -> Changes:
+        """A square is left out, as in `E[X²] = σ²`."""
+        if node is self.side.tree and not self.side.is_printed:
+            for name, sign in product(self.scalars, "+-"):
+                yield Change(node.end, node.end, f" {sign} {name}^2")
 
     def _offsets(self, node: Syntax) -> Changes:
         """An index, a bound, an exponent or an argument is off by one."""
@@ -190,6 +221,11 @@ def _is_power(node: Syntax) -> bool:
 
 def _is_unraised_name(node: Syntax) -> bool:
     return node.kind is not Kind.SUP and name_of(node) is not None
+
+
+def _is_fixed(side: Writing, name: Syntax) -> bool:
+    """Whether it names a function or the identity, which no one takes for a variable."""
+    return name.text == "I" or side.text[name.end :].startswith(("(", "[", r"\left("))
 
 
 def _is_name(side: Writing, node: Syntax) -> bool:

@@ -25,6 +25,7 @@ class Values:
     side: Writing
     wanted: Entries
     found: Entries
+    has_variables: bool
     found_after: Callable[[Change], Entries | None]
     """What the right side comes to at that point, once it is changed."""
 
@@ -44,7 +45,7 @@ class Values:
                 yield side.merged(changes)
 
     def solved(self) -> Iterator[Change]:
-        """Each numeral, and the coefficient of each term, at the value that would close the gap."""
+        """Each numeral, each coefficient, and a constant term, as would close the gap."""
         side = self.side
         for node in [node for node in side.nodes if node.kind is Kind.NUMERAL][:_MOST_PLACES]:
             if (old := _value(node)) is not None:
@@ -54,7 +55,8 @@ class Values:
                 places = len(node.text.partition(".")[2])
                 if step and old + step > 0 and ((old + step) * 10**places).denominator == 1:
                     yield side.put_number(node, decimal(old + step, places))
-        for term in map(unsigned, side.tree.summands[:_MOST_PLACES]):
+        terms = side.tree.summands[:_MOST_PLACES]
+        for term in map(unsigned, terms if self.has_variables or len(terms) == 1 else ()):
             yield (tripled := side.scaled(term, Fraction(3)))
             if (step := self._steps(tripled)) and 1 + 2 * step > 0:
                 yield side.scaled(term, 1 + 2 * step)
@@ -62,6 +64,20 @@ class Values:
         if side.tree.kind is Kind.SUM and ratio and (simple := _simple(ratio)):
             factor = "-" if simple == -1 else fraction_text(simple)
             yield side.put(side.tree, factor + side.as_factor(side.tree))
+        if self.has_variables and len(self.found) == 1 and not side.is_printed:
+            if gap := _simple(self.wanted[0] - self.found[0]):
+                term = f" {'+-'[gap < 0]} {fraction_text(abs(gap))}"
+                yield Change(side.tree.end, side.tree.end, term)
+
+    def rounded(self) -> str | None:
+        """The left side as a decimal, for where no short numeral is exactly right."""
+        if len(self.wanted) > 1 or (printed := _value(self.side.tree)) is None:
+            return None
+        if self.side.tree.kind is Kind.NUMERAL and abs(printed - self.wanted[0]) < Fraction(
+            1, 1000
+        ):
+            return self.side.source(self.side.tree)
+        return decimal(self.wanted[0], 3)
 
     def _steps(self, change: Change) -> Fraction | None:
         """How many times the change would close the gap, were the side linear in it."""

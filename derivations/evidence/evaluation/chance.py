@@ -267,6 +267,7 @@ class Averager:
 
         def moments(monomial: Sequence[int]) -> Iterator[Real]:
             for number, order in Counter(monomial).items():
+                self.budget.spend(order**2 // 4)
                 yield _moment(sources[number], order, self.chance)
 
         try:

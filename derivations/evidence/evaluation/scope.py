@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
+from math import isqrt
 from typing import assert_never
 
 from flint import arb, fmpq
@@ -84,7 +85,7 @@ class Scope:
                 found = self.parent.value(term)
             else:
                 found = self._compute(term)
-                self.run.budget.spend(1 if type(found) in (fmpq, arb) else matrices.weight(found))
+                self.run.budget.spend(matrices.weight(found))
             self.known[term] = found
         return found
 
@@ -247,10 +248,14 @@ class Scope:
             return self._series(term, low, high)
         scopes = self._each(term.variable, reals.whole(low), reals.whole(high))
         if isinstance(term, n.Product):
-            return reduce(lambda x, scope: reals.bounded(x * scope.value(term.body)), scopes, ONE)
-        nothing = matrices.tabulate(*self._extent(term.shape), lambda i, j: ZERO)
-        parts = (scope.value(term.body) for scope in scopes)
-        return reduce(lambda x, part: reals.bounded(matrices.add(x, part)), parts, nothing)
+            combine, result = matrices.multiply, ONE
+        else:
+            combine = matrices.add
+            result = matrices.tabulate(*self._extent(term.shape), lambda i, j: ZERO)
+        for scope in scopes:
+            result = reals.bounded(combine(result, scope.value(term.body)))
+            self.run.budget.spend(isqrt(matrices.weight(result)) - 1)
+        return result
 
     def _series(self, term: n.Sum | n.Product, low: Real, high: Real) -> Value:
         if isinstance(term, n.Product) or not term.shape.is_scalar or not reals.is_infinite(high):
@@ -371,6 +376,7 @@ class Scope:
             case n.Relation(sign, left, right):
                 return compare(sign, self.value(left), self.value(right))
             case n.Has(term, trait):
+                self.run.budget.spend(max(self._extent(term.shape)) ** 4 // 32)
                 return has(self.value(term), trait)
             case n.And(parts):
                 return every(map(self.truth, parts))

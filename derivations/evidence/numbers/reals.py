@@ -28,7 +28,7 @@ ZERO, ONE, MINUS_ONE, HALF = fmpq(0), fmpq(1), fmpq(-1), fmpq(1, 2)
 BITS = 256
 MOST_BITS = 4096
 _NEGLIGIBLE = 2.0**-120
-_BITS_A_STEP = 512
+_CHEAP_BITS = 2048
 
 _precision_lock = threading.RLock()
 _levels = itertools.count(1)
@@ -124,7 +124,7 @@ def centre(x: Real) -> Real:
 
 def weight(x: Real) -> int:
     if type(x) is fmpq:
-        return 1 + x.height_bits() // _BITS_A_STEP
+        return 1 + (x.height_bits() // _CHEAP_BITS) ** 2
     return 1 if type(x) is arb or type(x) is int else int(x.weight())
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 
-from derivations.limits.budget import LimitExceeded
-from derivations.limits.worker import run_bounded
 from derivations.proofs.forms import integer, nonnegative, nonzero, positive
 from derivations.proofs.hypotheses import Context
 from derivations.proofs.proof import Proof, Prover, combine
@@ -47,11 +45,7 @@ def ask(
             proofs = {word: prover(Claim(sign(leaf), context)) for word, sign in _SIGNS.items()}
             traits[leaf] = tuple(word for word, proof in proofs.items() if proof)
             used += list(filter(None, proofs.values()))
-    try:
-        answers = run_bounded(_in_the_worker, task, body, x, ends, traits)
-    except LimitExceeded:
-        return
-    for value, condition in answers:
+    for value, condition in prover.consult(_in_the_worker, task, body, x, ends, traits) or ():
         if proof := combine("SymPy", (*used, prover(Claim(condition, context)))):
             yield value, proof
 
