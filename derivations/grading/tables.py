@@ -21,7 +21,7 @@ MAX_CELLS = 5_000_000
 _HEADER_WITHIN = 30
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?(?=[\r\n])')
 _RUNS_AS_FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
-_HARMLESS = re.compile(r"-?[0-9]*[.,]?[0-9]*")
+_HARMLESS = re.compile(r"-[0-9]*(?:[.,][0-9]+)?")
 
 
 class Row(NamedTuple):

@@ -156,6 +156,16 @@ def test_one_ruling_covers_a_group_and_survives(run, tmp_path):
     assert run(("3", "something else ((", "")).scripts["3"].total is None
 
 
+def test_points_given_under_another_key_are_pointed_out(run, quiz, tmp_path):
+    run(("1", "((", ""))
+    rule(tmp_path, 0, points="1")
+    assert not run(("1", "((", "")).notes
+    quiz.write_text(QUIZ.replace("5/6", "1/6"))
+    results = run(("1", "((", ""))
+    assert results.scripts["1"].total == 1
+    assert "were given when the key was" in results.notes[0]
+
+
 def test_a_row_of_ones_own_overrules_a_mark(run, tmp_path):
     rows = [("1", "1", "a"), ("2", "1", "((")]
     run(*rows)

@@ -175,6 +175,7 @@ def test_multiple_choice(question, key, answer, points):
         ("s = 3/6 + 2/6\n= 5/6", 1),
         ("It is $5/6$, since $6 = 2 \\cdot 3$.", None),
         ("It is not $5/6$.", None),
+        ("$1$\n\n$5/6$", None),
         ("Either $1$\nor $5/6$.", None),
         ("$\\boxed{1}$ and $\\boxed{5/6}$", None),
         ("Answer: $1$, and so $5/6$", None),

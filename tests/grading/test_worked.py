@@ -64,6 +64,17 @@ def test_what_is_no_derivation_goes_to_a_person(minimise, text):
     assert minimise.mark(text).points is None
 
 
+def test_solving_starts_from_the_questions_equation(question):
+    solve = question("Let $x$ be real. Solve $2x + 1 = 7$.", "key: 3\nsteps: 2\npoints: 4")
+    texts = (
+        "2x + 1 = 7\n2x = 6\nx = 3",
+        "2x = 6\nx = 3",
+        "2x + 1 = 7\n2x = 8\nx = 4",
+        "4x = 8\nx = 2",
+    )
+    assert [solve.mark(text).points for text in texts] == [4, 4, 2, None]
+
+
 def test_a_chain_must_start_from_the_question(expand):
     assert "jumps" in expand.mark("$(x+1)^2 - (x-2)^2 = 6x - 3$").message
     assert "start from the question" in expand.mark("$3(2x - 1) = 6x - 4 + 1 = 6x - 3$").message

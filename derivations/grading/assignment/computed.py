@@ -58,9 +58,10 @@ def _ridged(Z: Rows, lam: Fraction, *, free_bias: bool = False) -> Rows:
 
 
 def _said(text: str, *values: Value) -> str:
-    """The text with a value at each `@`."""
+    """The text with a value at each `@`. A vector stands upright."""
     for value in values:
-        text = text.replace("@", as_latex(value), 1)
+        is_vector = isinstance(value, tuple) and value == entries(value)
+        text = text.replace("@", as_latex(_columns((entries(value),)) if is_vector else value), 1)
     return text
 
 

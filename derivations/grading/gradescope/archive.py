@@ -1,7 +1,6 @@
 """The autograder zip. It carries this very version of the package, and pins its dependencies."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
 from importlib.metadata import requires, version
@@ -12,23 +11,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from derivations.grading.assignment import Assignment
 from derivations.grading.variants import Variants
 
-_PROJECT = """\
-[build-system]
-requires = ["setuptools>=69"]
-build-backend = "setuptools.build_meta"
-
-[project]
-name = "derivations"
-version = {version}
-dependencies = {dependencies}
-
-[tool.setuptools.packages.find]
-include = ["derivations*", "exact*"]
-
-[tool.setuptools.package-data]
-"*" = ["*"]
-"""
-
 
 def autograder_zip(assignment: Assignment, variants: Variants, show_keys: bool) -> bytes:
     scripts = files(__package__)
@@ -38,7 +20,7 @@ def autograder_zip(assignment: Assignment, variants: Variants, show_keys: bool) 
         "run_autograder": (runner.rstrip() + " --show-keys" * show_keys + "\n").encode(),
         "assignment.md": assignment.path.read_bytes(),
         "assignment.variants.json": variants.as_json().encode(),
-        "package/pyproject.toml": _project().encode(),
+        "requirements.txt": _requirements().encode(),
         **dict(_sources()),
     }
     packed = io.BytesIO()
@@ -50,13 +32,10 @@ def autograder_zip(assignment: Assignment, variants: Variants, show_keys: bool) 
     return packed.getvalue()
 
 
-def _project() -> str:
+def _requirements() -> str:
     needed = [each for each in requires("derivations") or () if ";" not in each]
-    names = [re.split(r"[^\w.-]", each, maxsplit=1)[0] for each in needed]
-    pinned = [f"{name}=={version(name)}" for name in names]
-    return _PROJECT.format(
-        version=json.dumps(version("derivations")), dependencies=json.dumps(pinned)
-    )
+    names = (re.split(r"[^\w.-]", each, maxsplit=1)[0] for each in needed)
+    return "".join(f"{name}=={version(name)}\n" for name in names)
 
 
 def _sources() -> Iterator[tuple[str, bytes]]:

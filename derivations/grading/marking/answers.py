@@ -48,8 +48,8 @@ def _unfinished(task: Task, found: Comparison) -> str:
         return "This is not worked out: it still needs the question's data, or an operation."
     if task.question.form is Form.LOWEST_TERMS and not found.lowest_terms:
         return "This is not in lowest terms."
-    is_plain = found.lowest_terms and found.value is not None
-    if not is_plain and (written := spelling(found.term)) in task.restatements:
+    is_plain = task.computed or (found.lowest_terms and found.value is not None)
+    if not is_plain and (written := spelling(found.term)) in task.formulas:
         return "This restates the question." * (written != spelling(task.key_itself.term))
     return ""
 

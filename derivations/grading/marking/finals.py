@@ -68,7 +68,12 @@ def _chosen(pieces: list[Piece], at: int) -> Final:
     is_rows = bool(_ROWS.search(formula)) or formula.startswith(("=", r"\approx"))
     if is_rows and (found := chains(formula)):
         formula, is_alone = found[-1][-1], is_alone and len(found) == 1
-    may_pass = not _HEDGE.search(f"{before} {after}") and not re.search(r"\d", after)
+    # A bare value straight after another is a second guess, and not a next step.
+    earlier = pieces[at - 1] if at else None
+    is_guess = isinstance(earlier, Formula) and "=" not in earlier.text + pieces[at].text
+    may_pass = (
+        not is_guess and not _HEDGE.search(f"{before} {after}") and not re.search(r"\d", after)
+    )
     is_last = not any(map(str.isalnum, after))
     return Final(formula, may_pass, may_pass and is_alone and is_last)
 
@@ -81,6 +86,9 @@ def _unmarked(text: str, format: Format) -> Final:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if len(lines) < 2 or "=" not in text or r"\begin" in text:
         return Final(text, may_fail=len(lines) < 2)
+    names = [named[1] for line in lines if (named := re.fullmatch(r"([\w{}\\]+) ?=[^=]+", line))]
+    if len(set(names)) == len(lines) and len({name[0] for name in names}) == 1:  # w_0, w_1
+        return Final(", ".join(lines), may_fail=False)
     if all(line.startswith(("=", "≈")) for line in lines[1:]):
         return Final(" ".join(lines))
     return Final(lines[-1].lstrip("=≈ "), may_pass="=" in lines[-1], may_fail=False)

@@ -35,10 +35,11 @@ def last_sides(formula: str) -> list[str]:
     return found[-1] if found else [formula]
 
 
-def sides_in(prose: str) -> list[str]:
+def formulas_in(prose: str) -> list[str]:
+    """Each formula, and each side of its relations."""
     formulas = [piece.text for piece in pieces_in(prose) if isinstance(piece, Formula)]
-    sides = (side for formula in formulas for chain in chains(formula) for side in chain)
-    return list(dict.fromkeys(filter(None, sides)))
+    sides = [side for formula in formulas for chain in chains(formula) for side in chain]
+    return list(dict.fromkeys(filter(None, formulas + sides)))
 
 
 def spelling(tree: Tree | None) -> str:

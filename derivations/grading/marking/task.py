@@ -4,13 +4,14 @@ import contextlib
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
-from derivations.checking.comparison import Comparison, Context, Key, Outcome, Unreadable
+from derivations.checking.comparison import Comparison, Context, Key, Unreadable
 from derivations.checking.comparison.numbers import rational_value
 from derivations.documents.model import InputError
 from derivations.grading.assignment import Mistake, Question, Variant
 from derivations.grading.assignment.computed import COMPUTATIONS, Computed
-from derivations.grading.assignment.values import Data, Value, as_latex, filled, flattened
-from derivations.grading.marking.formulas import sides_in, spelling
+from derivations.grading.assignment.values import Data, Value, as_latex, entries, filled, flattened
+from derivations.grading.marking.formulas import formulas_in, spelling
+from derivations.limits.budget import LimitExceeded
 from derivations.terms.latex import latex
 from derivations.terms.walk import free_names
 from derivations.tutor.misconceptions import MISCONCEPTIONS
@@ -124,20 +125,38 @@ class Task:
                         break
         return keys
 
+    def _may_be_mistake(self, found: Comparison) -> bool:
+        """A quick look at the numbers, which spares most wrong answers the engine."""
+        given = entries(found.value) if found.value is not None else ()
+        return any(mistake.answers for mistake in self.question.mistakes) or any(
+            len(given) == len(value)
+            and all(2 * abs(a - b) <= max(1, abs(b)) for a, b in zip(given, value, strict=True))
+            for mistake in self.question.mistakes
+            for value in map(entries, self.computed_mistake(mistake))
+        )
+
     def mistake_in(self, answer: str, found: Comparison) -> tuple[Mistake, Comparison] | None:
         """The first listed mistake that gives this answer, with the comparison that shows it."""
+        if self.computed and found.value is not None and not self._may_be_mistake(found):
+            return None
         for mistake, key in self._mistaken_keys:
             may_match = key.context is self.context or found.code == "ill-shaped"
             if may_match and (matched := key.compare(answer)).outcome.is_right:
                 return mistake, matched
         return None
 
+    def spelt(self, formula: str) -> str:
+        """Its `spelling`, or else its text."""
+        try:
+            return spelling(self.context.read(formula).tree)
+        except (Unreadable, LimitExceeded):
+            return formula
+
     @cached_property
-    def restatements(self) -> set[str]:
-        """The spellings of the question's own formulas that equal the key."""
+    def formulas(self) -> set[str]:
+        """The spellings of the question's own formulas, and of their sides."""
         asked = [self.filled(self.question.asked)] * bool(self.question.asked)
-        found = map(self.key.compare, [*sides_in(self.filled(self.question.text)), *asked])
-        return {spelling(each.term) for each in found if each.outcome is Outcome.EQUAL}
+        return set(map(self.spelt, [*formulas_in(self.filled(self.question.text)), *asked]))
 
 
 @lru_cache(maxsize=128)

@@ -63,7 +63,10 @@ def objection(question: Question, variant: Variant) -> str:
 
 
 def _shown(task: Task) -> str:
-    return task.key_text if task.computed else task.key.latex
+    if task.computed:
+        return task.key_text
+    may_be_interval = re.fullmatch(r"[(\[][^,;]*,[^,;]*[)\]]", task.key_text)
+    return task.context.latex(task.key_text) if may_be_interval else task.key.latex
 
 
 def _vetted_choice(task: Task) -> Vetted:
@@ -85,12 +88,12 @@ def _vetted_choice(task: Task) -> Vetted:
 
 def _faults(task: Task) -> Iterator[str]:
     question = task.question
-    if not task.key_itself.outcome.is_right:
+    if not task.computed and not task.key_itself.outcome.is_right:
         yield f"the key cannot be used: {task.key_itself.message}"
         return
     if question.form is not Form.ANY and task.is_formula and has_operations(task.key.term):
         yield "the key is not worked out; put this under `asked:` and its result under `key:`"
-    if question.by_entry and not task.key_itself.entries:
+    if question.by_entry and not (isinstance(task.result, tuple) or task.key_itself.entries):
         yield "`credit: by entry` needs a key that is a vector or a matrix written out"
     if question.asked:
         found = task.key.compare(task.filled(question.asked))

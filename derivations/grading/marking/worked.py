@@ -31,6 +31,9 @@ def mark_worked(task: Task, response: Response) -> Mark:
     except Unreadable as fault:
         return in_review(sentence(str(fault)))
     steps = [claim for claim in claims if claim.code != "restated"]
+    opening = claims[0] if claims and claims[0].verdict is Verdict.GIVEN else None
+    is_copied = opening is not None and task.spelt(opening.latex) in task.formulas
+    steps = [step for step in steps if not (is_copied and step is opening)]
     if not steps:
         found = task.key.compare(final_answer(response).text)
         if found.outcome is Outcome.DIFFERENT and not MATH.search(response.text):
@@ -40,7 +43,7 @@ def mark_worked(task: Task, response: Response) -> Mark:
     found = task.key.compare(answer)
     mark = _scored(task, steps, found)
     stated = final_answer(response).text if declared_answer(response) else ""
-    if not (reason := flag(task, steps, found, stated, bool(mark.mistake))):
+    if not (reason := flag(task, steps, found, stated, is_copied or bool(mark.mistake))):
         return mark
     message = reason if mark.status is Status.RIGHT else f"{reason} {mark.message}".strip()
     shown = sum(step.verdict is not Verdict.GIVEN for step in steps)

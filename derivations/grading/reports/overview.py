@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from statistics import mean, median
 
-from derivations.grading.assignment.values import filled
+from derivations.grading.assignment import Question
+from derivations.grading.assignment.values import filled, names_in
 from derivations.grading.mark import Status, rounded
 from derivations.grading.marking.vetting import Vetted
 from derivations.grading.reports.pages import page
@@ -20,17 +21,15 @@ def key_for(answer: Answer, results: Results) -> Vetted | None:
 
 
 def feedback_page(script: Script, results: Results, show_keys: bool) -> str:
-    answers = [
-        (
-            answer,
-            "" if answer.variant is None else filled(answer.question.text, script.data),
-            key_for(answer, results) if show_keys else None,
-        )
-        for answer in script.answers.values()
-    ]
-    assignment = results.assignment
+    assignment, parts = results.assignment, []
+    for part in assignment.parts:
+        answer = script.answers[part.id] if isinstance(part, Question) else None
+        has_data = all(name in script.data for name in names_in(part.text))
+        key = key_for(answer, results) if answer and show_keys else None
+        heading = part.heading if isinstance(part, Question) else part.title
+        parts.append((heading, filled(part.text, script.data) if has_data else "", answer, key))
     return page(
-        "feedback", title=assignment.title, script=script, out_of=assignment.points, answers=answers
+        "feedback", title=assignment.title, script=script, out_of=assignment.points, parts=parts
     )
 
 

@@ -88,7 +88,7 @@ class _Reading:
             raise InputError(f"{file.name} is longer than {MAX_DOCUMENT:,} characters")
         if file.suffix in _PAGES:
             text, has_pictures = page_text(text)
-            passed_over = "a picture" if has_pictures else ""
+            passed_over = "a picture, or broken markup" if has_pictures else ""
         format = Format.LATEX if file.suffix in LATEX_SUFFIXES else Format.MARKDOWN
         if format is Format.LATEX and _INPUT.search(text):
             passed_over = r"an \input, which is not followed"

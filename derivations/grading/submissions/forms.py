@@ -73,7 +73,7 @@ def _response(row: Row, column: int, table: Table) -> Response:
     if looks_like_html(text):
         text, has_pictures = page_text(text)
         if has_pictures:
-            return Response(text[:500], problem="it holds a picture")
+            return Response(text[:500], problem="it holds a picture, or broken markup")
     # Moodle writes a dash for no answer, and an apostrophe keeps `-x` or `=x` from being a formula.
     return response("" if text == "-" else re.sub(r"\A['=]+", "", text))
 

@@ -76,12 +76,11 @@ def split_answers(
     if marks:
         preamble += body[: marks[0].start]
     preamble = preamble if _DEFINES.search(preamble) else ""
-    texts: dict[str, str] = {}
+    texts: dict[str, list[str]] = {}
     for mark, following in zip(marks, [*marks[1:], None], strict=False):
-        if mark.id:
-            text = _LAYOUT.sub("", body[mark.end : following.start if following else None]).strip()
-            texts[mark.id] = f"{texts.get(mark.id, '')}\n\n{text or mark.title}"
-    return {id: _response(text, format, preamble) for id, text in texts.items()}
+        text = _LAYOUT.sub("", body[mark.end : following.start if following else None]).strip()
+        texts.setdefault(mark.id, []).append(text or mark.title)
+    return {id: _response("\n\n".join(each), format, preamble) for id, each in texts.items() if id}
 
 
 def _response(text: str, format: Format, preamble: str) -> Response:
@@ -149,10 +148,11 @@ def _numbers(body: str, ids: Sequence[str]) -> list[_Mark]:
 def _items(body: str, ids: Sequence[str]) -> list[_Mark]:
     """The items of LaTeX's outermost list, if there is one for each question."""
     depth, spans = 0, []
+    has_environments = "{problem" in body
     for found in _LIST.finditer(body):
         if found["edge"]:
             depth += 1 if found["edge"] == "begin" else -1
-        elif found["own"] or (depth == 1 and "{problem" not in body):
+        elif found["own"] or (depth == 1 and not has_environments):
             spans.append(found.span())
     if len(spans) != len(ids):
         return []

@@ -3,6 +3,11 @@
 import re
 from html.parser import HTMLParser
 
+from derivations.limits.budget import LimitExceeded
+from derivations.limits.worker import run_bounded
+
+_SHORT = 5000
+"""The parser can take quadratic time, so a longer page is read where it can be stopped."""
 _OPENS_HTML = re.compile(r"<(?:p|div|span)[ >]")
 _BLOCKS = ("p", "div", "br", "li", "tr", "pre", "table")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -15,7 +20,14 @@ def looks_like_html(text: str) -> bool:
 
 
 def page_text(html: str) -> tuple[str, bool]:
-    """Markdown, and whether the page also holds a picture that is no formula."""
+    """Markdown, and whether something is missing from it, such as a picture that is no formula."""
+    try:
+        return run_bounded(_page_text, html) if len(html) > _SHORT else _page_text(html)
+    except (LimitExceeded, AssertionError):  # The parser asserts that the markup is well formed.
+        return html, True
+
+
+def _page_text(html: str) -> tuple[str, bool]:
     page = _Page()
     page.feed(html)
     page.close()
