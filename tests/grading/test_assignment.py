@@ -118,6 +118,15 @@ def test_a_computed_key_is_right_and_the_engine_confirms_its_solution(name):
         assert computed.value not in leads_to()
 
 
+def test_a_key_that_looks_rounded_is_remarked_on(question):
+    def blemishes(key):
+        last = question("Say.", f"key: {key}")
+        return vet(last.question, last.variant).blemishes
+
+    assert "taken as exact" in blemishes("0.7685")[0]
+    assert not blemishes("987/1000")
+
+
 @pytest.mark.parametrize(
     ("text", "settings", "fault"),
     [

@@ -132,6 +132,7 @@ def test_a_column_that_is_not_found_can_be_named(read):
     ("header", "last", "earlier"),
     [
         ("attempt", "10", "9"),
+        ("Timestamp", "46095.375", "46083.5"),
         ("Timestamp", "3/2/2026 1:00:00 PM", "3/2/2026 11:00:00 AM"),
         ("Timestamp", "01/04/2026 09:00", "31/03/2026 09:00"),
         ("Timestamp", "02/03/2026 09:00", "01/03/2026 09:00"),

@@ -76,6 +76,7 @@ class Question:
     follows: tuple["Question", ...] = ()
     names: tuple[str, ...] = ()
     """The data that it uses, those of the questions it follows included."""
+    is_drawn: bool = False
 
     @property
     def name(self) -> str:

@@ -166,7 +166,11 @@ class _Reader:
         names = names_in(f"{question.background} {question.text}")
         names += [name for name in hidden if name not in self.questions]
         names += [name for earlier in follows for name in earlier.names]
-        return replace(question, follows=tuple(follows), names=self._data_in(names, question.place))
+        used, is_drawn = (
+            self._data_in(names, question.place),
+            not self.draws.keys().isdisjoint(names),
+        )
+        return replace(question, follows=tuple(follows), names=used, is_drawn=is_drawn)
 
     def _data_in(self, names: list[str], place: str) -> tuple[str, ...]:
         for name in names:

@@ -12,6 +12,8 @@ _DECLARED = re.compile(
     r"|答案?[:：])(?:[*_]{1,2}(?=\s|$)|\})?",
     re.IGNORECASE,
 )
+_OFFERED = re.compile(r"(final )?answer[*_}]{0,2} ?:[*_} ]*[^*_}\s]", re.IGNORECASE)
+_BARE = re.compile(r"(?:[\w\\]+ ?= ?)?(?:\\frac|[-\d./{} ])+")
 MATH = re.compile(r"\$|\\[(\[]|\\begin\{(?:align|equation|gather|eqnarray|multline|displaymath)")
 _HEDGE = re.compile(r"\b(?:not?|or|either|maybe|perhaps|wrong|unless|except)\b|n't|\?", re.I)
 _JOINS = re.compile(r"[\s,;.]*(?:and|or)?[\s,;.]*")
@@ -34,6 +36,18 @@ def declared_answer(response: Response) -> str | None:
 
 
 def final_answer(response: Response) -> Final:
+    final = _last_answer(response)
+    offered = _OFFERED.findall(response.text)
+    is_undecided = len(offered) > 1 and not offered[-1]
+    return Final(final.text, may_pass=False, may_fail=False) if is_undecided else final
+
+
+def _is_second_guess(earlier: str, last: str) -> bool:
+    """A bare value straight after another is no next step."""
+    return "=" not in earlier + last or all(map(_BARE.fullmatch, (earlier, last)))
+
+
+def _last_answer(response: Response) -> Final:
     declared = declared_answer(response)
     text = declared if declared and declared.strip() else _DECLARED.sub("", response.text)
     is_one_formula = text.strip().count("$") <= 4 and re.fullmatch(r"\$+[^$]*\$+\.?", text.strip())
@@ -68,9 +82,8 @@ def _chosen(pieces: list[Piece], at: int) -> Final:
     is_rows = bool(_ROWS.search(formula)) or formula.startswith(("=", r"\approx"))
     if is_rows and (found := chains(formula)):
         formula, is_alone = found[-1][-1], is_alone and len(found) == 1
-    # A bare value straight after another is a second guess, and not a next step.
     earlier = pieces[at - 1] if at else None
-    is_guess = isinstance(earlier, Formula) and "=" not in earlier.text + pieces[at].text
+    is_guess = isinstance(earlier, Formula) and _is_second_guess(earlier.text, pieces[at].text)
     may_pass = (
         not is_guess and not _HEDGE.search(f"{before} {after}") and not re.search(r"\d", after)
     )
@@ -91,7 +104,8 @@ def _unmarked(text: str, format: Format) -> Final:
         return Final(", ".join(lines), may_fail=False)
     if all(line.startswith(("=", "≈")) for line in lines[1:]):
         return Final(" ".join(lines))
-    return Final(lines[-1].lstrip("=≈ "), may_pass="=" in lines[-1], may_fail=False)
+    may_pass = "=" in lines[-1] and not _is_second_guess(*lines[-2:])
+    return Final(lines[-1].lstrip("=≈ "), may_pass, may_fail=False)
 
 
 def _boxes(formula: str) -> list[str]:

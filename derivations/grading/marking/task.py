@@ -130,7 +130,7 @@ class Task:
         given = entries(found.value) if found.value is not None else ()
         return any(mistake.answers for mistake in self.question.mistakes) or any(
             len(given) == len(value)
-            and all(2 * abs(a - b) <= max(1, abs(b)) for a, b in zip(given, value, strict=True))
+            and all(2 * abs(a - b) <= 1 + abs(b) for a, b in zip(given, value, strict=True))
             for mistake in self.question.mistakes
             for value in map(entries, self.computed_mistake(mistake))
         )

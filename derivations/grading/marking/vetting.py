@@ -101,9 +101,8 @@ def _faults(task: Task) -> Iterator[str]:
             is_wrong = found.outcome is Outcome.DIFFERENT
             verdict = "is not" if is_wrong else "cannot be confirmed as"
             yield f"the key {verdict} what is `asked:` ({found.counterexample or found.message})"
-    for claim in (
-        check(task.filled(question.solution), task.prose).claims if question.solution else ()
-    ):
+    solution = task.filled(question.solution)
+    for claim in check(solution, task.prose).claims if solution else ():
         if claim.verdict is Verdict.REFUTED:
             yield f"line {claim.line} of the solution is wrong: {claim.latex}: {claim.message}"
     for mistake in question.mistakes:
@@ -120,7 +119,9 @@ def _faults_of_mistake(task: Task, mistake: Mistake) -> Iterator[str]:
 
 
 def _too_large(task: Task) -> str:
-    numbers = () if isinstance(task.result, str) else entries(task.result)
+    if not task.question.is_drawn or isinstance(task.result, str):
+        return ""
+    numbers = entries(task.result)
     largest = task.question.largest
     if any(max(abs(number.numerator), number.denominator) > largest for number in numbers):
         return f"the key has a numerator or denominator above {largest} (see `largest:`)"
@@ -130,7 +131,7 @@ def _too_large(task: Task) -> str:
 def _blemishes(task: Task) -> Iterator[str]:
     if size := _too_large(task):
         yield size
-    if not task.question.names and (long := _LONG_DECIMAL.search(task.question.key)):
+    if not task.question.is_drawn and (long := _LONG_DECIMAL.search(task.question.key)):
         yield f"{long[0]} in the key is taken as exact, so a more precise answer is marked wrong"
     outcomes: dict[str, set[object]] = {}
     for mistake in task.question.mistakes:
@@ -140,10 +141,8 @@ def _blemishes(task: Task) -> Iterator[str]:
         else:
             compared = [task.key.compare(answer) for answer in task.mistaken(mistake)]
             found = {each.canonical for each in compared if each.canonical}
-            differs = any(each.outcome is Outcome.DIFFERENT for each in compared)
-            differs = differs and not (
-                mistake.answers and any(c.outcome.is_right for c in compared)
-            )
+            enough = all if mistake.answers else any
+            differs = enough(each.outcome is Outcome.DIFFERENT for each in compared)
         outcomes[mistake.name] = found
         if not differs:
             yield f"the mistake {mistake.name!r} does not give an answer different from the key"

@@ -9,7 +9,7 @@ from derivations.documents.model import InputError
 from derivations.grading.assignment import Assignment
 from derivations.grading.labels import squeezed
 from derivations.grading.mark import printed, rounded
-from derivations.grading.people import Identities, Person, has_id_column, maximum_column
+from derivations.grading.people import Identities, Person, Register, has_id_column, maximum_column
 from derivations.grading.tables import Row, as_csv, read_table
 
 if TYPE_CHECKING:
@@ -67,26 +67,25 @@ class Gradebook:
 
     def filled(self, results: "Results") -> tuple[bytes, list[str]]:
         """The sheet and notes on it. A cell is left as it was while its student is in review."""
-        table, rows, notes = self._table, [self._table.header.cells], {}
-        by_alias = {
-            a: s for s in results.scripts.values() for a in (s.student.id, *s.student.aliases)
-        }
+        register = Register(script.student for script in results.scripts.values())
         missing = {script.student.id for script in results.handed_in}
+        rows, scales = [self._table.header.cells], set()
         for row, person in self._rows:
             cells = row.cells + [""] * (self._column + 1 - len(row.cells))
-            aliases = sorted(person.aliases, key=lambda a: ":" not in a) if person else []
-            script = next((by_alias[alias] for alias in aliases if alias in by_alias), None)
-            missing.discard(script.student.id if script else "")
-            if script and (total := script.total) is not None:
-                out_of = self._out_of(row)
-                scale = Fraction(out_of.replace(",", ".") or 0)
-                if scale and self._points and scale != self._points:
-                    total = rounded(total * scale / self._points)
-                    notes[f"marks are scaled from {printed(self._points)} to {printed(scale)}"] = 1
-                has_comma = "," in out_of or (not out_of and table.delimiter == ";")
-                cells[self._column] = printed(total).replace(".", "," if has_comma else ".")
             rows.append(cells)
-        if missing:
-            notes[f"it has no row for {', '.join(sorted(missing)[:20])}"] = 1
-        content = as_csv(rows, table.delimiter, bom=table.has_bom)
-        return content, [f"{table.path.name}: {note}" for note in notes]
+            if person and (known := register.find(person)):
+                missing.discard(known.id)
+                if (total := results.scripts[known.id].total) is not None:
+                    cells[self._column], scale = self._scaled(total, self._out_of(row))
+                    scales.add(scale)
+        notes = [f"marks are scaled to {printed(each)}" for each in sorted(scales - {self._points})]
+        notes += [f"it has no row for {', '.join(sorted(missing)[:20])}"] * bool(missing)
+        content = as_csv(rows, self._table.delimiter, bom=self._table.has_bom)
+        return content, [f"{self._table.path.name}: {note}" for note in notes]
+
+    def _scaled(self, total: Fraction, out_of: str) -> tuple[str, Fraction]:
+        """The cell, with the sheet's own decimal mark, and what it is out of."""
+        scale = Fraction(out_of.replace(",", ".") or 0) or self._points
+        has_comma = "," in out_of or (not out_of and self._table.delimiter == ";")
+        cell = printed(rounded(total * scale / (self._points or 1)))
+        return cell.replace(".", "," if has_comma else "."), scale

@@ -32,6 +32,9 @@ def read_bundle(bundle: Bundle, assignment: Assignment) -> Submission:
     reading.read(bundle.files, may_unpack=True)
     if not bundle.files:
         reading.unread.append(("the submission has no files", ""))
+    is_long = any(r.text.count("\n") > 5 for found in reading.found.values() for r in found)
+    if is_long and 2 * len(reading.found) < len(assignment.questions):
+        reading.unread.append(("most questions have no heading, and may be under another's", ""))
     problem = "; ".join(cause for cause, _ in reading.unread[:3])
     checksum = " ".join(checksum for _, checksum in reading.unread)
     responses = {}

@@ -135,6 +135,8 @@ def _times(table: Table, column: int | None, notes: list[str]) -> list[float]:
 
     cells = [row.cell(column) for row in table.rows]
     stamps = {cell for cell in cells if any(map(str.isdigit, cell))}
+    if all(re.fullmatch(r"[0-9]{5,}(?:[.,][0-9]+)?", stamp) for stamp in stamps):  # Serial dates.
+        return [float(cell.replace(",", ".")) if cell in stamps else 0.0 for cell in cells]
     start = datetime(2000, 1, 1)
     try:
         readings = [
