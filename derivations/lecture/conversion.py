@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -15,6 +16,7 @@ from derivations.terms import nodes as n
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Function, Sign, Statement, Term
 from derivations.terms.shapes import Dim, Shape
+from derivations.terms.to_sympy import NoCounterpart, from_sympy
 from derivations.terms.walk import Tree
 
 
@@ -132,25 +134,7 @@ _SIGNS = {
     sympy.StrictGreaterThan: Sign.GREATER,
     sympy.GreaterThan: Sign.AT_LEAST,
 }
-_CONSTANTS: dict[sympy.Basic, Term] = {
-    sympy.pi: n.Constant(n.Named.PI),
-    sympy.E: n.Constant(n.Named.E),
-    sympy.oo: n.INFINITY,
-    -sympy.oo: n.Negate(n.INFINITY),
-}
-_FUNCTIONS = {
-    sympy.exp: Function.EXP,
-    sympy.log: Function.LOG,
-    sympy.sin: Function.SIN,
-    sympy.cos: Function.COS,
-    sympy.tan: Function.TAN,
-    sympy.tanh: Function.TANH,
-    sympy.Abs: Function.ABS,
-    sympy.sign: Function.SIGN,
-    sympy.Max: Function.MAX,
-    sympy.Min: Function.MIN,
-    sympy.factorial: Function.FACTORIAL,
-    sympy.binomial: Function.BINOMIAL,
+_OF_ARRAYS_OR_DEGREES = {
     sympy.legendre: Function.LEGENDRE,
     sympy.Trace: Function.TRACE,
     sympy.Determinant: Function.DET,
@@ -178,15 +162,11 @@ def _converted(value: Any, read: Reader) -> Tree:
         return value.meaning(read)
     if kind in _OPERATIONS:
         return _OPERATIONS[kind](*read.terms(value.args))
-    if kind in _FUNCTIONS:
-        return build.call(_FUNCTIONS[kind], *read.terms(value.args))
+    if kind in _OF_ARRAYS_OR_DEGREES:
+        return build.call(_OF_ARRAYS_OR_DEGREES[kind], *read.terms(value.args))
     if kind in _SIGNS:
         return read.relation(_SIGNS[kind], value.args)
-    if value in _CONSTANTS:
-        return _CONSTANTS[value]
     match value:
-        case sympy.Rational():
-            return build.number(Fraction(value.p, value.q))
         case sympy.Symbol() if not isinstance(value, sympy.Dummy):
             return n.Symbol(value.name)
         case sympy.MatrixSymbol():
@@ -201,4 +181,7 @@ def _converted(value: Any, read: Reader) -> Tree:
             return n.Filled(build.number(1), read.shape(value.shape))
         case AppliedUndef():
             return n.Apply(value.name, tuple(read.terms(value.args)))
+        case sympy.Number() | sympy.NumberSymbol() | sympy.Function() | sympy.Max() | sympy.Min():
+            with suppress(NoCounterpart):
+                return from_sympy(value, {part: read.term(part) for part in value.args})
     raise DerivationError(f"SymPy's {kind.__name__} cannot be used in a step: {value}")

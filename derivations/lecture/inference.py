@@ -108,11 +108,10 @@ def _by_parts(ground: ByParts, read: Reader) -> Theorem:
         return build.subtract(*(substitute(product, {x.name: end}) for end in (high, low)))
 
     rest = against_derivative(v, u)
-    vanishing = Claim(build.equal(boundary(*READ.terms((ground.u, ground.v))), build.number(0)))
-    proof = prove(vanishing)
-    right = (
-        n.Negate(rest) if proof and not proof.conditions else build.subtract(boundary(u, v), rest)
-    )
+    vanishing = build.equal(boundary(*READ.terms((ground.u, ground.v))), build.number(0))
+    if proof := prove(Claim(vanishing)):
+        return Theorem(build.equal(against_derivative(u, v), n.Negate(rest)), proof.conditions)
+    right = build.subtract(boundary(u, v), rest)
     return Theorem(build.equal(against_derivative(u, v), right))
 
 

@@ -89,6 +89,13 @@ def _filled(value: Term, shape: Shape) -> tuple[str, _Tightness]:
     return f"{_at_least(value, _Tightness.POWER)} {ones}", _Tightness.PRODUCT
 
 
+def _block(term: Term) -> str:
+    """In a matrix, a block of zeros too has to state its size."""
+    if isinstance(term, n.Filled) and term.value == n.Number(Fraction(0)):
+        return _filled(n.Number(Fraction(1)), term.shape)[0].replace("{1}", "{0}", 1)
+    return latex(term)
+
+
 def _cases(branches: tuple[tuple[Term, Statement], ...]) -> str:
     match branches:
         case ((n.Number(1), n.Relation() as condition), (n.Number(0), n.TRUE)):
@@ -105,6 +112,9 @@ def _call(function: Function, arguments: tuple[Term, ...]) -> tuple[str, _Tightn
     first = arguments[0]
     if function is Function.NORM_2 and ONE not in first.shape:
         return rf"\lVert {latex(first)} \rVert_F", _Tightness.ATOM
+    if function is Function.DIAG and isinstance(first, n.Matrix):
+        is_column = first.shape == Shape.of(len(first.rows))
+        arguments = tuple(row[0] for row in first.rows) if is_column else arguments
     if function in _FENCED:
         return latex(first).join(_FENCED[function]), _Tightness.ATOM
     match function:
@@ -172,7 +182,7 @@ def _term(term: Term) -> tuple[str, _Tightness]:
         case n.Matrix((row,)) if len(row) > _WIDEST_GRID and all(e.shape.is_scalar for e in row):
             return f"({_listed(row)})", _Tightness.ATOM
         case n.Matrix(rows):
-            body = r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
+            body = r" \\ ".join(" & ".join(map(_block, row)) for row in rows)
             return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}", _Tightness.ATOM
         case n.Entry(matrix, row, column):
             sides = zip((row, column), matrix.shape, strict=True)
@@ -188,8 +198,7 @@ def _term(term: Term) -> tuple[str, _Tightness]:
             return f"{sign}{limits} {_summand(body)}", _Tightness.OPEN_ENDED
         case n.Integral(body, variable, low, high):
             limits = f"_{{{latex(low)}}}^{{{latex(high)}}}"
-            inside = _at_least(body, _Tightness.PRODUCT)
-            return rf"\int{limits} {inside} \, d{variable.name}", _Tightness.OPEN_ENDED
+            return rf"\int{limits} {_summand(body)} \, d{variable.name}", _Tightness.OPEN_ENDED
         case n.Derivative():
             return _derivative(term)
         case n.Limit(body, variable, at, side):

@@ -62,4 +62,4 @@ def test_an_unknown_topic_lists_the_known_ones():
     assert isinstance(result.exception, InputError)
     assert result.stdout == ""
     assert "'svm'" in str(result.exception)
-    assert all(name in result.stderr for name in NAMES)
+    assert all(name in str(result.exception) for name in NAMES)

@@ -111,7 +111,7 @@ WORKED = Derivation(
     steps=(
         Step(
             Eq(THREE.df, in_lambda(THREE.path.degrees_of_freedom)),
-            "each diagonal entry a of ZᵀZ contributes a/(a + λ)",
+            "each diagonal entry g of ZᵀZ contributes g/(g + λ)",
             "Rotate the trace.",
             assuming=(lam >= 0,),
             label="df",

@@ -20,7 +20,6 @@ from derivations.lecture import (
     Derivative,
     Eq,
     Induction,
-    Inner,
     Integral,
     Integrated,
     Legendre,
@@ -167,9 +166,10 @@ def in_powers(degree: int) -> Step:
 
 def in_legendre_basis(power: int) -> Step:
     weights = legendre.from_monomials(monomial(power))
+    first, *rest = (weight * L(degree) for degree, weight in enumerate(weights) if weight)
     return worked(
         x**power,
-        Inner(Column(*weights), Column(*map(L, range(power + 1)))),
+        sum(rest, first),
         f"the power {power} in Legendre polynomials: both bases span the same functions",
         "Each L_q has degree q, so work down from the highest.",
     )

@@ -150,7 +150,7 @@ def weight_by_weight(coefficients: Coefficients, variance: Fraction) -> sympy.Ex
     for k, (a, e, g) in enumerate(
         zip(SMOOTH_TARGET, leaked, (columns.T * columns).diagonal(), strict=True)
     ):
-        miss = polynomial((-e, a), lam) ** 2
+        miss = polynomial((-e, a), lam) ** 2 if a else e**2
         above = [part for part in (miss, variance * g) if part != 0]
         below = (lam + g) ** 2 if k == 0 else (2 * k + 1) * (lam + g) ** 2
         terms += [sum(above[1:], above[0]) / below] if above else []

@@ -11,7 +11,7 @@ from exact.rounding import significant
 from exact.study import Solution
 
 Array = Any
-_AWAY = 1.0
+_AWAY = 1.3
 """The angle from the optimum to the other point that is shown on the circle."""
 
 
@@ -27,7 +27,7 @@ def constraints(fits: Fits) -> Figure | None:
         f"{significant(fits.lam, 6)}. At the best point of the circle, −∇E_in is along the"
         " normal. Elsewhere it has a tangent part, which leads downhill."
     )
-    return Figure("constraints", caption, partial(_draw, fits), panels=2, size=(6.2, 3.3))
+    return Figure("constraints", caption, partial(_draw, fits), panels=2, size=(6.2, 3.6))
 
 
 class _Bowl:
@@ -75,28 +75,27 @@ def _draw(fits: Fits, left: Axes, right: Axes) -> None:
     )
     first = len(fits.design.terms) - 2
     for axes, best, xs, ys, title in shapes:
-        touching = bowl.height(best)
-        levels = touching * (numpy.arange(1, 9) / 2) ** 2 if touching else 6
+        touching, gap = numpy.sqrt(bowl.height(best)), numpy.sqrt(heights.max()) / 12
+        levels = numpy.arange(touching % gap or gap, 12 * gap, gap) ** 2
         axes.contour(across, up, heights, levels, colors=GREY, linewidths=0.6)
         axes.fill(xs, ys, facecolor=f"{BLUE}26", edgecolor=BLUE, linewidth=1.5)
         axes.axhline(0, color="black", linewidth=0.4)
         axes.axvline(0, color="black", linewidth=0.4)
         axes.plot(*best, "o", color="black", markersize=5, zorder=5)
         axes.plot(*bowl.bottom, "+", color="black", markersize=8)
-        _label(axes, fits.math(r"w_{LIN}"), bowl.bottom, (0, 1), "black")
+        _label(axes, fits.math(r"w_{LIN}"), bowl.bottom, (0, 1))
         axes.set(aspect="equal", title=title, xlabel=fits.math(f"w_{first}"))
     left.set_ylabel(fits.math(f"w_{first + 1}"))
-    _label(left, fits.math("w_{REG}"), ridge, -ridge, "black")
+    _label(left, fits.math("w_{REG}"), ridge, -ridge)
     _arrows(fits, left, bowl, ridge, length=0.42 * half)
 
 
 def _arrows(fits: Fits, axes: Axes, bowl: _Bowl, best: Array, length: float) -> None:
     import numpy
 
-    def arrow(start: Array, step: Array, colour: str, label: str = "", width: float = 1.5) -> None:
+    def arrow(start: Array, step: Array, colour: str, width: float = 1.4) -> None:
         style = {"arrowstyle": "-|>", "color": colour, "lw": width, "shrinkA": 0, "shrinkB": 0}
         axes.annotate("", start + step, start, arrowprops=style, annotation_clip=False)
-        _label(axes, label, start + step, step, colour)
 
     def unit(vector: Array) -> Array:
         return vector / numpy.hypot(*vector)
@@ -105,17 +104,17 @@ def _arrows(fits: Fits, axes: Axes, bowl: _Bowl, best: Array, length: float) -> 
     cos, sin = numpy.cos(turn), numpy.sin(turn)
     other = numpy.array([[cos, -sin], [sin, cos]]) @ best
     downhill, normal = length * unit(bowl.downhill(other)), unit(other)
-    arrow(best, 0.8 * length * unit(bowl.downhill(best)), RED, width=2.4)
-    arrow(best, 0.5 * length * unit(best), GREEN)
-    arrow(other, downhill, RED, fits.math(r"-\nabla E_{in}"))
-    arrow(other, 0.6 * length * normal, GREEN, "normal")
-    tangent = downhill - (downhill @ normal) * normal
-    arrow(other, tangent, ORANGE)
-    _label(axes, "tangent", other + tangent / 2, -normal, ORANGE)
+    for point, share in ((best, 0.75), (other, 1.0)):
+        arrow(point, share * length * unit(bowl.downhill(point)), RED)
+        arrow(point, 0.5 * length * unit(point), GREEN)
+    arrow(other, downhill - (downhill @ normal) * normal, ORANGE)
     axes.plot(*other, "o", color="black", markersize=3, zorder=5)
+    names = {RED: fits.math(r"-\nabla E_{in}"), GREEN: "normal", ORANGE: "tangent part"}
+    lines = [axes.plot([], [], color=colour)[0] for colour in names]
+    axes.figure.legend(lines, list(names.values()), loc="outside lower center", ncols=3)
 
 
-def _label(axes: Axes, text: str, at: Array, towards: Array, colour: str) -> None:
+def _label(axes: Axes, text: str, at: Array, towards: Array) -> None:
     """Beside a point, on the side that `towards` points to."""
     size = max(map(abs, towards)) or 1
     across, up = (round(part / size) for part in towards)
@@ -124,7 +123,7 @@ def _label(axes: Axes, text: str, at: Array, towards: Array, colour: str) -> Non
         at,
         (4 * across, 4 * up),
         textcoords="offset points",
-        color=colour,
+        bbox={"facecolor": "white", "alpha": 0.7, "edgecolor": "none", "pad": 0.5},
         horizontalalignment=("center", "left", "right")[across],
         verticalalignment=("center", "bottom", "top")[up],
         annotation_clip=False,

@@ -19,7 +19,7 @@ from derivations.output.writing.blocks import (
 from derivations.output.writing.measuring import height, prose_width
 
 WIDTH = 38.0
-_HEIGHT = 19.5
+_HEIGHT = 22.0
 """Of the body of a frame, in ems."""
 _LINE, _AROUND_A_DISPLAY = 1.3, 1.6
 

@@ -1,5 +1,6 @@
 """A handout as one web page with no script and no download, or as a fragment for Jupyter."""
 
+import re
 from base64 import b64encode
 from html import escape
 from importlib.resources import files
@@ -83,12 +84,14 @@ def _math(latex: str) -> str:
 
 
 def _prose(pieces: Prose) -> str:
-    return "".join(
+    """No line ends between a formula and the stop after it."""
+    text = "".join(
         _math(p.latex).replace(' displaystyle="true"', "", 1)
         if isinstance(p, Math)
         else escape(printable(p))
         for p in pieces
     )
+    return re.sub(r"<math(?:(?!</math>).)*</math>[,.:;)]", r'<span class="held">\g<0></span>', text)
 
 
 def _plain(pieces: Prose) -> str:

@@ -49,6 +49,7 @@ def article(handout: Handout, folder: str) -> str:
         r"\usepackage[a4paper,margin=24mm]{geometry}",
         *(rf"\usepackage{{{package}}}" for package in _packages(handout)),
         r"\allowdisplaybreaks",
+        r"\addtolength{\jot}{2pt}",
         r"\setlength{\parindent}{0pt}",
         r"\setlength{\parskip}{0.5ex plus 0.5ex}",
         r"\setlength{\emergencystretch}{4em}",
@@ -135,8 +136,9 @@ def _block(block: Block, folder: str) -> str:
             picture = (
                 rf"\includegraphics[width={share:.2f}\linewidth]{{{folder}/{figure.name}.pdf}}"
             )
-            lines = "\n".join([r"\centering", picture, rf"\caption{{{prose(caption)}}}"])
-            return f"\\begin{{figure}}[!htbp]\n{lines}\n\\end{{figure}}"
+            lines = "\n".join([rf"\centering{picture}\par", rf"\small {prose(caption)}"])
+            held = f"\\begin{{minipage}}{{\\linewidth}}\n{lines}\n\\end{{minipage}}"
+            return f"\\begin{{center}}\n{held}\n\\end{{center}}"
     assert_never(block)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import PurePath
 
 import exact
-from derivations.documents.datasets import Dataset
+from derivations.documents.datasets import EXAMPLE, Dataset
 from derivations.lecture.example import Example
 from derivations.output.figures.figure import shortened
 from derivations.output.writing.blocks import Block, Heading, Math, Paragraph, Prose, Table, listed
@@ -14,6 +14,7 @@ from derivations.output.writing.numbers import with_rounding
 from derivations.output.writing.wording import Wording
 
 _MOST_ROWS, _MOST_MOMENTS = 12, 5
+_ERRORS = {None: "the mean", 1: "the sum", 2: "half the sum"}
 _SWEEP = tuple(map(Fraction, ("0", "1/10", "1", "10", "100")))
 
 
@@ -26,19 +27,22 @@ class ExampleWriter:
     def introduction(self) -> Iterator[Block]:
         design, sample = self.example.design, self.dataset.sample
         names = [shortened(term.name) for term in design.terms[1:]]
-        names[_MOST_ROWS:] = [f"{len(names) - _MOST_ROWS} more"] * (len(names) > _MOST_ROWS)
+        more = [(f"{len(names) - _MOST_ROWS} more",)] * (len(names) > _MOST_ROWS)
         held_out = f", and {len(design.test.y):,} more are kept for testing" if design.test else ""
-        bias = "is free of" if self.example.notation.free_bias else "shares in"
-        scaled = " The others are standardised." if design.scaling else ""
+        notation = self.example.notation
+        bias = "is free of" if notation.free_bias else "shares in"
+        scaled = " All but the first are standardised." if design.scaling else ""
+        name = f"“{PurePath(self.dataset.name).name}”"
         yield Paragraph(
             (
-                f"The data are “{PurePath(self.dataset.name).name}”, and the target is"
-                f" “{sample.target_name}”. The fit is made on {len(design.training.y):,} rows"
-                f"{held_out}. The columns of ",
+                f"The data are {'three points' if self.dataset is EXAMPLE else f'from {name}'}, and"
+                f" the target is “{sample.target_name}”. The fit is made on"
+                f" {len(design.training.y):,} rows{held_out}. The columns of ",
                 self.wording.math("Z"),
                 " are ",
-                *listed([("ones",), *((f"“{name}”",) for name in names)]),
-                f".{scaled} The weight of the first is the bias, which {bias} the penalty.",
+                *listed([("ones",), *((f"“{name}”",) for name in names[:_MOST_ROWS]), *more]),
+                f".{scaled} The weight of the first is the bias, which {bias} the penalty. An error"
+                f" is {_ERRORS[notation.divisor]} of the squared residuals.",
             )
         )
 
@@ -72,7 +76,13 @@ class ExampleWriter:
             rows.append((*row, self._test_error(solved.fit)) if test else row)
         yield Heading(2, self.wording("Sweeping λ"))
         yield self._words("A larger λ trades training error for smaller weights.")
-        header = ("strength", "training error", "penalty", "freedom", *["test error"] * bool(test))
+        header = (
+            "strength",
+            "training error",
+            "penalty",
+            "effective df",
+            *["test error"] * bool(test),
+        )
         yield _table(header, [(Math(with_rounding(lam, exactly=False)),) for lam in lams], rows)
 
     def lasso_beside_ridge(self) -> Iterator[Block]:
@@ -124,8 +134,6 @@ def _table(
     rows: Sequence[Sequence[Fraction]],
     exactly: bool = True,
 ) -> Table:
-    """Fractions stand beside their roundings only if all of them are short."""
-    exactly = exactly and all(abs(v.numerator) + v.denominator < 10**7 for r in rows for v in r)
     cells = ([(Math(with_rounding(value, exactly)),) for value in row] for row in rows)
     body = tuple((name, *row) for name, row in zip(names, cells, strict=True))
     return Table(tuple((title,) for title in header), body)

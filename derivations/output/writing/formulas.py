@@ -26,6 +26,11 @@ from derivations.terms.walk import Tree, free_names, rebuild, subtrees
 _WRITTEN = Reader(as_written=True, every_argument=True)
 _ONE = build.number(1)
 _WORD_BELOW = re.compile(r"_\{([A-Za-z][A-Za-z0-9]+)\}")
+_MATRIX = re.compile(r"\\begin\{(?:bmatrix|cases)\}.*?\\end\{")
+_LISTED_FRACTION = re.compile(
+    r"((?:[\w}]\(|\((?=[^()]*, )|, |& |\\\\ |matrix\} )-?)\\frac\{(\d+)\}\{(\d+)\}(?=[,)]| \\\\| \\end| &)"
+)
+"""As an entry or an argument, a fraction of two numerals is written with a slash."""
 _WIDEST_FRACTION = 24.0
 _TALLEST_COLUMN = 5
 
@@ -35,9 +40,13 @@ def upright(text: str) -> str:
     return _WORD_BELOW.sub(r"_{\\mathrm{\1}}", text)
 
 
+def _spaced(matrix: re.Match[str]) -> str:
+    return matrix[0].replace(r" \\ ", r" \\[1ex] ") if r"\frac" in matrix[0] else matrix[0]
+
+
 def typeset(tree: Tree) -> str:
     """Where every derivative is in a number, it is written with d and not with ∂."""
-    text = upright(latex(tree))
+    text = _MATRIX.sub(_spaced, _LISTED_FRACTION.sub(r"\1\2/\3", upright(latex(tree))))
     variables = (part.variable for part in subtrees(tree) if isinstance(part, n.Derivative))
     if all(isinstance(v, n.Symbol) and v.shape.is_scalar and v.name != "d" for v in variables):
         return text.replace(r"\frac{\partial}{\partial ", r"\frac{d}{d")
@@ -62,7 +71,10 @@ class Formulas:
             self._show_arguments(_WRITTEN.term(use.args[1]), frozenset(p.name for p in parameters))
 
     def of(self, node: sympy.Basic) -> Any:
+        """Tidying stops short of hiding the very thing that a step shows, as in `x x = x²`."""
         tree = self.polished(_WRITTEN.tree(node))
+        if isinstance(tree, n.Relation) and tree.left == tree.right:
+            tree = self.polished(_WRITTEN.tree(node), tidy=False)
         return in_decimals(tree) if self.decimals else tree
 
     def grounds(self, step: Step) -> list[Statement]:
@@ -89,8 +101,8 @@ class Formulas:
             return []
         return [*map(self.of, (*step.assuming, step.statement)), *self.grounds(step)]
 
-    def polished(self, node: Any) -> Any:
-        node = rebuild(node, self.polished)
+    def polished(self, node: Any, tidy: bool = True) -> Any:
+        node = rebuild(node, lambda part: self.polished(part, tidy))
         if isinstance(node, n.Apply) and node.name in self.defined:
             arguments = node.arguments[: self.shown_arguments[node.name]]
             if not arguments:
@@ -98,7 +110,7 @@ class Formulas:
             if self._is_a_row(node.name):
                 return n.Member(node.name, arguments, node.shape)
             return n.Apply(node.name, arguments, node.shape)
-        return tidied(node)
+        return tidied(node) if tidy else node
 
     def _is_a_row(self, name: str) -> bool:
         _, body, parameters, _ = self.defined[name].args
@@ -210,7 +222,7 @@ def _fraction(above: Term, below: Term) -> Term:
     parts = [part for part in subtrees(above) if not isinstance(part, Statement)]
     is_bulky = any(isinstance(p, n.Sum | n.Transpose) or not p.shape.is_scalar for p in parts)
     is_inner_product = isinstance(above, n.Multiply) and above.shape.is_scalar
-    if is_bulky and not is_inner_product and isinstance(below, n.Symbol | n.Number):
+    if is_bulky and isinstance(below, n.Number if is_inner_product else n.Symbol | n.Number):
         return _product((n.Divide(_ONE, below), above))
     if width(latex(above)) > _WIDEST_FRACTION >= width(latex(below)):
         return _product((n.Divide(_ONE, below), above))

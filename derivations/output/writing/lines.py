@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from derivations.output.writing.blocks import Row
+from derivations.output.writing.blocks import Display, Row
 from derivations.output.writing.measuring import is_tall, width
 
 Link = tuple[str, str]
@@ -39,6 +40,26 @@ def rows(left: str, links: Sequence[Link], room: float) -> list[Row]:
         found += [Row("", indent + line, continues=True) for line in rest]
         left = ""
     return found
+
+
+def side_by_side(found: list[Row], room: float) -> list[Row]:
+    """Short relations share rows, three at most."""
+    widest = max(width(row.left) + width(row.right) for row in found)
+    count = min(3, int(room / (widest + 2 * _INDENT)))
+    if count < 2 or any(row.continues for row in found):
+        return found
+    groups = (found[at : at + count] for at in range(0, len(found), count))
+    return [
+        Row(first.left, r", \qquad ".join([first.right, *(f"{r.left} {r.right}" for r in rest)]))
+        for first, *rest in groups
+    ]
+
+
+def punctuated(found: list[Row], end: str) -> Display:
+    """In a sentence, a comma follows each relation but the last."""
+    marks = ["" if row.continues else "," for row in found[1:]] + [end]
+    pairs = zip(found, marks, strict=True)
+    return Display(tuple(replace(row, right=row.right + mark) for row, mark in pairs))
 
 
 def sized(line: str) -> str:

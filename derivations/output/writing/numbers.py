@@ -13,6 +13,7 @@ from exact.rounding import decimal, is_short, significant
 
 PLACES = 3
 _MOST_EXACT_PLACES = 12
+_LONGEST_IN_A_TABLE = 10**4
 _WORKING_DIGITS = 60
 
 
@@ -28,9 +29,10 @@ def rounded(value: Fraction) -> str:
 
 
 def with_rounding(value: Fraction, exactly: bool) -> str:
-    """For a table: `\\frac{1}{3} \\approx 0.333`, or only the decimals."""
-    beside = rounding(n.Number(value)) if exactly else None
-    return " ".join([latex(n.Number(value)), *beside]) if beside else rounded(value)
+    """For a table: `1/3 \\approx 0.333`; or only the decimals, if the fraction is long."""
+    is_brief = exactly and abs(value.numerator) + value.denominator < _LONGEST_IN_A_TABLE
+    beside = rounding(n.Number(value)) if is_brief else None
+    return " ".join([str(value), *beside]) if beside and beside[0] != "=" else rounded(value)
 
 
 def rounding(term: Term) -> tuple[str, str] | None:

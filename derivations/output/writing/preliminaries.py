@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -12,14 +13,14 @@ from derivations.lecture.operators import Member
 from derivations.lecture.symbols import Entry
 from derivations.output.writing.blocks import Block, Display, Math, Paragraph, Prose, Row, listed
 from derivations.output.writing.formulas import Formulas, typeset, upright
-from derivations.output.writing.lines import rows, sized
+from derivations.output.writing.lines import punctuated, rows, side_by_side
 from derivations.output.writing.measuring import is_tall, width
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Sign, Statement, Trait
 from derivations.terms.shapes import ONE, Shape
 from derivations.terms.walk import Tree, free_names, subtrees
 
-_WIDEST_INLINE = 18.0
+_WIDEST_INLINE = 13.0
 
 
 def inline(tree: Tree) -> Math:
@@ -71,7 +72,11 @@ class Preliminaries:
         self._definitions_in_order = list(map(formulas.of, formulas.derivation.definitions))
         self._waiting = list(self._definitions(formulas))
         hypotheses = map(formulas.of, formulas.derivation.hypotheses)
-        needed = self._needed([*hypotheses, *formulas.in_step(first)])
+        is_example = any(
+            _is_value(each) and not each.left.shape.is_vector for each in self._waiting
+        )
+        wanted = [each.left for each in self._waiting] if is_example else formulas.in_step(first)
+        needed = self._needed([*hypotheses, *wanted])
         yield from self._defining(words, needed, self._hypotheses(formulas, defined=True))
 
     def before(self, formulas: Formulas, step: Step | Remark) -> list[Block]:
@@ -97,7 +102,7 @@ class Preliminaries:
             before += ("Define ", inline(only), ". ")
         elif definitions:
             yield Paragraph((*before, "Define"))
-            yield Display(tuple(self._rows(definitions)))
+            yield self._display(definitions)
             before = ()
         if before or after:
             yield Paragraph((*before, *after))
@@ -117,7 +122,7 @@ class Preliminaries:
         facts = [f for f in facts if defined != free_names(f).isdisjoint(formulas.defined)]
         random = [fact for fact in facts if isinstance(fact, n.Random)]
         groups = [[fact for fact in facts if fact not in random], *([fact] for fact in random)]
-        sentences = (("Suppose that ", *conditions(g), ". ") for g in groups if g)
+        sentences = (("Suppose that ", *listed([*map(condition, g)]), ". ") for g in groups if g)
         return tuple(piece for sentence in sentences for piece in sentence)
 
     def _declarations(self, formulas: Formulas) -> Iterator[str | Math]:
@@ -164,15 +169,10 @@ class Preliminaries:
                 Math("q"),
                 ". ",
             )
-        for name in dict.fromkeys(upright(k.args[0].name) for k in nodes if _is_named_entry(k)):
-            if self._is_new(f"entries of {name}", Entry) and "_" not in name:
-                yield from (
-                    "The entries of ",
-                    Math(name),
-                    " are ",
-                    Math(rf"{name}_0, {name}_1, \dots"),
-                    ". ",
-                )
+        vectors = dict.fromkeys(node.args[0].name for node in nodes if _is_named_entry(node))
+        if new := [v for v in vectors if "_" not in v and self._is_new(f"entries of {v}", Entry)]:
+            firsts = listed([(Math(f"{name}_0"),) for name in new])
+            yield from ("Entries are counted from 0, as in ", *firsts, ". ")
         if any(isinstance(part, n.Unit) for part in parts) and self._is_new("e", n.Unit):
             unit = Math(r"\mathbf{e}_k")
             yield from ("Let ", unit, " be the ", Math("k"), "-th standard basis vector. ")
@@ -182,18 +182,29 @@ class Preliminaries:
         again: set[str] = set()
         for equation in formulas.derivation.definitions:
             name, relation = equation.args[0].name, formulas.of(equation)
-            is_value = not free_names(relation.right)
+            is_value = _is_value(relation)
             is_new = self._is_new(name, relation) or is_value or len(name.lstrip("\\")) == 1
             if not name.startswith(r"\nabla") and (is_new or again & free_names(relation.right)):
                 again |= set() if is_value else {name}
                 yield relation
 
-    def _rows(self, definitions: list[n.Relation]) -> Iterator[Row]:
-        lefts = [typeset(definition.left) for definition in definitions]
-        widest = max(map(width, lefts))
-        for left, definition in zip(lefts, definitions, strict=True):
-            right = typeset(definition.right) + ("." if definition is definitions[-1] else ",")
-            yield from rows(left, [("=", right)], self.room - widest + width(sized(left)))
+    def _display(self, definitions: list[n.Relation]) -> Display:
+        """Those that are plain numbers stand side by side."""
+        widest = max(width(typeset(definition.left)) for definition in definitions)
+        found: list[Row] = []
+        for is_value, group in groupby(definitions, _is_value):
+            sides = [(typeset(each.left), [("=", typeset(each.right))]) for each in group]
+            own = [
+                row
+                for left, links in sides
+                for row in rows(left, links, self.room - widest + width(left))
+            ]
+            found += side_by_side(own, self.room - widest) if is_value else own
+        return punctuated(found, ".")
+
+
+def _is_value(definition: n.Relation) -> bool:
+    return not free_names(definition.right)
 
 
 def _lines(formulas: Formulas, bodies: bool = True) -> list[sympy.Basic]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from derivations.lecture import Cited, Induction, Remark, Slip, Step
+from derivations.lecture import Cited, Eq, Induction, Remark, Slip, Step
 from derivations.meaning.cues import CUES, TONES, Cue, Tone
 from derivations.output.writing.blocks import Block, Display, Math, Paragraph, Prose, Row
 from derivations.output.writing.formulas import Formulas, typeset
-from derivations.output.writing.lines import Link, one_line, rows
+from derivations.output.writing.lines import Link, one_line, punctuated, rows, side_by_side
 from derivations.output.writing.measuring import prose_width, width
 from derivations.output.writing.numbers import is_too_long, rounding
 from derivations.output.writing.preliminaries import Preliminaries, conditions, inline
@@ -42,24 +42,36 @@ class Setter:
     def blocks(
         self, steps: Sequence[Step | Remark], preliminaries: Preliminaries
     ) -> Iterator[Block]:
-        askable = [step for step in steps if type(step) is Step and self._is_relation(step)]
+        relations = [step for step in steps if type(step) is Step and self._is_relation(step)]
+        askable = [step for step in relations if isinstance(step.statement, Eq)] or relations
         asked = {id(step) for step in askable[::2]} if self.blanks else set()
-        yield from preliminaries.opening(self.formulas, steps[0])
+        before = list(preliminaries.opening(self.formulas, steps[0]))
         passage: list[Step | Remark] = []
         for step in steps:
             if definitions := preliminaries.before(self.formulas, step):
-                yield from (*self._passage(passage, asked), *definitions)
-                passage = []
+                yield from self._after(before, passage, asked)
+                before, passage = definitions, []
             passage.append(step)
-        yield from self._passage(passage, asked)
+        yield from self._after(before, passage, asked)
         preliminaries.closing()
 
+    def _after(
+        self, before: list[Block], steps: list[Step | Remark], asked: set[int]
+    ) -> list[Block]:
+        """The first step goes on in the paragraph that sets it up."""
+        first, *rest = self._passage(steps, asked)
+        if isinstance(first, Display):
+            first, rest = Paragraph(("Then" if before else "We have",)), [first, *rest]
+        if before and isinstance(before[-1], Paragraph) and isinstance(first, Paragraph):
+            return [*before[:-1], Paragraph((*before[-1].text, *first.text)), *rest]
+        return [*before, first, *rest]
+
     def _passage(self, steps: Sequence[Step | Remark], asked: set[int]) -> Iterator[Block]:
-        at = 0
+        at, run = 0, list[Row]()
         while at < len(steps):
-            run = [] if asked else self._run(steps[at:])
+            follows_a_run, run = len(run) > 1, [] if asked else self._run(steps[at:])
             if len(run) > 1:
-                yield Paragraph(("Then",))
+                yield from [Paragraph(("Then",))] if at and not follows_a_run else []
                 yield Display(tuple(run))
             elif isinstance(step := steps[at], Remark):
                 yield Paragraph(self.wording.sentence(step.text))
@@ -92,14 +104,21 @@ class Setter:
 
     def _step(self, step: Step, asked: bool) -> Iterator[Block]:
         statement = self.formulas.of(step.statement)
-        assumed = [self.formulas.of(fact) for fact in step.assuming]
+        supposed = self.formulas.derivation.hypotheses
+        assumed = [self.formulas.of(fact) for fact in step.assuming if fact not in supposed]
         grounds = self.formulas.grounds(step)
         branches = _branches(statement)
         is_bare = not (assumed or grounds or branches[0][0]) and type(step) is Step
-        if is_bare and ":" not in step.reason and _only_asserts(step.reason, _ENDED_BY_A_COLON):
+        hint = ("(Hint: ", *self.wording(step.hint), ") ") if asked and step.hint else ()
+        if (
+            is_bare
+            and not hint
+            and ":" not in step.reason
+            and _only_asserts(step.reason, _ENDED_BY_A_COLON)
+        ):
             opening = self.wording.sentence(step.reason, ":")
         else:
-            opening = (*self.wording.sentence(step.reason), " ")
+            opening = (*self.wording.sentence(step.reason), " ", *hint)
             opening += ("We have",) if is_bare else ()
         for premises, conclusion in branches:
             given = conditions([*assumed, *premises])
@@ -117,8 +136,6 @@ class Setter:
                 lines = [Line(lines[0].left, (through, *lines[0].links))]
             yield self._display(lines, ".")
             opening = ()
-        if asked and step.hint:
-            yield Paragraph(("Hint: ", *self.wording(step.hint)))
 
     def _display(self, lines: list[Line], end: str) -> Display:
         """Lines share one alignment, unless that would not fit: then each starts at the margin."""
@@ -127,7 +144,7 @@ class Setter:
             found = [
                 Row("", f"{row.left} {row.right}".strip(), continues=row.continues) for row in found
             ]
-        return Display(_punctuated(found, end))
+        return punctuated(side_by_side(found, self.room), end)
 
 
 def _lead(step: Step, given: Prose) -> Prose:
@@ -192,9 +209,3 @@ def _width(found: list[Row]) -> float:
     reasons = max(prose_width(row.reason) for row in found)
     sides = max(width(row.left) for row in found) + max(width(row.right) for row in found)
     return sides + (reasons + _REASON_GAP if reasons else 0)
-
-
-def _punctuated(found: list[Row], end: str) -> tuple[Row, ...]:
-    """In a sentence, a comma follows each relation but the last."""
-    marks = ["" if row.continues else "," for row in found[1:]] + [end]
-    return tuple(replace(r, right=r.right + mark) for r, mark in zip(found, marks, strict=True))

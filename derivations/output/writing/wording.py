@@ -10,7 +10,7 @@ from derivations.output.printable import printable
 from derivations.output.writing.blocks import Math, Prose
 from derivations.output.writing.formulas import upright
 
-_LECTURE_LABELS = frozenset(("in", "out", "aug", "REG", "LIN", "EFF", "q", "f"))
+_LECTURE_LABELS = frozenset(("in", "out", "aug", "REG", "LIN", "EFF", "p", "q", "f"))
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿʳᵐ", "₀₁₂₃₄₅₆₇₈₉ₙₖᵢⱼ"
 _COMMANDS = {
     **{char: name for char, name in vocabulary.LETTERS.items() if len(char) == 1},
@@ -127,7 +127,8 @@ def _latex(run: str) -> str:
     text = _SUBSCRIPT.sub(lambda k: k[0] if len(k[1]) == 1 else f"_{{{k[1].strip('{}')}}}", run)
     text = _FUNCTIONS.sub(lambda found: rf"\mathrm{{{found[0]}}}", text)
     text = re.sub(f"[{_RAISED}]+", script("^"), re.sub(f"[{_LOWERED}]+", script("_"), text))
-    text = re.sub(r"√(\w)", r"\\sqrt{\1}", text).replace(r"\mathrm{tr} ", r"\mathrm{tr}\, ")
+    text = re.sub(r"√(\w)", r"\\sqrt{\1}", text)
+    text = re.sub(r"(\\mathrm\{(?:tr|ln)\}) ", r"\1\\, ", text)
     spelt = [_COMMANDS.get(char, char) for char in text]
     gaps = (
         a[0] in "\\^" and a[1:][-1:].isalpha() and b.isalpha() for a, b in pairwise([*spelt, ""])

@@ -116,6 +116,11 @@ class _Problem:
         yield from [(self.kinks[at - 1], Sign.AT_LEAST, Sign.GREATER)] if at else []
         yield from ((kink, Sign.AT_MOST, Sign.LESS) for kink in self.kinks[at : at + 1])
 
+    def _place(self, at: int) -> str:
+        if 0 < at < len(self.kinks):
+            return "between two kinks"
+        return f"{'right' if at else 'left'} of {'every' if self.kinks[1:] else 'the'} kink"
+
     def piece(self, at: int) -> sympy.Expr:
         """State the objective and its slope between two kinks, and return that slope."""
 
@@ -138,15 +143,7 @@ class _Problem:
             )
             for which in (1, 2)
         )
-        side = "left of" if at == 0 else "right of" if at == len(self.kinks) else "between"
-        kinks = (
-            "the kink"
-            if len(self.kinks) == 1
-            else "two kinks"
-            if side == "between"
-            else "every kink"
-        )
-        reason = f"{side} {kinks}, drop the bars and expand" if self.kinks else "expand"
+        reason = f"{self._place(at)}, drop the bars and expand" if self.kinks else "expand"
         hint = "What is the sign of each thing between bars?" if self.kinks else "Multiply out."
         account.add(
             Eq(J, embedded(self._by_powers(value))), reason, hint, assuming=closed, key=False
@@ -196,8 +193,8 @@ class _Problem:
                     (slope.subs(self.x, kink), Sign.LESS if sign is Sign.GREATER else Sign.GREATER)
                     for kink, _, sign in self._ends(at)
                 ]
-                where = ", on the piece where that happens" if self.kinks else ""
-                reason = f"the slope rises, so the minimum is where it is 0{where}"
+                place = f"{self._place(at)}, " if self.kinks else ""
+                reason = f"{place}the slope rises, so a point with the slope 0 is the minimum"
                 yield from self._case(turns, self.x - slope / curvature, reason)
             for kink in self.kinks[at : at + 1]:
                 before, after = (each.subs(self.x, kink) for each in slopes[at : at + 2])

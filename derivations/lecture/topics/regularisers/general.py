@@ -101,7 +101,7 @@ WEIGHTED = Derivation(
         ),
         Step(
             Eq(Gradient(J(w), w), 2 * (system * w - Z.T * y)),
-            "for any Γ, ΓᵀΓ takes the place of I",
+            "for any Γ, ΓᵀΓ takes the place of the identity",
             "∇‖Γw‖² = 2ΓᵀΓw.",
         ),
         Step(
