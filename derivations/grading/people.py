@@ -44,19 +44,18 @@ def has_id_column(cells: Sequence[str]) -> bool:
 
 
 def is_moodle_worksheet(table: Table) -> bool:
-    """Its first column reads "Participant 123" and a later one "100.00", in any language."""
-    return (
-        bool(table.rows)
-        and all(_PARTICIPANT.fullmatch(row.cell(0)) for row in table.rows)
-        and maximum_column(table) is not None
-        and squeezed(table.names[0]) not in ("studentid", "username")
-    )
+    """In any language, its rows begin "Participant 123", and later have "100.00" and "Yes"."""
+    found = [_PARTICIPANT.fullmatch(row.cell(0)) for row in table.rows]
+    words = {each and each[0].removesuffix(each[1]) for each in found}
+    word = words.pop() if len(words) == 1 else None
+    return word is not None and not word.islower() and maximum_column(table) is not None
 
 
 def maximum_column(table: Table) -> int | None:
-    for at in range(len(table.names) - 2, 1, -1):
+    for at in range(len(table.names) - 2, 2, -1):
         cells = {row.cell(at) for row in table.rows}
-        if len(cells) == 1 and re.fullmatch(r"\d+[.,]\d\d+", cells.pop()):
+        is_maximum = len(cells) == 1 and re.fullmatch(r"\d+[.,]\d\d+", cells.pop())
+        if is_maximum and all(row.cell(at + 1).isalpha() for row in table.rows):
             return at
     return None
 

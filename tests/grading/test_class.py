@@ -5,9 +5,11 @@ from fractions import Fraction as F
 import pytest
 
 from derivations import InputError
-from derivations.grading import assign, grade
+from derivations.grading import assign, grade, marker
 from derivations.grading.assignment.values import entries
+from derivations.grading.marking.jobs import mark_response
 from derivations.grading.marking.task import task_for
+from derivations.grading.pool import Failure
 from derivations.grading.reports import folder
 from derivations.grading.variants import variant_of
 from tests.grading.course import (
@@ -251,6 +253,18 @@ def test_what_students_write_stays_text(run, tmp_path):
     for name in ("marks.csv", "review.csv"):
         cells = [cell for row in rows_of(tmp_path / "out" / name) for cell in row.values()]
         assert not any(cell.startswith(("=", "+", "@")) for cell in cells)
+
+
+def test_an_answer_that_stops_its_worker_goes_to_review(run, monkeypatch):
+    def mark(question, variant, response, earlier):
+        stopped = Failure("checking it stopped")
+        return (
+            stopped if response.text == "1" else mark_response(question, variant, response, earlier)
+        )
+
+    monkeypatch.setattr(marker, "mark_response", mark)
+    results = run(("1", "1", "3a^2"), ("2", "5/6", "3a^2"))
+    assert [(s.earned, s.total) for s in results.handed_in] == [(1, None), (3, 3)]
 
 
 def test_an_interrupted_run_leaves_the_earlier_outputs_whole(run, tmp_path, monkeypatch):

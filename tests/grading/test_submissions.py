@@ -154,6 +154,11 @@ def test_what_a_spreadsheet_has_spoilt_goes_to_a_person(read):
     }
 
 
+def test_an_id_with_letters_is_not_taken_for_a_moodle_participant(read):
+    text = "id,name,1,2,late\nuser123,,x,0.50,no\n"
+    assert read("a.csv", text) == {"user123": ["x", "0.50"]}
+
+
 def test_a_workbook(read, tmp_path):
     book = Workbook()
     for row in (["id", "Q1", "Q2"], [7, 0.83, "=3*a^2"], ["008", datetime(2026, 5, 6), 3]):
