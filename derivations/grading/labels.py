@@ -7,7 +7,7 @@ _LABEL = re.compile(
     r"(?:(?P<word>q|question|problem|exercise|ex|task|answer|response"
     r"|aufgabe|frage|antwort|réponse|pregunta|respuesta)[.~_ #-]{0,3})?"
     r"\(?(?P<number>\d{1,3}(?:\.\d{1,2})?)(?: ?\((?P<bracketed>[a-z])\)|(?P<letter>[a-z]))?"
-    r"(?![^\W_]|\.\d)(?P<stop>[*}\]]{0,3}(?:[.:)]+(?!\d)|[ \t]*[:–—]|[ \t]*$))?",
+    r"(?![^\W_]|\.\d)(?P<stop>[*}\]]{0,3}(?:[.:)]+(?!\d)|[ \t]*[:=–—]|[ \t]*$))?",
     re.IGNORECASE,
 )
 
@@ -29,6 +29,13 @@ def leading_label(text: str) -> Label | None:
     number = re.sub(r"^0+(?=\d)", "", found["number"])
     rest = text[found.end() :].strip()
     return Label(number + part, bool(found["word"]), found["stop"] is not None, rest)
+
+
+def named_in(text: str) -> set[str]:
+    """The questions that are named by a word and a number, anywhere in the text."""
+    starts = (found.start() for found in re.finditer(r"\b[QPET][A-Za-z]{0,7}\.? ?\d", text))
+    labels = (leading_label(text[start : start + 30]) for start in starts)
+    return {label.id for label in labels if label and label.worded}
 
 
 def squeezed(text: str) -> str:

@@ -40,6 +40,7 @@ def read_bundle(bundle: Bundle, assignment: Assignment) -> Submission:
     responses = {}
     for question in assignment.questions:
         found = [r for r in reading.found.get(question.id, ()) if r.text or r.problem]
+        found = [each for each in found if each.text] or found[:1]
         if len(dict.fromkeys(found)) > 1:
             text = "\n\n".join(each.text[:1000] for each in found[:5])
             responses[question.id] = Response(text, problem="several files answer it")

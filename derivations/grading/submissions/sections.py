@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derivations.grading.assignment import Assignment, Question
-from derivations.grading.labels import leading_label, squeezed
+from derivations.grading.labels import leading_label, named_in, squeezed
 from derivations.grading.submissions.model import Format, Response, response
 
 QUOTED = "> "
@@ -30,9 +30,11 @@ _LIST = re.compile(
 )
 _LAYOUT = re.compile(
     r"\\(?:begin|end)\{(?:enumerate|itemize|description|questions|problem|question|exercise)\*?\}"
-    r"|\\(?:newpage|clearpage|noindent|maketitle|(?:small|med|big)skip)\b|^(?:---+|\*\*\*+)$",
+    r"|\\(?:newpage|clearpage|noindent|maketitle|(?:small|med|big)skip)\b|^(?:---+|===+|\*\*\*+)$",
     re.MULTILINE,
 )
+_SECTION = re.compile(r"\\(?:sub){0,2}section\*?\{[^{}\n]{0,200}\}")
+_WORTH = re.compile(r"[(\[][\d.]{1,6} ?(?:points?|pts?|marks?)[)\]]")
 _DEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|def|let|DeclareMathOperator)\b")
 _PICTURE = re.compile(
     r"!\[[^\]\n]{0,200}\]\(|<img\b|\\include(?:graphics|pdf)\b|\\(?:input|include)\b"
@@ -60,7 +62,7 @@ def split_answers(
     preamble, begins, body = text.partition(r"\begin{document}")
     if not begins:
         preamble, body = "", text
-    body = body.partition(r"\end{document}")[0]
+    body = _SECTION.sub(r"\n\g<0>\n", body.partition(r"\end{document}")[0])
     questions = assignment.questions
     ids = [question.id for question in questions]
     marks = list(_headings(body, assignment))
@@ -80,7 +82,11 @@ def split_answers(
     for mark, following in zip(marks, [*marks[1:], None], strict=False):
         text = _LAYOUT.sub("", body[mark.end : following.start if following else None]).strip()
         texts.setdefault(mark.id, []).append(text or mark.title)
-    return {id: _response("\n\n".join(each), format, preamble) for id, each in texts.items() if id}
+    found = {id: _response("\n\n".join(each), format, preamble) for id, each in texts.items() if id}
+    missed = (named_in(body) & set(ids)) - set(found) if marks else set()
+    return found | dict.fromkeys(
+        missed, Response(problem="it is named, but not in a heading", checksum=str(len(body)))
+    )
 
 
 def _response(text: str, format: Format, preamble: str) -> Response:
@@ -121,7 +127,7 @@ def _headings(body: str, assignment: Assignment) -> Iterator[_Mark]:
             is_titled = squeezed(rest) in titles or squeezed(text) in titles
             parent, is_bare = label.id, not (label.worded or is_titled)
             if heading:
-                title = "" if is_titled else rest.removesuffix("}").strip()
+                title = "" if is_titled else _WORTH.sub("", rest).removesuffix("}").strip()
                 yield _Mark(start, end, label.id, title, is_bare)
             elif rest or not text.lower().startswith("answer"):  # "Answer 3." gives the number 3.
                 yield _Mark(start, start + len(line.rstrip()) - len(rest), label.id)
