@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -27,7 +28,8 @@ from derivations.web.templates import render
 
 _STRUCTURE = re.compile(
     r"(?P<lines>\\(?:begin|end)\{(?:align|gather|equation|eqnarray|multline|split|flalign)[^}]*\})"
-    r"|(?P<opens>\\begin\b|\{|\\left\b)|(?P<closes>\\end\b|\}|\\right\b)|(?P<row>\\\\)|\\.",
+    r"|(?P<opens>\\begin\b|\{|\\left\b)|(?P<closes>\\end\b|\}|\\right\b)|(?P<row>\\\\)"
+    r"|(?P<sign>(?<![:!<>=])(?<!\\not)=|\\(?:approx|[lg]eq?|implies|q?quad)\b)|\\.",
     re.DOTALL,
 )
 _SHORT = 24
@@ -117,7 +119,7 @@ def _runs(pieces: Sequence[Piece]) -> list[Run]:
             if left.strip():
                 indent = left if aligns and len(left.strip()) <= _SHORT else "MM"
             phantom = rf"\phantom{{{indent}}}" if indent and not left.strip() else ""
-            html = Markup(formula(phantom + row.text)["html"])
+            html = _breakable(phantom, row.text)
             runs.append(Run(html, _position(row), piece.display))
     return runs
 
@@ -126,14 +128,26 @@ def _position(text: Located) -> tuple[int, int]:
     return text.source.position(text.span().start)
 
 
-def _rows(display: Formula) -> list[Located]:
-    """A display cut at each `\\\\` that stands in no matrix, cases or braces."""
-    cuts, depth = [0], 0
-    for found in _STRUCTURE.finditer(display.text):
+def _outermost(text: str, kind: str) -> Iterator[re.Match[str]]:
+    """The `row` ends or the relation `sign`s that stand in no matrix, cases or braces."""
+    depth = 0
+    for found in _STRUCTURE.finditer(text):
         depth += bool(found["opens"]) - bool(found["closes"])
-        if found["row"] and not depth:
-            cuts += [found.start(), found.end()]
-    ends = [*cuts, len(display.text)]
+        if found[kind] and not depth:
+            yield found
+
+
+def _breakable(indent: str, row: str) -> Markup:
+    """A long chain may be broken before each relation sign but its first."""
+    cuts = [found.start() for found in _outermost(row, "sign")][1:]
+    pieces = (row[start:end] for start, end in pairwise([0, *cuts, len(row)]))
+    sources = (("{}" if at else indent) + piece for at, piece in enumerate(pieces))
+    return Markup("<wbr>".join(formula(source)["html"] for source in sources))
+
+
+def _rows(display: Formula) -> list[Located]:
+    cuts = (end for found in _outermost(display.text, "row") for end in found.span())
+    ends = [0, *cuts, len(display.text)]
     rows = (cut(display, start, end) for start, end in zip(ends[::2], ends[1::2], strict=True))
     return [row for row in rows if _without_environments(row.text).strip()]
 

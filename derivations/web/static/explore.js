@@ -90,7 +90,7 @@ value.addEventListener("input", update);
 for (const choice of document.querySelectorAll("[name=control]")) {
   choice.addEventListener("change", () => {
     const same = latest?.ridge[control()]; // So that the ridge fit stays where it is.
-    if (same) value.value = same.exact ?? same.decimal;
+    if (same) value.value = same.exact?.length < 8 ? same.exact : same.decimal;
     update();
   });
 }
