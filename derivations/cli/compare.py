@@ -10,7 +10,7 @@ from derivations.output.printable import printable
 if TYPE_CHECKING:
     from derivations.checking.comparison import Comparison
 
-_EXIT_CODES = {"equal": 0, "rounded": 0, "different": 1, "unreadable": 2, "undecided": 3}
+_EXIT_CODES = {"equal": 0, "rounded": 0, "different": 1, "unreadable": 2, "undecided": 2}
 
 
 class Format(StrEnum):
@@ -30,7 +30,7 @@ def compare(
 ) -> None:
     """Say whether an answer is the key: equal, rounded, different, unreadable or undecided.
 
-    Exit 0: equal or rounded; 1: different; 2: unreadable; 3: undecided.
+    Exit 0: equal or rounded; 1: different; 2: unreadable or undecided.
     """
     from derivations.checking.comparison import Key
 

@@ -30,7 +30,7 @@ def compare_chain(question: Question, key: Syntax, chain: Chain) -> Comparison:
             result = step if is_better and step.closed_form else result
         elif at > 0 and not symbols_of(side) <= symbols_of(key) | {"e", r"\pi", "I"}:
             continue  # A general formula, into which the data were then put.
-        elif not _leads_to_the_end(question, side, chain):
+        elif not _leads_to_the_end(question, question.filled(side), chain):
             fault = unreadable("contradictory", "its sides are not all equal, so which is meant?")
             return replace(fault, read_as=result.read_as)
     return result
@@ -56,6 +56,8 @@ def _leads_to_the_end(question: Question, side: Syntax, chain: Chain) -> bool:
 def is_label(question: Question, side: Syntax) -> bool:
     """Whether a first side only says what is being given: `w`, `E(w)`, `∇E`, `‖w‖²`."""
     if head_of(side) or (side.kind is Kind.SUB and name_of(side.parts[0])):
+        return True
+    if side.kind is Kind.SUP and side.parts[1].is_mark(r"\top") and name_of(side.parts[0]):
         return True
     if is_tuple(side.scripts[0]):
         names = [name_of(item) for item in side.scripts[0].parts[0].items]

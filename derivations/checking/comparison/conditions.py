@@ -119,7 +119,8 @@ def _equivalent(
         if results[-1].outcome is Outcome.DIFFERENT:
             return results[-1]
     for premise, conclusion, fault in ways:
-        if set(requirements(conclusion)) <= set(requirements(premise)):
+        is_defined = set(requirements(conclusion)) <= set(requirements(premise))
+        if is_defined or not together(results).outcome.is_right:
             continue
         found = _follows(premise, _where_defined(conclusion), hypotheses, fault)
         needed = _variables(n.And(requirements(conclusion)))

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from derivations.checking.comparison.numbers import is_kinked
 from derivations.documents import read_text
 from derivations.documents.model import Document, Formula, Table
 from derivations.meaning.interpret import Fault, Goal, readings
 from derivations.meaning.names import Name, head_of, mentions, name_of, spelling
 from derivations.meaning.numerals import printed
 from derivations.meaning.reader import read
-from derivations.meaning.roles import Answer, Question
-from derivations.meaning.scope import Array, Scope
+from derivations.meaning.roles import Answer
+from derivations.meaning.scope import Array, Extent, Scope, Standing
 from derivations.meaning.session import Setting
 from derivations.meaning.sets import any_of, related
 from derivations.notation.layout import Chain, lay_out
@@ -26,6 +27,13 @@ from derivations.terms.walk import Tree, free_names, rebuild, subtrees
 __all__ = ["Name", "any_of", "head_of", "mentions", "name_of", "related"]
 
 ZERO = Syntax(Kind.NUMERAL, "0")
+_GRAVE = re.compile("could not be|carried along|nothing is known|only approximate|only through")
+_SIGN_WORDS = re.compile("positive|negative|probabilit|variance|precision|length|radius|rate")
+_PROPERTY_WORDS = re.compile(
+    "ortho|idempot|project|skew|symmetr|stochastic|unit|cent(?:red|ered)|normali[sz]|standardi[sz]"
+    "|sum|commut|rank|triangular|eigen|singular|binary|permutation|rotation|nilpot|inverse|equal"
+    "|even|odd|prime|root|solution|minimi[sz]|optim"
+)
 _TYPEFACE = re.compile(r"\\(?:boldsymbol|mathit)\{(.*)\}|\{\}")
 
 
@@ -62,21 +70,28 @@ class Context:
         self._scope = Scope()
         self.quantities: list[Syntax] = []
         """The formulas that stand alone in the question, such as the one that it asks for."""
+        self.values: dict[Syntax, Syntax] = {}
+        """Every `name = formula` in it, whether or not that was taken as a definition."""
         trees: list[Syntax] = []
         if not self.is_empty:
-            document = read_text("<!-- derivations: let $0 = 0$ -->", prose)
-            read(document, self._note)
+            document = read_text("", prose)
+            self._scope = read(document, lambda question: Answer())
             for chain in _chains(document):
                 sides = [side.tree for side in chain.sides if isinstance(side.tree, Syntax)]
                 trees += sides
                 self.quantities += sides if not chain.signs else []
+                if len(sides) == 2 and chain.signs[0].text == "=" and name_of(sides[0]):
+                    self.values[sides[0]] = sides[1]
         named = {name for tree in trees for name in mentions(tree)}
+        self._end_passing_values(named)
         self.symbols = symbols_of(*trees)
         self.names = Names.of(trees, dict(self._arrays(named)))
 
-    def _note(self, question: Question) -> Answer:
-        self._scope = question.scope
-        return Answer()
+    def _end_passing_values(self, named: set[Name]) -> None:
+        """A closing "for λ > 0" holds for the answer. "At λ = 1" is for it to put in."""
+        for binding in [binding for name in named for binding in self._scope.bindings(name)]:
+            if binding.is_value and binding.firm_for is Extent.SENTENCE:
+                binding.standing = Standing.GONE
 
     def _arrays(self, named: set[Name]) -> Iterator[tuple[str, tuple[str, ...]]]:
         for name in sorted((name for name in named if not name.indices), key=lambda x: x.key):
@@ -101,7 +116,7 @@ class Context:
         return self.line(Typed(text, self.names).tree)
 
     def line(self, tree: Syntax, unbound: Name | None = None) -> Line:
-        is_term = tree.items[0].kind is not Kind.RELATION
+        is_term = tree.kind not in (Kind.RELATION, Kind.LIST)
         meaning = next(self.meanings(related(tree, "=", ZERO) if is_term else tree, unbound))
         stated = meaning.statement
         found = stated.left if is_term and isinstance(stated, n.Relation) else stated
@@ -120,13 +135,17 @@ class Context:
             claim, hypotheses = reading.claim, reading.claim.context
             if any(isinstance(fact, n.Random | n.Independent) for fact in hypotheses):
                 hypotheses = _about(claim.statement, hypotheses)
-            unread = next((doubt for doubt in reading.doubts if _is_about_prose(doubt)), "")
+            unread = next((d for d in reading.doubts if _is_grave(d, claim.statement)), "")
             defined = bool(reading.definitions)
             yield Meaning(claim.statement, hypotheses, claim.declared, defined, unread)
 
 
-def _is_about_prose(doubt: str) -> bool:
-    return "could not be read" in doubt or "described in words" in doubt
+def _is_grave(doubt: str, statement: Statement) -> bool:
+    """Most words only say what a symbol stands for. Some could make a different formula right."""
+    if "described in words" not in doubt:
+        return bool(_GRAVE.search(doubt))
+    has_signs = bool(_SIGN_WORDS.search(doubt)) and any(map(is_kinked, subtrees(statement)))
+    return has_signs or bool(_PROPERTY_WORDS.search(doubt))
 
 
 def _about(statement: Statement, hypotheses: tuple[Statement, ...]) -> tuple[Statement, ...]:

@@ -1,17 +1,20 @@
 """A complex term as two real ones, since the judge knows real numbers only."""
 
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from derivations.checking.comparison.numbers import approximation, rational_value
+from derivations.checking.comparison.rounding import decimals_in
+from derivations.limits.budget import Limit
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Term
-from derivations.terms.walk import Tree, free_names, subtrees
+from derivations.terms.walk import Tree, children, free_names, subtrees
 
 UNIT = "i"
 _HIGHEST_POWER = 64
+_PARTS = Limit(5_000, "parts in a complex formula, multiplied out")
 _ZERO, _ONE = build.number(0), build.number(1)
 
 
@@ -25,7 +28,8 @@ class Parts(NamedTuple):
 
     def times(self, other: "Parts") -> "Parts":
         (a, b), (c, d) = self, other
-        return Parts(_sum(_times(a, c), _minus(_times(b, d))), _sum(_times(a, d), _times(b, c)))
+        parts = _sum(_times(a, c), _minus(_times(b, d))), _sum(_times(a, d), _times(b, c))
+        return Parts(*map(_kept_small, parts))
 
     @property
     def squared_length(self) -> Term:
@@ -50,6 +54,19 @@ def has_unit(*trees: Tree) -> bool:
     return not any(
         isinstance(p, n.Member | n.Entry | n.Unit) and UNIT in free_names(p) for p in parts
     )
+
+
+def _kept_small(term: Term) -> Term:
+    """Each product doubles the size of the two parts, unless they are plain numbers."""
+    if not decimals_in(term) and isinstance(value := rational_value(term), Fraction):
+        return build.number(value)
+    _PARTS.check(_size(term))
+    return term
+
+
+@lru_cache(maxsize=1024)
+def _size(tree: Tree) -> int:
+    return 1 + sum(map(_size, children(tree)))
 
 
 def _times(a: Term, b: Term) -> Term:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 from derivations.checking.comparison import objects
 from derivations.checking.comparison.context import Context, IllShaped, Line
@@ -20,7 +21,7 @@ from derivations.checking.comparison.values import ambiguous
 from derivations.documents.model import InputError
 from derivations.limits.budget import LimitExceeded
 from derivations.notation.syntax import Syntax, Unreadable
-from derivations.notation.typed import Typed
+from derivations.notation.typed import Rival, Typed
 from derivations.terms.nodes import Term
 
 
@@ -73,10 +74,11 @@ class Key:
         """The usual reading decides, but an answer is not called wrong if another makes it right."""
         usual = self._as_read(typed.tree)
         if usual.outcome is Outcome.DIFFERENT:
-            for rival in typed.rivals():
+            in_context = (Rival(tree, by_shape=False) for tree in self._question.rivals(typed.tree))
+            for rival in chain(typed.rivals(), in_context):
                 other = self._as_read(rival.tree)
                 is_mended = rival.by_shape and usual.code in ("ill-shaped", "shape")
-                if is_mended and other.outcome.is_right:
+                if is_mended and other.outcome is not Outcome.DIFFERENT:
                     return other
                 if other.outcome.is_right:
                     return replace(ambiguous(other), read_as=usual.read_as or typed.latex)

@@ -10,9 +10,9 @@ from derivations.checking.comparison.question import Question
 from derivations.checking.comparison.result import (
     Comparison,
     Outcome,
-    together,
     different,
     judged,
+    together,
     unreadable,
 )
 from derivations.checking.judge import judge

@@ -8,7 +8,7 @@ from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 from derivations.notation.typed import OR
 
 MAX_MEMBERS = 32
-_EQUALS = ("=", r"\equiv", ":=", r"\approx")
+_EQUALS = ("=", r"\equiv", ":=", r"\approx", r"\leftarrow")
 _BOTH_SIGNS = {r"\pm": "+-", r"\mp": "-+"}
 
 
@@ -103,7 +103,8 @@ def _is_solved(chain: Chain) -> bool:
         return True
     names = mentions(chain.sides[0])
     is_named = chain.name is not None or (chain.sides[0].kind is Kind.SUB and len(names) == 1)
-    return is_named and chain.name not in mentions(chain.last)
+    is_update = chain.signs[1] == r"\leftarrow"
+    return is_named and (is_update or chain.name not in mentions(chain.last))
 
 
 def _bounded(members: list[Chain], tree: Syntax) -> list[Chain]:

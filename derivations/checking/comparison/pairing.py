@@ -1,19 +1,22 @@
 """Which comparison fits a key and an answer, each of whatever kind."""
 
 from dataclasses import replace
+from typing import cast
 
 from derivations.checking.comparison import offers
 from derivations.checking.comparison.chains import compare_chain, is_label
 from derivations.checking.comparison.conditions import compare_conditions
-from derivations.checking.comparison.context import mentions, name_of
+from derivations.checking.comparison.context import mentions, name_of, related
 from derivations.checking.comparison.members import compare_members
 from derivations.checking.comparison.numbers import approximation
 from derivations.checking.comparison.offers import Chain, chain_of, entries_of, members_of
 from derivations.checking.comparison.question import Question
 from derivations.checking.comparison.regions import as_condition, is_set
 from derivations.checking.comparison.result import Comparison, different, undecided, unreadable
+from derivations.checking.judge import disproves
 from derivations.notation.syntax import Kind, Syntax, Unreadable
 from derivations.terms import nodes as n
+from derivations.terms.claim import Claim
 
 ANY_NUMBER = Syntax(Kind.LETTER, r"\xi")
 """The variable that two sets are about when neither names one."""
@@ -44,12 +47,18 @@ def compare_trees(question: Question, answer: Syntax) -> Comparison:
 
 def _is_an_interval(question: Question, value: Syntax, answer: Syntax) -> bool:
     """`(0, 1)` is a vector, unless the question or the answer shows it to be an interval."""
-    if not offers.is_pair(value) or question.asks_for_a_vector or entries_of(question.key):
+    if not offers.is_pair(value) or entries_of(question.key):
         return False
     chain = chain_of(answer)
-    if chain is None:
-        return entries_of(answer) is None and members_of(answer) is None
-    return offers.is_region(chain.last) or question.asks_for_an_interval
+    is_a_set = (
+        offers.is_region(chain.last) if chain else not (entries_of(answer) or members_of(answer))
+    )
+    if not (is_a_set or question.asks_for_an_interval):
+        return False
+    # Read as an interval, (2, 1) would be empty, and so the same as (5, 3).
+    low, high = value.parts[0].items
+    empty = question.context.line(related(high, r"\le", low))
+    return disproves(Claim(cast(n.Statement, empty.tree), empty.hypotheses))
 
 
 def _with_value(question: Question, value: Syntax, answer: Syntax) -> Comparison:
@@ -65,8 +74,7 @@ def _with_value(question: Question, value: Syntax, answer: Syntax) -> Comparison
         return _unless_an_interval(question, value, chain.last, result)
     members = members_of(answer)
     if members is None:
-        stranger = question.stranger_in(answer)
-        return stranger or different("kind", "it is a condition or a set, and a value is asked for")
+        return _wrong_kind(question, answer, "it is a condition or a set, and a value is asked for")
     if answer.kind is Kind.LIST and set(answer.text) == {","} and not members[-1].name:
         raise Unreadable("it is a list, and one value is asked for; a decimal takes a point", 0)
     if len(members) > 1 and _is_array(question, value) and not offers.both_signs(answer):
@@ -78,13 +86,20 @@ def _with_value(question: Question, value: Syntax, answer: Syntax) -> Comparison
     return compare_members(question, [value], members)
 
 
+def _wrong_kind(question: Question, answer: Syntax, message: str) -> Comparison:
+    """Only what can be read is called wrong."""
+    line = question.context.line(as_condition(answer, ANY_NUMBER))
+    result = question.stranger_in(answer) or different("kind", message)
+    return replace(result, term=line.tree)
+
+
 def _is_about_the_name(
     question: Question, key: Chain | None, chain: Chain | None, answer: Syntax
 ) -> bool:
     """Whether the key `y = 2x` is answered by another equation, or an inequality, in y."""
     if key is None or key.name is None or name_of(key.sides[0]) is None:
         return bool(entries_of(question.key)) and chain is None and members_of(answer) is None
-    if key.name not in mentions(answer):
+    if key.name not in mentions(answer) or key.name in mentions(key.last):
         return False
     if chain is None:
         return members_of(answer) is None
@@ -127,7 +142,8 @@ def _unless_an_interval(
     if not (result.outcome.is_right and offers.is_pair(value) and offers.is_pair(answer)):
         return result
     is_a_vector = question.asks_for_a_vector or bool(entries_of(question.key))
-    is_a_vector = is_a_vector or (value.text == "()" and not question.context.is_empty)
+    is_open = value.text == "()" and not question.context.is_empty
+    is_a_vector = is_a_vector or (is_open and not question.mentions_a_choice)
     if value.text == answer.text or is_a_vector or not isinstance(result.term, n.Matrix):
         return result
     low, high = (approximation(cell) for row in result.term.rows for cell in row)
@@ -179,8 +195,7 @@ def _by_solutions(question: Question, key: Syntax, answer: Syntax) -> Comparison
             answer = replace(answer, parts=answer.parts[2:])
     subject = _subject(key, answer)
     if subject is None and not _is_stated(answer):
-        stranger = question.stranger_in(answer)
-        return stranger or different("kind", "it is a value or a set, and a relation is asked for")
+        return _wrong_kind(question, answer, "it is a value or a set, and a relation is asked for")
     return compare_conditions(question, as_condition(key, subject), as_condition(answer, subject))
 
 

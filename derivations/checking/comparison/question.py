@@ -10,22 +10,30 @@ from derivations.checking.comparison.context import (
     Meaning,
     Name,
     mentions,
+    name_of,
     symbols_of,
     written_names,
 )
 from derivations.checking.comparison.result import Comparison, unreadable
 from derivations.evidence.display import name_text
-from derivations.notation.syntax import Kind, Syntax
+from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.notation.typed import Names, Typed
 from derivations.terms import nodes as n
 from derivations.terms.shapes import ONE
 from derivations.terms.walk import Tree, subtrees
 
 _ASKS_FOR_AN_INTERVAL = re.compile(
-    r"\b(?:intervals?|range|domain|inequalit(?:y|ies)|set of|values of|for (?:which|what))\b|区间",
+    r"\b(?:intervals?|range|domain|inequalit(?:y|ies))\b|区间"
+    r"|\b(?:for (?:which|what)(?: values of)?|set of(?: all)?) \$(?![wxv]|\\(?:beta|theta|math))",
     re.IGNORECASE,
 )
-_ASKS_FOR_A_VECTOR = re.compile(r"vector|weights|point|coordinates|gradient|coefficients|向量")
+_ASKS_FOR_A_VECTOR = re.compile(
+    r"vector|weights|point|coordinates|coefficients|gradient(?! desc)|向量"
+)
+_ASKS_FOR_VALUES = re.compile(
+    r"\b(?:set of|all|values|for (?:which|what)|when|solve)\b", re.IGNORECASE
+)
+_IS_MARKED = re.compile(r"\\(?:hat|bar|tilde)|\*|_\{[A-Za-z]{2}")
 _CONSTANTS = frozenset(("e", r"\pi", "I", "i"))
 
 
@@ -46,6 +54,11 @@ class Question:
     @property
     def asks_for_a_vector(self) -> bool:
         return bool(_ASKS_FOR_A_VECTOR.search(self.context.prose))
+
+    @property
+    def mentions_a_choice(self) -> bool:
+        """Whether it may be asking for a set of values."""
+        return bool(_ASKS_FOR_VALUES.search(self.context.prose))
 
     def settle(self, key: Tree) -> None:
         """What the key by itself shows to be a vector or a matrix stays one, whatever is answered."""
@@ -80,10 +93,41 @@ class Question:
         products = (part for part in subtrees(key) if isinstance(part, n.Multiply | n.Power))
         return any(len(written_names(part) & capitals) > 1 for part in products)
 
+    def rivals(self, answer: Syntax) -> Iterator[Syntax]:
+        """What the answer may mean here: with the question's values put in, or the key's unit."""
+        *earlier, last = answer.parts if answer.kind is Kind.RELATION else (answer,)
+        others = [self.filled(last)] if self.context.values else []
+        key = self.key.parts[-1] if self.key.kind is Kind.RELATION else self.key
+        if key.parts and key.parts[0].kind is Kind.NUMERAL and _is_in_units(key):
+            others.append(replace(key, parts=(joined(Kind.FENCE, [last], "()"), *key.parts[1:])))
+        return (joined(Kind.RELATION, [*earlier, other]) for other in others if other != last)
+
+    def filled(self, tree: Syntax) -> Syntax:
+        """With each value put in that the question mentions, as in "at λ = 1"."""
+        if tree in self.context.values and name_of(tree) not in mentions(self.key):
+            return joined(Kind.FENCE, [self.context.values[tree]], "()")
+        return replace(tree, parts=tuple(map(self.filled, tree.parts))) if tree.parts else tree
+
     def stranger(self, key: Tree, answer: Tree) -> Comparison | None:
         """A symbol that the question does not have may be the student's name for one that it has."""
         strangers = written_names(answer) - written_names(key) - self.symbols
-        return self._refusal(strangers - {"i"} if self.has_imaginary_unit else strangers)
+        strangers -= {"i"} if self.has_imaginary_unit else set()
+        functions = (
+            {p.name for p in subtrees(answer) if isinstance(p, n.Apply)} if strangers else ()
+        )
+        if unknown := sorted(strangers.intersection(functions)):
+            return unreadable(
+                "unknown-symbol", f"the function {name_text(unknown[0])} is not known"
+            )
+        return self._refusal(strangers)
+
+    def unexplained(self, key: Tree, answer: Tree, meaning: Meaning) -> str:
+        """A name such as `w_lin` that the question explains in words alone may stand for anything."""
+        names = written_names(answer) - written_names(key) - meaning.declared
+        marked = [
+            name for name in names if _IS_MARKED.search(name) and name in self.context.symbols
+        ]
+        return f"no formula says what {name_text(min(marked))} is" if marked else ""
 
     def stranger_in(self, answer: Syntax) -> Comparison | None:
         """The same for an answer that has no term."""
@@ -93,10 +137,17 @@ class Question:
         return self._refusal(frozenset(stems - bound - _CONSTANTS))
 
     def _refusal(self, strangers: frozenset[str]) -> Comparison | None:
-        if not strangers or self.context.is_empty:
+        if self.context.is_empty:
+            strangers = frozenset(name for name in strangers if name.startswith(r"\mathrm"))
+        if not strangers:
             return None
         listed = ", ".join(sorted(map(name_text, strangers)))
         return unreadable("unknown-symbol", f"the question does not use {listed}")
+
+
+def _is_in_units(tree: Syntax) -> bool:
+    """`50%`, `90°`, `12 cm`."""
+    return tree.text == "%" or tree.parts[-1].is_mark(r"\circ") or tree.parts[-1].kind is Kind.WORD
 
 
 def _axes_of(tree: Tree) -> dict[str, int]:

@@ -19,6 +19,7 @@ from exact.rounding import rounds_to
 T = TypeVar("T", Term, Statement)
 _MOST_VERSIONS = 24
 _MOST_MONOMIALS = 64
+_DENOMINATORS = (3, 7, 12, 30, 100)
 _ONE = build.number(1)
 
 Monomial = frozenset[tuple[Term, int]]
@@ -77,6 +78,10 @@ def _sources(number: n.Number, key: Tree) -> list[Term]:
         for value, term in _numbers_of(key).items()
         if abs(value) != size and rounds_to(abs(value), size, step)
     ]
+    simplest = (size.limit_denominator(most) for most in _DENOMINATORS)
+    simple = next((x for x in simplest if x != size and rounds_to(x, size, step)), None)
+    if simple is not None and size >= 10 * step:
+        close.append(build.number(simple if number.value >= 0 else -simple))
     return close[:3]
 
 

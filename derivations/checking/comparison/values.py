@@ -26,7 +26,7 @@ from derivations.proofs.domains import requirements
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Sign, Term
+from derivations.terms.nodes import Function, Sign, Term
 from derivations.terms.walk import free_names, subtrees
 
 MAX_ENTRIES = 100
@@ -82,8 +82,16 @@ def _real(meaning: Meaning, key: Term, answer: Term) -> Comparison:
         if not any(isinstance(part, n.Cases) for part in subtrees(answer)):
             return unreadable("undefined", f"it has no value: {found.message}")
     unproved = found.conditions if found.verdict.holds else requirements(answer)
+    if found.verdict is Verdict.TESTED and _jumps(answer) - _jumps(key):
+        return undecided("few-samples", "it agrees at the samples, but may jump between them")
     fault = fault_of_domain(key, answer, meaning, unproved)
     return fault if fault and (found.verdict.holds or fault.counterexample) else result
+
+
+def _jumps(term: Term) -> set[n.Call]:
+    steps = (Function.FLOOR, Function.CEILING)
+    calls = (part for part in subtrees(term) if isinstance(part, n.Call))
+    return {call for call in calls if call.function in steps and free_names(call)}
 
 
 def _inexact(meaning: Meaning, key: Term, answer: Term) -> list[n.Number]:
@@ -162,7 +170,9 @@ def _second_thoughts(
         if not question.stranger(key, answer) and not disproves(_claim(other, key, answer)):
             if (result := _real(other, key, answer)).outcome.is_right:
                 return ambiguous(showing(result, answer))
-    return undecided("unread", f"it differs as read, but {usual.unread}") if usual.unread else None
+    key, answer = _sides(usual)
+    doubt = usual.unread or question.unexplained(key, answer, usual)
+    return undecided("unread", f"it differs as read, but {doubt}") if doubt else None
 
 
 def ambiguous(other: Comparison) -> Comparison:

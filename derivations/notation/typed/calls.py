@@ -14,7 +14,7 @@ _NORM_ORDERS = {"fro": "F", "inf": r"\infty", "np.inf": r"\infty", "Inf": r"\inf
 
 def call(word: str, group: Piece, spell: Spell, names: Names) -> str:
     arguments = split(group.inside, ",")
-    if not all(arguments) or group.source[-1] != ")":
+    if not all(arguments) or not is_list(group):
         raise Unreadable(f"an argument of {word} is missing", group.start)
     if word in ("sum", "prod"):
         return _series(word, group, spell)

@@ -1,6 +1,7 @@
 """Where the entries of a typed vector or matrix, and the branches of typed cases, begin."""
 
 from derivations.notation.syntax import Unreadable
+from derivations.notation.typed.numerals import refuse_decimal_commas
 from derivations.notation.typed.pieces import (
     Piece,
     Pieces,
@@ -14,6 +15,7 @@ from derivations.notation.typed.pieces import (
 from derivations.notation.typed.words import CONDITIONS, OTHERWISE
 
 Rows = list[list[list[Piece]]]
+_COMMA = Piece(Sort.SIGN, ",", 0)
 
 
 def rows_of(group: Piece, stands_alone: bool) -> Rows | None:
@@ -31,8 +33,13 @@ def rows_of(group: Piece, stands_alone: bool) -> Rows | None:
             group.text != "{" and any(len(row) > 1 for row in rows)
         ):
             return _rectangular(rows, group)
-    if group.text + group.source[-1] != "[]":
+    has_rows = has(inside, ";") and (has(inside, ",") or _is_numeric(inside))
+    if group.text + group.source[-1] not in ("[]", "()" if has_rows else "[]"):
         return None
+    if group.text == "(":
+        refuse_decimal_commas(inside)
+        if all(len(_cells(row, by_spaces=True)) == 1 for row in split(inside, ";") if row):
+            return None
     rows_text = [
         line
         for row in split(inside, ";")
@@ -90,6 +97,22 @@ def has_branches(pieces: Pieces) -> bool:
 
 def _is_called(pieces: Pieces, at: int) -> bool:
     return pieces[at].text == "where" and any(not p.gap for p in pieces[at + 1 : at + 2])
+
+
+def without_name(pieces: Pieces, name: Pieces) -> list[Piece]:
+    """`w = a if c, w = b otherwise` repeats the name in each case."""
+    prefix = [*(piece.text for piece in name), "="]
+    texts = [piece.text for piece in pieces]
+    starts = [
+        at
+        for at in range(1, len(pieces))
+        if texts[at : at + len(prefix)] == prefix
+        if texts[at - 1] in (",", ";", "else") or pieces[at].gap == "\n"
+    ]
+    kept = list(pieces)
+    for at in reversed(starts):
+        kept[at : at + len(prefix)] = [] if texts[at - 1] == "else" else [_COMMA]
+    return kept
 
 
 def branches_of(pieces: Pieces) -> list[tuple[list[Piece], list[Piece] | None]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from derivations.notation.syntax import Kind, Syntax
+from derivations.notation.syntax import Face, Kind, Syntax
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Names:
         while pending:
             node = pending.pop()
             pending += node.parts
-            if node.kind in (Kind.LETTER, Kind.WORD):
+            if node.kind in (Kind.LETTER, Kind.WORD) and node.face is not Face.DOUBLE:
                 letters.add(node.text)
             elif node.kind is Kind.SUB:
                 script = node.parts[1]

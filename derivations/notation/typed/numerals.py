@@ -12,6 +12,7 @@ Fork = Callable[[str, str], str]
 """Takes the usual reading and another one, and gives the one to use."""
 
 _GROUPED = re.compile(r"(?<![\d.])[1-9]\d{0,2}(,\d{3})+(\.\d+)?(?![\d,])")
+_LONGEST_PERIODIC = 60
 _PERIOD = re.compile(r"(\d*\.\d*?)(?:(\d)\2{2,}|(\d{2,}?)\3+)")
 
 
@@ -60,6 +61,8 @@ def numeral(piece: Piece, rest: deque[Piece], names: Names, fork: Fork) -> str:
     if re.fullmatch(r"\d*\.\d+", text) and following[:1] in (["..."], [r"\dots"], [r"\ldots"]):
         rest.popleft()
         return _continued(text, fork)
+    if following[:1] == ["j"] and not rest[0].gap and "j" not in names.letters:
+        rest[0] = rest[0]._replace(text="i")
     if text.isdigit() and following[1:2] == ["/"] and _is_proper(list(rest)[:4]):
         above, _, below = (rest.popleft().text for _ in range(3))
         return rf"({text} + \frac{{{above}}}{{{below}}})"
@@ -76,7 +79,7 @@ def _is_proper(fraction: Pieces) -> bool:
 
 def _continued(digits: str, fork: Fork) -> str:
     """`0.333…` repeats. `1.414…` was cut off, and its rounding may end one higher."""
-    if period := _PERIOD.fullmatch(digits):
+    if len(digits) <= _LONGEST_PERIODIC and (period := _PERIOD.fullmatch(digits)):
         return fork(rf"{period[1]}\overline{{{period[2] or period[3]}}}", digits)
     whole, decimals = digits.split(".")
     higher = str(int(whole + decimals) + 1).zfill(len(decimals) + 1)

@@ -13,10 +13,11 @@ from derivations.notation.typed.pieces import pieces_of
 from derivations.notation.typed.row import SPACE
 from derivations.notation.typed.slashes import Slashes
 from derivations.notation.typed.speller import Speller
-from derivations.notation.typed.tidy import tidy
+from derivations.notation.typed.tidy import NUMBER, tidy
 
 OR, AND = "∨", "∧"
 _JOINING = {"or": OR, "and": AND}
+MAX_RUN = 100
 _MOST_FORKS = 8
 
 
@@ -43,6 +44,7 @@ class Typed:
         self._spaced = speller.spell(self._pieces)
         self._forks = speller.forks
         self._flat = _parsed(self._spaced)
+        _refuse_what_is_odd(self._flat)
         self.tree = self._finished(self._flat, self._spaced)
 
     @property
@@ -55,6 +57,9 @@ class Typed:
             yield Rival(wide, by_shape=False)
         if self._flat.kind is Kind.LIST and set(self._flat.text) == {","}:
             yield Rival(replace(self.tree, text=OR * len(self.tree.text)), by_shape=False)
+        cells = self._text.split()
+        if len(cells) > 1 and all(map(NUMBER.fullmatch, cells)):
+            yield Rival(_parsed(f"({', '.join(cells)})"), by_shape=False)
         for turned, by_shape in enumerate(self._forks[:_MOST_FORKS]):
             with suppress(Unreadable):
                 latex = Speller(self._text, self._names, turned).spell(self._pieces)
@@ -76,6 +81,15 @@ def _parsed(latex: str) -> Syntax:
     followers = (token.text for token in tokens[1:])
     kept = [t for t in tokens if next(followers, "") not in (OR, AND) or t.text != ","]
     return parse_tokens(kept, len(latex))
+
+
+def _refuse_what_is_odd(tree: Syntax) -> None:
+    for node in tree.walk():
+        if node.kind in (Kind.FACTORS, Kind.RELATION) and len(node.parts) > MAX_RUN:
+            raise Unreadable(f"more than {MAX_RUN} factors or signs stand in a row", node.start)
+        for row in node.parts if node.kind is Kind.GRID and node.text == "cases" else ():
+            if sum(cell.kind is not Kind.EMPTY for cell in row.parts) > 2:
+                raise Unreadable("a case has more than a value and a condition", row.start)
 
 
 def _regrouped(tree: Syntax) -> Syntax:

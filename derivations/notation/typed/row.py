@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from derivations.notation import vocabulary as known
 from derivations.notation.syntax import Unreadable
-from derivations.notation.typed import numerals, scripts, words
+from derivations.notation.typed import lists, numerals, scripts, words
 from derivations.notation.typed.pieces import Piece, Sort, has, is_operator
 
 if TYPE_CHECKING:
     from derivations.notation.typed.speller import Speller
 
+MAX_LATEX = 20_000
 SPACE = "~"
 """Marks a typed space in the LaTeX, since `1/2 x` is clearer than `1/2x`."""
 
@@ -20,7 +21,7 @@ _SIGNS = {
     **dict.fromkeys(("&&", r"\land", r"\wedge"), words.SPOKEN_SIGNS["and"]),
     **dict.fromkeys((r"\lor", r"\vee"), words.SPOKEN_SIGNS["or"]),
     **dict.fromkeys(("~", "~="), r"\approx"),
-    **{"==": "=", ":=": "=", "./": "/", ".*": r"\odot", "%*%": "@", "%": r"\%"},
+    "==": "=", ":=": "=", "./": "/", ".*": r"\odot", "%*%": "@", "%": r"\%",
 }
 _MISTYPED = {"=>": ">=", "=<": "<="}
 _ARGUMENTS = {
@@ -28,6 +29,7 @@ _ARGUMENTS = {
     **dict.fromkeys(known.FRACTIONS, 2),
 }
 _VERBATIM = {*known.FACES, *known.TEXTS, *known.UNSEEN_WITH_ARGUMENT} - known.FACE_SWITCHES
+_ABOUT_SETS = (r"\cup", r"\setminus", r"\in", "∪", "∈", "∉", r"\mathbb{R}")
 _PRODUCTS = (r"\cdot", r"\times", r"\odot", "/", "·", "×")
 
 
@@ -71,6 +73,8 @@ class Row:
 
     def read(self) -> None:
         piece = self.rest.popleft()
+        if self.last and len(self.last.latex) > MAX_LATEX:
+            raise Unreadable("it is too long when written out", piece.start)
         if self.last and scripts.attach(self, self.last, piece):
             return
         after_command = self.last is not None and self.last.latex in known.LETTERS
@@ -122,10 +126,17 @@ class Row:
 
     def word(self, piece: Piece) -> Unit:
         module, _, word = piece.text.rpartition(".")
-        is_called = self.sees("(") and not (word == "where" and self.rest[0].gap)
+        is_called = self.sees("(", "[", "{") and not (word == "where" and self.rest[0].gap)
         if word.lower() in words.CALLS and is_called and word not in words.GREEK:
             name = "ln" if module and word == "log" and not has(self.rest[0].inside, ",") else word
-            return Unit(self.speller.call(name.lower(), self.rest.popleft()), is_call=True)
+            group = self.rest.popleft()
+            if (
+                group.text == "["
+                and name.lower() not in ("max", "min")
+                and has(group.inside, ",", ";")
+            ):
+                group = group._replace(inside=(group,))
+            return Unit(self.speller.call(name.lower(), group), is_call=True)
         if word in words.KEYWORDS and self.in_grid and word not in words.SPOKEN_SIGNS:
             return Unit(r"& \text{otherwise}" if word in words.OTHERWISE else "&", False)
         if word.lower() in words.SPOKEN_SIGNS and not (word == "in" and self.speller.is_latex):
@@ -139,7 +150,10 @@ class Row:
             base = word.removesuffix(ornament)
             if base and base != word and (letter := self.speller.letter(base)):
                 return Unit(form.replace("#", letter))
-        if len(word) > 1 and self.is_being_named() and not self.is_known_product(word):
+        if len(word) > 3 and (label := self.names.subscript(word[0], word[1:])):
+            return Unit(f"{word[0]}_{{{label}}}")
+        is_operator_name = word in words.WITHOUT_BRACKETS and self.sees("(")
+        if self.is_being_named() and not (is_operator_name or self.is_known_product(word)):
             return Unit(r"\mathrm{answer}" if word in known.FUNCTIONS else rf"\mathrm{{{word}}}")
         if word == "sqrt":
             return self.root(piece)
@@ -161,6 +175,9 @@ class Row:
         after_sign = self.last is None or self.last.latex in ("=", "≈", r"\approx")
         ends = all(other.text in ("'", ".'", ".T", "^", "T") for other in self.rest)
         latex = self.speller.group(piece, stands_alone=after_sign and ends)
+        is_factor = self.sees("*", ".*") or (self.last is not None and self.last.latex == "*")
+        if is_factor and piece.text == "(" and has(piece.inside, "<", ">", "<=", ">=", "≤", "≥"):
+            return Unit(latex if lists.has_branches(piece.inside) else f"[{latex[1:-1]}]")
         if not latex.startswith("{") or has(piece.inside, r"\over", r"\choose"):
             return Unit(latex)
         if has(piece.inside, ":", "|", r"\mid") and has(piece.inside[1:2], ":", "|", "in", "∈"):
@@ -168,7 +185,7 @@ class Row:
         # Braces do not show on the page, but whoever types them means them to group.
         is_operand = self.sees("^", "**") or (self.last is not None and self.last.latex == "/")
         is_whole = after_sign and not self.rest
-        if is_whole or (self.last and self.last.latex in (r"\cup", r"\setminus", r"\in", "∪", "∈")):
+        if is_whole or any(unit.latex in _ABOUT_SETS for unit in self.units) or self.sees("∪"):
             return Unit(rf"\{latex[:-1]}\}}" if not is_whole else latex)
         if has(piece.inside[1:], "+", "-") or (is_operand and len(piece.inside) > 1):
             if not has(piece.inside, *known.FACE_SWITCHES, *_VERBATIM, "_"):
@@ -186,7 +203,7 @@ class Row:
             return Unit(name + "".join(arguments))
         if name[1:] in ("abs", "norm") and self.sees("{"):
             group = self.rest.popleft()
-            return Unit(self.speller.call(name[1:], group._replace(source="()")), is_call=True)
+            return Unit(self.speller.call(name[1:], group), is_call=True)
         return None
 
     def verbatim(self, command: Piece) -> str:
@@ -233,21 +250,40 @@ class Row:
             raise Unreadable(f"{text} is no relation: write {_MISTYPED[text]}", piece.start)
         if text == "+-":
             text = self.speller.fork(r"\pm", "-")
+        elif piece.text == "~=" and not (self.rest and "." in self.rest[0].text):
+            text = self.speller.fork(r"\ne", text)
+        elif text in ("⟨", "⟩", r"\langle", r"\rangle") and self.lists_a_vector():
+            text = "(" if text in known.OPENING else ")"
+        elif text == "<" and piece.gap and self.is_before_an_arrow_tail():
+            self.rest.popleft()
+            text = self.speller.fork(r"\leftarrow", "< -")
         elif text == "&" and not self.in_grid:
             text = "" if self.speller.is_latex else words.SPOKEN_SIGNS["and"]
         elif text == "\\":
-            text = r"\setminus" if self.sees("{", r"\{") and self.last else ""
+            is_after_a_set = self.last is not None and self.last.latex == r"\mathbb{R}"
+            text = r"\setminus" if is_after_a_set or (self.last and self.sees("{", r"\{")) else ""
         elif piece.text == "~" and self.speller.is_latex:
             text = ""
         elif text == "\\\\" and not self.in_grid:
             text = "" if not self.rest or is_operator(self.rest[0]) or self.sees("&") else ","
         return Unit(text, is_operand=text in (*known.CLOSING, "∞", r"\infty"))
 
+    def is_before_an_arrow_tail(self) -> bool:
+        """R's `w <- …`."""
+        is_tail = self.sees("-") and self.touches(Sort.SIGN) and len(self.units) == 1
+        return is_tail and len(self.rest) > 1 and bool(self.rest[1].gap)
+
+    def lists_a_vector(self) -> bool:
+        """`⟨1, 2⟩` is a vector where it cannot be an inner product."""
+        return not self.names.arrays and not self.names.is_open
+
     def latex(self) -> str:
         done: list[Unit] = []
         units = deque(self.units)
         while units:
             unit = units.popleft()
+            if len(unit.latex) > MAX_LATEX or (done and len(done[-1].latex) > MAX_LATEX):
+                raise Unreadable("it is too long when written out", 0)
             if unit.latex == "\\":
                 done.append(Unit(self.left_inverse(_take_product(done))))
             elif unit.latex == "@" and units and units[0].is_operand and done:

@@ -1,5 +1,6 @@
 """What attaches to the unit before it: powers, subscripts, transposes and methods."""
 
+import re
 from typing import TYPE_CHECKING
 
 from derivations.notation import vocabulary as known
@@ -121,9 +122,13 @@ def _subscript(row: "Row", base: "Unit", sign: Piece) -> str:
         return ""  # Python keeps the word lambda for itself.
     piece = row.take(sign)
     if piece.text == "{":
-        return f"_{piece.source}"
+        label = re.fullmatch(r"\{(?:\\(?:text|mathrm)\{)?([A-Za-z]{2,})\}+", piece.source)
+        meant = label and row.names.subscript(base.letter, label[1])
+        return f"_{{{meant}}}" if label and meant and meant != label[1] else f"_{piece.source}"
     if piece.text == "(":
         return f"_{{{row.speller.spell(piece.inside)}}}"
+    if piece.text == "-" and base.latex.startswith(r"\int"):
+        return f"_{{-{row.unit(row.take(piece)).latex}}}"
     if piece.sort is Sort.NUMERAL:
         is_whole = piece.text.isdigit() and not base.latex.startswith(r"\log")
         length = len(piece.text) if is_whole or row.sees("(") else 1

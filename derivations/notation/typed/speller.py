@@ -11,7 +11,10 @@ from derivations.notation.typed.names import Names
 from derivations.notation.typed.pieces import Piece, Pieces, Sort, has, is_list, split
 from derivations.notation.typed.row import Row, Unit
 
-MAX_LATEX = 40_000
+_SHORT_COMMANDS = {
+    *(*known.LETTERS, *known.RELATIONS, *known.SIGNS, *known.MARKS, *known.ACCENTS, *known.FACES),
+    *(f"\\{word}" for word in known.FUNCTIONS),
+}
 
 
 class Speller:
@@ -22,9 +25,13 @@ class Speller:
         self.forks: list[bool] = []
         """For each, whether the other way is the meaning when the usual one is ill-shaped."""
         commands = set(re.findall(r"\\[A-Za-z]{2,}", text))
-        self.is_latex = any(not set(command[1:]) <= names.letters for command in commands)
+        self.is_latex = any(not self._may_be_a_divisor(command) for command in commands)
         self.is_numpy = bool(re.search(r"@|\.(?:dot|matmul)\(|%\*%", text))
         """There, `*` multiplies entry by entry."""
+        self._loops_from_one = bool(
+            re.search(r"range\( ?[1-9] ?,|[=,] ?1 ?(?:,|\.\.|to|:|\})", text)
+        )
+        self._first_index: str | None = None
 
     def fork(self, usual: str, other: str, by_shape: bool = False) -> str:
         self.forks.append(by_shape)
@@ -35,7 +42,8 @@ class Speller:
             return self.row(pieces)
         sides = split(pieces, "=")
         if len(sides) > 1 and not lists.has_branches(sides[0]):
-            return f"{self.row(sides[0])} = {self.spell(pieces[len(sides[0]) + 1 :])}"
+            value = lists.without_name(pieces[len(sides[0]) + 1 :], sides[0])
+            return f"{self.row(sides[0])} = {self.spell(value)}"
         first, *others = split(pieces, "else")
         if others and others[0] and has(first, "if") and not has(first[:-1], ",", ";"):
             value, *conditions = split(first[:-1] if first[-1].text in ",;" else first, "if")
@@ -53,9 +61,7 @@ class Speller:
         row = Row(self, deque(pieces), in_grid)
         while row.rest:
             row.read()
-        if len(latex := row.latex()) > MAX_LATEX:
-            raise Unreadable("it is too long when written out", pieces[0].start)
-        return latex
+        return row.latex()
 
     def matrix(self, rows: Sequence[Sequence[Pieces]]) -> str:
         body = r" \\ ".join(" & ".join(map(self.spell, row)) for row in rows)
@@ -75,7 +81,9 @@ class Speller:
             return self.matrix(rows)
         numerals.refuse_decimal_commas(inside)
         items = split(inside, ",", ";")
-        items = items[:-1] if len(items) > 1 and not items[-1] else items
+        items = items[:-1] if len(items) > 2 and not items[-1] else items
+        if len(items) > 1 and not all(items):
+            raise Unreadable("an entry is missing", group.start)
         if group.text == "{" and len(items) > 1:
             return rf"\{{{self.spell(inside)}\}}"
         return group.text + ", ".join(map(self.row, items)) + group.source[-1]
@@ -87,12 +95,21 @@ class Speller:
         """MATLAB's `A\\b`, in which `\\b` is no command."""
         if before is None or not before.is_operand or piece.text[0] != "\\" or self.is_latex:
             return False
-        return set(piece.text[1:]) <= self.names.letters and piece.text not in known.LETTERS
+        return self._may_be_a_divisor(piece.text) and before.latex != r"\mathbb{R}"
+
+    def _may_be_a_divisor(self, command: str) -> bool:
+        is_product = set(command[1:]) <= self.names.letters and command not in _SHORT_COMMANDS
+        return is_product or command[1:] in ("inv", "eye")
 
     def letter(self, word: str) -> str | None:
         letters = self.names.letters
-        if word == "j" and "j" not in letters and "i" in letters:
+        if word == "I" and "i" in letters and "I" not in letters and not self.names.arrays:
             return "i"
+        if word in ("R", "Pi") and words.GREEK.get(word, word) not in letters:
+            if not self.names.is_open:
+                return {"R": r"\mathbb{R}", "Pi": r"\pi"}[word]
+        if word == "Id":
+            return self.fork("I", "I d")
         return words.letter_of(word, self.names)
 
     def is_index(self, letter: str, group: Piece) -> bool:
@@ -106,10 +123,12 @@ class Speller:
         return group.text == "[" and plain and self.names.is_indexed(letter)
 
     def index(self, letter: str, group: Piece) -> str:
-        """Python counts the entries of an array from 0."""
-        names = self.names
-        shifts = group.text == "[" and letter in names.arrays
-        shifts = shifts and (letter, "0") not in names.subscripts
+        """Python counts from 0 where the question counts from 1, unless a loop shows otherwise."""
         indices = [self.spell(index) for index in split(group.inside, ",")]
-        shifted = [str(int(i) + 1) if i.isdigit() else f"{i} + 1" for i in indices]
-        return self.fork(",".join(shifted), ",".join(indices)) if shifts else ",".join(indices)
+        if group.text == "(" or (letter, "0") in self.names.subscripts:
+            return ",".join(indices)
+        if self._first_index is None:
+            self._first_index = self.fork(*("10" if self._loops_from_one else "01"))
+        if self._first_index == "1":
+            return ",".join(indices)
+        return ",".join(str(int(i) + 1) if i.isdigit() else f"{i} + 1" for i in indices)

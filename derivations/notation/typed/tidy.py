@@ -6,7 +6,7 @@ from itertools import groupby
 
 from derivations.notation import vocabulary as known
 from derivations.notation.syntax import Unreadable
-from derivations.notation.typed.words import CALLS, KEYWORDS
+from derivations.notation.typed.words import CALLS, GREEK, KEYWORDS
 
 MAX_LENGTH = 4000
 
@@ -18,8 +18,8 @@ _ALIKE = str.maketrans(
         **dict.fromkeys("⁄∕÷", "/"),
         **dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\u2063\ufeff\u00ad\r", ""),
         **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEZHIKMNOPTYX", strict=True)),
-        **{"ˆ": "^", "∣": "|", "。": ".", "、": ",", "•": "·", "∆": "Δ", "∧": " and ", "∨": " or "},
-        **{"≦": "≤", "≧": "≥", "≅": "≈", "ᐟ": "⁄", "或": " or ", "且": " and "},
+        "ˆ": "^", "∣": "|", "。": ".", "、": ",", "•": "·", "∆": "Δ", "∧": " and ", "∨": " or ",
+        "≦": "≤", "≧": "≥", "≅": "≈", "ᐟ": "⁄", "或": " or ", "且": " and ",
     }
 )
 _ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde", "\u20d7": r"\vec"}
@@ -36,6 +36,8 @@ _LEAD = re.compile(
     r"(?:[A-Za-z]{3,} ?:(?!=)|(?<=[a-z]{2} )(?:is|are|equals)\b:?|(?<=[A-Za-z] )(?:get|got)\b:?))?",
     re.IGNORECASE,
 )
+_LONG_NAME = re.compile(r"([A-Za-z][a-z]{2,}(?: [A-Za-z][a-z]+)+) ?(?=[=≈])")
+NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+|/\d+)?")
 _PHRASES = {
     re.compile(pattern, re.IGNORECASE): meaning
     for pattern, meaning in {
@@ -47,8 +49,24 @@ _PHRASES = {
         r"\b(?:o\.w\.|o/w|elsewhere)": "otherwise",
         r"(?<=\d) ?x ?(?=10 ?(?:\^|\*\*))": "×",
         r"^sum from (\w) ?= ?(\S+) to (\S+) of ": r"\\sum_{\1=\2}^{\3} ",
-        r"^<([^<>]*,[^<>]*)>$": r"(\1)",
+        r"(^|[-+=*(] ?)<([^<>=]+,[^<>=]+)>": r"\1⟨\2⟩",
+        r"^\](?=[^\[\]]+[\[\]]$)": "(",
+        r"^([\[(][^\[\]]+,[^\[\]]+)\[$": r"\1)",
+        r" \((≈[^()]+)\)$": r" \1",
+        r",? \(?(?:rounded |correct )?(?:to )?\d+ ?(?:s\.? ?f|d\.? ?p|sig[a-z.]* ?(?:fig|dig)[a-z]*|decimals?"
+        r"(?: places?)?)\.?\)?$": "",
+        r"\bnp\.(?:float|int)\d\d": "",
+        r"(?<=\\\\)\[[\d.]+ ?[a-z]{2}\]": "",
+        r"(?<=\d\.)\((\d+)\)": r"\\overline{\1}",
+        r"\^\{(\d+)\}/_\{(\d+)\}": r"\\frac{\1}{\2}",
+        r"\bif ([^;]+?),? then ([^;,]+?)(?=,? else\b|[;,\n]|$)": r"\2 if \1",
+        r"(?<![\w\\])([d∂])((?:[^\W\d]\w*(?:\(\w+\))?)?) ?/ ?\1(\\?[^\W\d]\w*)": (
+            r"\\frac{\1 \2}{\1 \3}"
+        ),
         r"= ?≈": "≈",
+        r"^(?:(?:for|when|whenever|(?:only )?if|iff) )?(?:(?:all|any|every) )?(?!.* if )": "",
+        r"^(\d+) ?: ?(\d+)$": r"\1/\2",
+        r"\\\$": "",
     }.items()
 }
 
@@ -67,14 +85,29 @@ def tidy(text: str) -> str:
         text = text[lead.end() :].strip()
     for phrase, meaning in _PHRASES.items():
         text = phrase.sub(meaning, text)
-    return text
+    if (named := _LONG_NAME.match(text)) and not {*named[1].split()} & {*CALLS, *GREEK, *KEYWORDS}:
+        text = "answer " + text[named.end() :]
+    return _with_brackets(text)
+
+
+def _with_brackets(text: str) -> str:
+    """Lines of numbers, as a program prints them, are a list or a matrix."""
+    name, sign, numbers = text.rpartition("=")
+    lines = [line.split() for line in numbers.strip().split("\n") if line.strip()]
+    if len(lines) < 2 or not all(NUMBER.fullmatch(cell) for line in lines for cell in line):
+        return text
+    rows = [", ".join(line) for line in lines]
+    is_list = all(len(line) == 1 for line in lines)
+    return name + sign + (", ".join(rows) if is_list else f"[{'; '.join(rows)}]")
 
 
 def _unwrapped(found: re.Match[str]) -> str:
     """`\\text{ or }` holds words to be read, and `\\text{RSS}` a name."""
     inside = re.sub(r"\\[,;: ]|~", " ", found[1]).strip()
     is_name = re.fullmatch(r"[A-Za-z][\w\\-]*|\\[A-Za-z]+", inside)
-    return found[0] if is_name and inside not in CALLS and inside not in KEYWORDS else f" {inside} "
+    if is_name and inside not in CALLS and inside not in KEYWORDS:
+        return f"{found[0].partition('{')[0]}{{{inside}}}"
+    return f" {inside} "
 
 
 def _level(char: str) -> str:
@@ -87,7 +120,7 @@ def _without_unicode_styles(text: str) -> str:
     parts = []
     for level, run in groupby(unicodedata.normalize("NFC", text), _level):
         plain = "".join(map(_plain, run)).translate(_ALIKE).replace("⁄", "/")
-        scripts = re.split("(T)", plain) if level else ()
+        scripts = re.split("(-?T)", plain) if level else ()
         parts += [f"{level}{{{script}}}" for script in scripts if script] if level else [plain]
     text = unicodedata.normalize("NFD", "".join(parts))
     text = re.sub(rf"(\w)([{''.join(_ACCENTS)}])", lambda m: f"{_ACCENTS[m[2]]}{{{m[1]}}}", text)

@@ -17,7 +17,7 @@ CALLS = _each(
     {
         **{word: rf"\{word}(#1)" for word in _AS_IN_LATEX.split()},
         **{f"a{word}": rf"\arc{word}(#1)" for word in ("sin", "cos", "tan")},
-        **{w: rf"\operatorname{{{w}}}(#1)" for w in "erf rank relu sigmoid softmax logit".split()},
+        **{w: rf"\operatorname{{{w}}}(#1)" for w in ["erf", "rank", "relu", "sigmoid", "softmax", "logit"]},
         "log": r"\log(#1);\log_{#2}(#1)",
         "log2": r"\log_{2}(#1)",
         "log10": r"\log_{10}(#1)",
@@ -40,6 +40,7 @@ CALLS = _each(
         "norm": r"\lVert #1 \rVert;\lVert #1 \rVert_{#2}",
         "inv inverse": "((#1)^{-1})",
         "solve": r"((#1)^{-1});((#1)^{-1} \cdot (#2))",
+        "pinv": r"(((#1)^\top (#1))^{-1} (#1)^\top)",
         "transpose": r"((#1)^\top)",
         "dot matmul inner": r"((#1) \cdot (#2))",
         "outer": r"((#1) (#2)^\top)",
@@ -63,7 +64,7 @@ WITHOUT_BRACKETS = {
     **{word: rf"\operatorname{{{word}}}" for word in ("argmin", "argmax", "Var", "Cov", "diag")},
     **dict.fromkeys(("grad", "nabla"), r"\nabla"),
     **dict.fromkeys(("inf", "Inf", "infty", "infinity", "Infinity", "oo"), r"\infty"),
-    **{"lim": r"\lim", "int": r"\int", "sqrt": r"\sqrt"},
+    "lim": r"\lim", "int": r"\int", "sqrt": r"\sqrt",
 }
 CONDITIONS = ("if", "when", "for", "where", "provided")
 OTHERWISE = ("otherwise", "else")
@@ -80,7 +81,7 @@ ORNAMENTS = {"star": "#^*", "hat": r"\hat{#}", "bar": r"\bar{#}", "tilde": r"\ti
 GREEK = {
     **{spelling[1:]: sign for spelling, sign in known.LETTERS.items() if spelling[0] == "\\"},
     **dict.fromkeys(("lam", "lamb", "lambd", "lamda", "lmbda", "lmda", "lambdaa"), r"\lambda"),
-    **{"eps": r"\epsilon", "PI": r"\pi"},
+    "eps": r"\epsilon", "PI": r"\pi",
 }
 _LONGEST_FIRST = re.compile(
     "|".join([*sorted({*GREEK, *CALLS, *WITHOUT_BRACKETS}, key=lambda w: (-len(w), w)), "."])
@@ -110,5 +111,5 @@ def taken_apart(word: str, names: Names) -> list[str] | None:
     if names.is_open:
         is_product = len(letters) < 4 or not strange or len(set(word) & set("aeiou")) < 2
     else:
-        is_product = len(word) - len(strange) > 0 if len(word) == 2 else len(strange) < 2
+        is_product = len(strange) <= (len(word) < 4 or len(letters) < 2) + (word[:-1] == "d")
     return parts if is_product and len(parts) > 1 else None

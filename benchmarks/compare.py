@@ -1,0 +1,93 @@
+"""Time `compare` beside Math-Verify, on the same pairs and in the same run.
+
+    python benchmarks/compare.py --peer VENV/bin/python [PAIRS.jsonl]
+
+VENV has `math-verify` installed. Each line of PAIRS has `expected`, `given` and maybe `context`;
+without it, the pairs of the tests are used. All figures are processor time, user plus system.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).parents[1]
+ROUNDS = 5
+COLD_PAIR = (r"\frac{3}{3+x}+\frac{2}{2+x}", r"\frac{12+5x}{x^2+5x+6}")
+
+# Each round is a new process, so no pair meets a result of an earlier round. What a library
+# imports on first use is loaded beforehand by pairs that are not timed.
+_TIMED = """
+import json, sys, time
+{setup}
+for warm in [("x^2-1", "(x-1)(x+1)"), ("|x|", r"\\sqrt{{x^2}}"), (r"\\sqrt{{2}}", "1.5")]:
+    compare(*warm, "")
+pairs = json.load(sys.stdin)
+start = time.process_time()
+for pair in pairs:
+    compare(pair["expected"], pair["given"], pair.get("context", ""))
+print((time.process_time() - start) / len(pairs))
+"""
+_OURS = "from derivations import compare"
+_PEER = """
+import logging
+from math_verify import parse, verify
+logging.disable()
+def compare(key, answer, context):
+    return verify(parse(f"${key}$"), parse(f"${answer}$"))
+"""
+
+
+def per_pair(python: str, setup: str, pairs: list[dict[str, str]]) -> float:
+    script = _TIMED.format(setup=setup)
+    run = subprocess.run(
+        [python, "-c", script], input=json.dumps(pairs), capture_output=True, text=True, check=True
+    )
+    return float(run.stdout)
+
+
+def whole_process(*command: str) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, capture_output=True, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def load(path: Path | None) -> list[dict[str, str]]:
+    if path is not None:
+        return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    sys.path.insert(0, str(ROOT))
+    from tests.checking.comparison.corpus import PAIRS
+
+    return [{"expected": p.key, "given": p.answer, "context": p.question} for p in PAIRS]
+
+
+def report(what: str, rounds: list[tuple[float, float]]) -> None:
+    ours, peer = (median(column) * 1000 for column in zip(*rounds, strict=True))
+    print(f"{what}: {ours:.1f} ms, Math-Verify {peer:.1f} ms, ratio {ours / peer:.3f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pairs", nargs="?", type=Path)
+    parser.add_argument("--peer", required=True, help="a Python that has math-verify")
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
+    args = parser.parse_args()
+    pairs, rounds = load(args.pairs), range(args.rounds)
+    report(
+        f"a pair, of {len(pairs)}",
+        [
+            (per_pair(sys.executable, _OURS, pairs), per_pair(args.peer, _PEER, pairs))
+            for _ in rounds
+        ],
+    )
+    ours = (sys.executable, "-m", "derivations", "compare", *COLD_PAIR)
+    peer = (args.peer, "-c", f"{_PEER}\nassert compare(*{COLD_PAIR}, '')")
+    report("whole process", [(whole_process(*ours), whole_process(*peer)) for _ in rounds])
+
+
+if __name__ == "__main__":
+    main()
