@@ -36,13 +36,15 @@ from derivations.proofs import hypotheses
 from derivations.proofs.definedness import conditions
 from derivations.proofs.proof import Proof
 from derivations.proofs.prove import prove
+from derivations.proofs.search import Effort
+from derivations.proofs.solver.models import suspect_values
 from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Has, Relation, Sign, Statement
 from derivations.terms.sizes import generalised
 from derivations.terms.walk import substitute
 
-__all__ = ["disproves", "failing_sides", "holds", "judge"]
+__all__ = ["disproves", "failing_sides", "holds", "judge", "passes"]
 
 T = TypeVar("T")
 
@@ -63,9 +65,15 @@ def holds(claim: Claim) -> Judgement | None:
     return outcome if isinstance(outcome, Judgement) else None
 
 
+def passes(claim: Claim) -> bool:
+    """Whether it is proved or tested. For that, the slow methods of proof are not needed."""
+    outcome = _outcome(claim, Effort.DECISION)
+    return isinstance(outcome, Judgement) and outcome.verdict.holds
+
+
 @lru_cache(maxsize=4096)
-def _outcome(claim: Claim) -> Judgement | Search:
-    return _guarded(lambda: _judge(claim))
+def _outcome(claim: Claim, effort: Effort = Effort.STRATEGY) -> Judgement | Search:
+    return _guarded(lambda: _judge(claim, effort))
 
 
 @lru_cache(maxsize=1024)
@@ -88,7 +96,7 @@ def _guarded(work: Callable[[], T]) -> T | Judgement:
         return _unchecked(Obstacle("internal-error", reason))
 
 
-def _judge(claim: Claim) -> Judgement | Search:
+def _judge(claim: Claim, effort: Effort) -> Judgement | Search:
     """The judgement, or the search that found a failing point."""
     if judgement := _by_a_stronger_claim(claim):
         return judgement
@@ -99,10 +107,14 @@ def _judge(claim: Claim) -> Judgement | Search:
         if not search.agreed or search.goal.keeps_domain:
             search.look_thoroughly()
     if all_agree(searches):
-        if (proved := _proved(claim, searches)) is not None:
+        if (proved := _proved(claim, searches, effort)) is not None:
             return proved
         for search in searches:
             search.look_thoroughly()
+            if not search.is_over:
+                search.look_at(
+                    suspect_values(Claim(search.goal.statement, (*search.goal.context,)))
+                )
     if failing := failed(searches) or next((x for x in searches if x.suspect), None):
         return failing
     obstacle = next(filter(None, (search.shortfall() for search in searches)), None)
@@ -111,8 +123,13 @@ def _judge(claim: Claim) -> Judgement | Search:
 
 def _by_a_stronger_claim(claim: Claim) -> Judgement | None:
     """One that is cheaper to sample: of every size, or without its costly hypotheses."""
-    general, sizes = generalised(claim) or (lighter(claim), {})
-    judgement = general and holds(general)
+    judgement, sizes = None, {}
+    if general := generalised(claim):
+        judgement, sizes = holds(general[0]), general[1]
+    elif light := lighter(claim):
+        searches = quick_look(light)
+        if not any(search.goal.keeps_domain for search in searches):
+            judgement = _proved(light, searches, Effort.DECISION)
     if judgement is None or judgement.verdict is not Verdict.PROVED:
         return None
     facts = tuple(substitute(fact, sizes) for fact in judgement.facts)
@@ -145,7 +162,7 @@ def _is_decided(search: Search) -> bool:
     return search.goal.is_determined and is_certain
 
 
-def _proved(claim: Claim, searches: Sequence[Search]) -> Judgement | None:
+def _proved(claim: Claim, searches: Sequence[Search], effort: Effort) -> Judgement | None:
     """The provers get only the hypotheses that a sample met, since others may be contradictory."""
     met = {fact for search in searches for fact in search.goal.context}
     context = tuple(fact for fact in flattened(claim.context) if fact in met)
@@ -156,7 +173,9 @@ def _proved(claim: Claim, searches: Sequence[Search]) -> Judgement | None:
         proof = Proof("ball arithmetic" if in_balls else "exact arithmetic", context)
     elif not _rounds(searches):
         with suppress(LimitExceeded):
-            proof = prove(Claim(claim.statement, context + _understood(claim), claim.declared))
+            proof = prove(
+                Claim(claim.statement, context + _understood(claim), claim.declared), effort
+            )
     if proof is None:
         return None
     code, message = kind_of(claim.statement), f"by {proof.method}"
@@ -185,6 +204,8 @@ def _tested(claim: Claim, searches: Sequence[Search]) -> Judgement:
     else:
         code = kind_of(claim.statement)
         message += "" if digits is None else f" to {digits} digits"
+    if any("diverge" in obstacle.reason for search in searches for obstacle in search.obstacles):
+        message += ", where it converges"
     return Judgement(Verdict.TESTED, code, message, "sampling", conditions=conditions(claim))
 
 

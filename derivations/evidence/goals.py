@@ -7,8 +7,14 @@ from typing import NamedTuple
 from derivations.evidence.evaluation.scope import Scope
 from derivations.evidence.evaluation.truth import Truth, compare, every, some
 from derivations.evidence.numbers import reals
-from derivations.evidence.numbers.failures import Nonexistent, NoValue, OutsideDomain, Undefined
-from derivations.evidence.numbers.matrices import Value, entries, like
+from derivations.evidence.numbers.failures import (
+    Divergent,
+    Nonexistent,
+    NoValue,
+    OutsideDomain,
+    Undefined,
+)
+from derivations.evidence.numbers.matrices import Value, entries, shaped
 from derivations.evidence.numerals import as_rounding, has_numerals
 from derivations.evidence.sampling.setting import Setting, flattened, linked
 from derivations.evidence.sampling.usage import Use
@@ -19,7 +25,6 @@ from derivations.terms.nodes import Extreme, Function, Sign, Statement, Term
 from derivations.terms.walk import Tree, free_names, fresh_name, substitute, subtrees
 
 _INFINITIES = {n.INFINITY, n.Negate(n.INFINITY)}
-_POINTS = (Extreme.ARGMIN, Extreme.ARGMAX)
 _KINKED = {
     *(Function.ABS, Function.SIGN, Function.FLOOR, Function.CEILING, Function.MAX, Function.MIN),
     *(Function.NORM_1, Function.NORM_MAX, Function.RANK, Function.ARCSIN, Function.ARCCOS),
@@ -82,7 +87,7 @@ class Goal:
         if any(map(reals.is_infinite, reading.sides)) and _INFINITIES.isdisjoint(statement.fields):
             is_asserted_finite = self.is_determined or self.is_declared
             if not (is_asserted_finite and reading.truth is Truth.FALSE):
-                raise Undefined("a series or a limit diverges")
+                raise Undefined("a series, an integral or a limit diverges")
         return reading
 
     def _despite(self, failure: NoValue, statement: n.Relation, scope: Scope) -> Reading | None:
@@ -94,20 +99,32 @@ class Goal:
         if (left is None) == (right is None):
             return None
         missing, offered = (statement.left, right) if left is None else (statement.right, left)
-        is_point = isinstance(missing, n.Optimum) and not is_choice(missing)
-        if is_point and isinstance(missing, n.Optimum) and missing.kind in _POINTS:
-            problem, x = scope.problem(missing), list(entries(offered))
-            if not problem.allows(x):
-                return Reading(Truth.FALSE, sides, remark="the point breaks the constraint")
-            if (better := problem.better_point(x, problem.cost(x))) is not None:
-                return Reading(Truth.FALSE, sides, better=like(offered, better))
+        if isinstance(missing, n.Optimum) and (beaten := _beaten(missing, offered, scope)):
+            return beaten._replace(sides=sides)
         loses_domain = isinstance(failure, OutsideDomain) and self.keeps_domain
+        loses_domain |= isinstance(failure, Divergent) and self.is_declared
         if self.is_determined:
             loses_domain = isinstance(failure, Nonexistent)
         if loses_domain:
             side = "left" if left is None else "right"
             return Reading(Truth.FALSE, sides, remark=f"the {side} side is undefined: {failure}")
         return None
+
+
+def _beaten(optimum: n.Optimum, offered: Value, scope: Scope) -> Reading | None:
+    """A better point refutes a stated optimum, whether or not there is one."""
+    if is_choice(optimum):
+        return None
+    problem = scope.problem(optimum)
+    if optimum.kind in (Extreme.MIN, Extreme.MAX):
+        x, cost = problem.start, offered if optimum.kind is Extreme.MIN else -offered
+    elif problem.allows(x := list(entries(offered))):
+        cost = problem.cost(x)
+    else:
+        return Reading(Truth.FALSE, remark="the point breaks the constraint")
+    if reals.is_infinite(cost) or (better := problem.better_point(x, cost)) is None:
+        return None
+    return Reading(Truth.FALSE, better=shaped(problem.height, problem.width, better))
 
 
 def _has_domain(node: Tree) -> bool:

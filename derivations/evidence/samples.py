@@ -112,8 +112,16 @@ def sample_at(goal: Goal, point: Point, mender: Mender) -> Sample:
     else:
         if scope.run.estimated:
             return Sample(scope, conditions, reading)
+    return _finely(goal, point, conditions, mender.budget)
+
+
+def more_finely(goal: Goal, sample: Sample, budget: Budget) -> Sample:
+    return _finely(goal, sample.point, sample.conditions, budget)
+
+
+def _finely(goal: Goal, point: Point, conditions: Sequence[Condition], budget: Budget) -> Sample:
     with reals.precision(reals.MOST_BITS):
-        scope = Scope(Run(point, mender.budget))
+        scope = Scope(Run(point, budget))
         return Sample(scope, conditions, goal.read(scope))
 
 

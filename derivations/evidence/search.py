@@ -1,14 +1,17 @@
 """The search for a point where a goal fails: a quick look, and then a thorough one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from enum import Enum, auto
+from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
 from random import Random
 from typing import NamedTuple
+
+from flint import fmpq
 
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.truth import Truth
@@ -16,7 +19,7 @@ from derivations.evidence.goals import Goal
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue, Undefined
 from derivations.evidence.probes import Prober
-from derivations.evidence.samples import Sample, first_draw, sample_at
+from derivations.evidence.samples import Sample, first_draw, more_finely, sample_at
 from derivations.evidence.sampling import styles
 from derivations.evidence.sampling.mend import Daring, Mender, Unmet
 from derivations.evidence.sampling.moves import Knob, knobs
@@ -31,6 +34,7 @@ from derivations.terms.walk import free_names
 ENOUGH = 3
 """Generic samples, at sizes of at least 2, that it takes to call a claim tested."""
 
+_ENOUGH_FOR_AN_IDENTITY = 4
 _QUICK_STEPS = 3_000
 _THOROUGH_STEPS = 30_000
 _PROBING_STEPS = 16_000
@@ -48,6 +52,8 @@ class Sizing(Enum):
     LEAST = auto()
     ALIKE = auto()
     ANY = auto()
+    LARGE = auto()
+    """Larger each time."""
 
 
 class Trial(NamedTuple):
@@ -76,6 +82,20 @@ _MEDLEY = (
     *[Trial(styles.STYLES, Sizing.ANY), Trial((styles.SPARSE, styles.SIMPLE), Sizing.ANY)] * 2,
     *[Trial(styles.STYLES, Sizing.ANY), Trial((styles.MIXED,), Sizing.ANY)] * 2,
 ) * 8
+_FAR_OUT = (
+    *[
+        Trial((styles.HUGE,), Sizing.ANY),
+        Trial((styles.HUGE, styles.TINY, styles.MIXED), Sizing.ANY),
+    ]
+    * 3,
+    Trial((styles.TINY,), Sizing.ANY),
+)
+_LARGE_ARRAYS = (Trial((styles.ONES,), Sizing.LARGE), Trial((styles.POSITIVE,), Sizing.LARGE)) * 3
+_LARGE_SIZES = (8, 7, 17, 12, 40, 24)
+_EACH_COUNT = tuple(
+    Trial((styles.POSITIVE._replace(numbers=(fmpq(k),), counts=(k,), generic=False),), Sizing.ALIKE)
+    for k in range(3, 65)
+)
 
 
 class Obstacle(NamedTuple):
@@ -102,7 +122,7 @@ class Search:
         self._wasted = 0
         """The steps at points that gave no evidence."""
         self._patience = _QUICK_WASTE
-        self._trials = 0
+        self._trials = self._large = 0
         self._is_thorough = False
 
     @property
@@ -118,7 +138,11 @@ class Search:
         return other
 
     def look(self) -> None:
-        self._run(_QUICK, _QUICK_STEPS, enough=1)
+        has_integers = any(use is not Use.SIZE for use in self.goal.setting.uses.values())
+        is_simple = self.goal.is_plain and not has_integers
+        self._run(_QUICK[:_ENOUGH_FOR_AN_IDENTITY], _QUICK_STEPS, enough=1)
+        if not (is_simple and self.generic >= ENOUGH):
+            self._run(_QUICK[_ENOUGH_FOR_AN_IDENTITY:], _QUICK_STEPS, enough=1)
 
     def look_thoroughly(self) -> None:
         if self._is_thorough:
@@ -132,6 +156,33 @@ class Search:
             self._probe(self.agreed[3::-1])
             self._run(_MEDLEY, self.spent + _THOROUGH_STEPS, ENOUGH)
             self._probe(self.agreed[:3:-7])
+        if self.generic >= ENOUGH:
+            self._look_further()
+
+    def _look_further(self) -> None:
+        """At what only a claim that seems true, and has no proof, is worth the trouble of."""
+        setting = self.goal.setting
+        traits = (hint.says for hints in setting.hints.values() for hint in hints)
+        has_counts = Use.COUNT in setting.uses.values() or n.Trait.INTEGER in traits
+        has_arrays = any(use >= Use.LENGTH for use in setting.uses.values())
+        is_exact = not self.agreed[0].scope.run.estimated
+        for trials, is_apt in (
+            (_FAR_OUT, is_exact and not self.goal.is_plain),
+            (_EACH_COUNT, has_counts),
+            (_LARGE_ARRAYS, has_arrays),
+        ):
+            self._patience = self._wasted + _QUICK_WASTE
+            self._run(trials if is_apt else (), self.spent + _THOROUGH_STEPS // 3, enough=0)
+        first = self.agreed[0]
+        if is_exact and not self.is_over and first.reading.truth is Truth.SEEMS_TRUE:
+            with self._attempt() as budget:
+                self._record(more_finely(self.goal, first, budget), (styles.SIMPLE,))
+
+    def look_at(self, values: Mapping[str, Fraction]) -> None:
+        """At the values of some scalars, which anyone may suggest."""
+        if values and self.agreed:
+            chosen = {Slot(name): reals.rational(value) for name, value in values.items()}
+            self._visit(self.agreed[0].point.changed(chosen), next(iter(chosen)), Random(0))
 
     def _run(self, trials: Sequence[Trial], steps: int, enough: int) -> None:
         """Costly goals get fewer samples, though never so few that nothing is known."""
@@ -157,8 +208,10 @@ class Search:
             Sizing.APART: apart[:: -1 if self._trials % 2 else 1],
             Sizing.LEAST: [1] * len(extents),
             Sizing.ALIKE: [3] * len(extents),
+            Sizing.LARGE: [_LARGE_SIZES[self._large % len(_LARGE_SIZES)]] * len(extents),
             Sizing.ANY: seeded.choices((1, 2, 2, 3, 3, 4, 5), k=len(extents)),
         }[trial.sizing]
+        self._large += trial.sizing is Sizing.LARGE
         wishes = dict(zip(extents, sizes, strict=True))
         for name, use in uses.items():
             if use is Use.INDEX:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 from derivations.proofs.forms import (
+    PI,
     TWO,
     UNITY,
     ZERO,
@@ -42,7 +43,6 @@ from derivations.terms.walk import free_names, substitute, subtrees
 
 _FAMILIES = (Function.LEGENDRE, Function.CHEBYSHEV)
 _MINUS_ONE = number(-1)
-_PI = n.Constant(n.Named.PI)
 
 
 def prove_by_textbook(claim: Claim, prover: Prover) -> Proof | None:
@@ -137,7 +137,7 @@ class _Book:
     def norm(self, q: Term) -> Term:
         if self.is_legendre:
             return n.Divide(TWO, plus(q, q, UNITY))
-        return n.Cases(((_PI, equals(q, ZERO)), (n.Divide(_PI, TWO), n.TRUE)))
+        return n.Cases(((PI, equals(q, ZERO)), (n.Divide(PI, TWO), n.TRUE)))
 
     def point_of(self, part: object) -> Term | None:
         match part:

@@ -8,7 +8,7 @@ from derivations.proofs.tactics import TACTICS
 from derivations.terms.claim import Claim
 
 
-def prove(claim: Claim) -> Proof | None:
+def prove(claim: Claim, effort: Effort = Effort.STRATEGY) -> Proof | None:
     """A proof that the claim holds for all sizes and values, wherever it is defined.
 
     `None` says nothing about its truth.
@@ -16,7 +16,7 @@ def prove(claim: Claim) -> Proof | None:
     context = connected(claim.statement, (*claim.context, *unspoken(claim)))
     goal = Claim(claim.statement, context, claim.declared)
     search = Search(TACTICS)
-    proof = search.where_defined(Effort.STRATEGY, goal)
+    proof = search.where_defined(effort, goal)
     if proof is None or is_nowhere_defined(claim):
         return None
     facts = tuple(fact for fact in dict.fromkeys(claim.context) if fact in proof.facts)

@@ -14,6 +14,7 @@ from derivations.proofs.residues import prove_by_residues
 from derivations.proofs.search import Effort, Tactic
 from derivations.proofs.signs import prove_sign
 from derivations.proofs.solver.decide import prove_by_solver
+from derivations.proofs.stacking import prove_by_stacking
 from derivations.proofs.termwise import prove_entrywise, prove_termwise
 from derivations.proofs.traits import prove_by_length, prove_trait
 
@@ -27,6 +28,7 @@ TACTICS = (
     Tactic(prove_in_normal_form, takes=DECISION, asks=RULES),
     Tactic(prove_one_alternative, takes=RULES),
     Tactic(prove_by_choosing, takes=STRATEGY),
+    Tactic(prove_by_stacking, takes=STRATEGY),
     Tactic(prove_optimum, takes=STRATEGY),
     Tactic(prove_by_solver, takes=DECISION, asks=RULES),
     Tactic(prove_by_length, takes=DECISION),

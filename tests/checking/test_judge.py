@@ -18,6 +18,7 @@ from tests.evidence.blackboard import about, claim, exp, integral, ln, num, oo, 
 from tests.evidence.examples import FALSE_CLAIMS, TRUE_CLAIMS
 
 a, b, c, k, x, X, Y = symbols("a b c k x X Y")
+[vector] = symbols("v", "d")
 [huge] = symbols("H", 10**6, 10**6)
 
 
@@ -29,12 +30,12 @@ def afresh(claim):
 
 @pytest.fixture
 def without_provers(monkeypatch):
-    monkeypatch.setattr(judging, "prove", lambda claim: None)
+    monkeypatch.setattr(judging, "prove", lambda *_: None)
 
 
 @pytest.fixture
 def with_a_prover_of_everything(monkeypatch):
-    monkeypatch.setattr(judging, "prove", lambda claim: Proof("wishful thinking"))
+    monkeypatch.setattr(judging, "prove", lambda *_: Proof("wishful thinking"))
 
 
 @pytest.mark.usefixtures("without_provers")
@@ -129,7 +130,7 @@ def test_a_decimal_inside_a_formula_is_exact():
         (x / (x - x) == 1, (), "undefined"),
         (total(k, 1, oo, 2 * k) == total(k, 1, oo, k), (), "undefined"),
         (integral(x, -1, 1, 1 / x) == 0, (), "undecided"),
-        (integral(x, 1, oo, 1 / x) == 1, (), "undecided"),
+        (integral(x, 0, oo, sin(x) / x) == 1, (), "undecided"),
         (bb.limit(x, 0, sin(1 / x)) == 0, (), "undecided"),
         (bb.limit(k, oo, (-1) ** k) == 1, (), "undecided"),
         (bb.limit(k, oo, bb.family("q")(k)) == 1, (), "undecided"),
@@ -144,6 +145,7 @@ def test_a_decimal_inside_a_formula_is_exact():
         (bb.factorial(10**10) == 1, (), "too-large"),
         (total(k, 1, 10**12, k * x) == 1, (), "too-large"),
         (huge == huge.T, (), "too-large"),
+        (total(k, 1, 9999, num(3) ** 200000 / num(7) ** 110000 * k) == 1, (), "too-large"),
         (exp(exp(exp(num(100)))) == 1, (), "undecided"),
         (bb.legendre(10**9, x) == 1, (), "too-large"),
         (reduce(lambda inner, _: sin(inner), range(2000), x) == 1, (), "too-large"),
@@ -154,6 +156,65 @@ def test_a_decimal_inside_a_formula_is_exact():
 def test_what_cannot_be_decided_is_unchecked_with_the_reason(statement, context, code):
     judgement = afresh(claim(statement, *context))
     assert (judgement.verdict, judgement.code) == ("unchecked", code)
+
+
+def test_a_claim_about_large_arrays_is_proved_for_every_size():
+    [W] = symbols("W", 784, 256)
+    judgement = judge(claim(bb.tr(W * (W.T * W) ** -1 * W.T) == 256))
+    assert judgement.verdict is Verdict.PROVED
+    assert judgement.conditions == (bb.has(W.T * W, "invertible"),)
+    assert judge(claim(bb.tr(W * (W.T * W) ** -1 * W.T) == 784)).code == "too-large"
+
+
+def test_an_error_of_ours_makes_the_claim_unchecked(monkeypatch):
+    monkeypatch.setattr(screening, "goals", lambda claim: 1 / 0)
+    judgement = afresh(claim(x + 2 == 2 + x))
+    assert (judgement.verdict, judgement.code) == ("unchecked", "internal-error")
+    assert not disproves(claim(x + 3 == x))
+
+
+def test_a_far_jump_of_a_floor_is_probed():
+    far = bb.floor(x / 1000) * bb.larger(x, 0)
+    assert judge(claim(x + far == x)).verdict is Verdict.REFUTED
+
+
+def test_a_divergent_integral_has_no_finite_value_on_a_declared_domain():
+    assert judge(claim(integral(x, 1, oo, 1 / x) == 1)).verdict is Verdict.REFUTED
+    assert judge(claim(integral(x, -1, 1, 1 / x**2) == -2)).verdict is Verdict.REFUTED
+    decay = integral(x, 0, oo, exp(-a * x)) == 1 / a
+    assert judge(claim(decay, declared="a")).verdict is Verdict.REFUTED
+    assert judge(claim(decay)).message.endswith("where it converges")
+    slow = integral(x, 1, oo, x ** num("-1001/1000")) == 1000
+    assert judge(claim(slow)).verdict is not Verdict.REFUTED
+
+
+def test_a_lower_point_refutes_a_least_value_that_is_not_attained():
+    judgement = judge(claim(bb.least(x, a * x**2 + 1) == 1))
+    assert judgement.verdict is Verdict.REFUTED
+    assert judgement.message.endswith("does better")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        ln(x) <= x ** num("1/10") + 10,
+        a**2 + b**2 + c**2 + 1 >= num("201/100") * a * b,
+        bb.factorial(k) <= 100**k,
+        bb.norm1(vector) <= 3 * bb.norm(vector),
+        exp(x) + exp(num(-1000)) == exp(x),
+    ],
+    ids=["far out", "along one direction", "a large count", "a long vector", "a tiny gap"],
+)
+def test_a_claim_that_fails_only_out_of_the_way_is_refuted(statement):
+    assert judge(claim(statement)).verdict is Verdict.REFUTED
+
+
+def test_a_narrow_peak_and_a_late_term_are_not_missed():
+    bell = exp(-((x - 300) ** 2) * 50)
+    assert judge(claim(integral(x, -oo, oo, bell) == bb.sqrt(bb.pi / 50))).verdict.holds
+    assert judge(claim(integral(x, -oo, oo, bell) == 0)).verdict is Verdict.REFUTED
+    late = total(k, 0, oo, num(5000) ** k / bb.factorial(k))
+    assert judge(claim(late == exp(num(5000)))).verdict is not Verdict.REFUTED
 
 
 def test_a_huge_expansion_is_evaluated_and_not_expanded():

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from derivations.limits.budget import Budget, Limit, LimitExceeded
-from derivations.limits.worker import run_bounded
+from derivations.limits.worker import Allowance, run_bounded
 
 
 def test_a_result_or_an_error_comes_back():
@@ -25,6 +25,13 @@ def test_a_call_that_does_not_return_is_killed_and_the_next_is_served():
     with pytest.raises(LimitExceeded):
         run_bounded(pow, 9, 9**9, seconds=0.1)
     assert run_bounded(os.getpid) not in (worker, os.getpid())
+
+
+def test_an_allowance_that_is_used_up_refuses_further_calls():
+    allowance = Allowance(seconds=0.2)
+    assert allowance.run(math.factorial, 5) == 120
+    assert allowance.run(pow, 9, 9**9) is None
+    assert allowance.run(math.factorial, 5) is None
 
 
 def test_each_thread_gets_its_own_answer():

@@ -44,7 +44,7 @@ def variants(node):
 
 
 def changed(node, chance):
-    fixed = bound_symbols(node)
+    fixed = (node.variable,) if isinstance(node, n.Derivative) else bound_symbols(node)
     parts = [part for part in children(node) if part not in fixed]
     options = variants(node)
     if options and (not parts or chance.random() < 2 / len(list(subtrees(node)))):

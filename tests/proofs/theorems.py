@@ -44,6 +44,7 @@ A, S = bb.symbols("A S", "d", "d")
 I, z, q, r, f = bb.eye("d"), bb.family("z"), bb.family("q"), bb.family("r"), bb.unknown("f")
 gamma, digamma, half = bb.function("Gamma"), bb.function("digamma"), num("1/2")
 ridge, definite, whole = Z.T * Z + lam * I, has(S, "positive_definite"), has(m, "integer")
+xs = bb.family("xs", "d")
 in_range = (j >= 1, j <= N)
 
 
@@ -101,6 +102,11 @@ THEOREMS = {
         claim(bb.cov(X, Y) ** 2 <= var(X) * var(Y), bb.random(X), bb.random(Y)),
     ],
     "convexity": [
+        claim(
+            argmin(w, total(i, 1, N, (w.T * xs(i) - z(i)) ** 2) + lam * w.T * w)
+            == (total(i, 1, N, xs(i) * xs(i).T) + lam * I) ** -1 * total(i, 1, N, z(i) * xs(i)),
+            lam > 0,
+        ),
         claim(
             argmin(w, norm(Z * w - labels) ** 2 + lam * w.T * w) == ridge**-1 * Z.T * labels,
             lam > 0,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, takewhile
 
-from derivations.checking.judge import holds
+from derivations.checking.judge import passes
 from derivations.checking.repairs.hypotheses import free_symbols
 from derivations.checking.repairs.slips import Slips
 from derivations.checking.repairs.trials import Trials
@@ -131,7 +131,7 @@ class _Mender:
         if not isinstance(relation, Relation) or relation.sign not in _STRICT:
             return False
         strict = replace(claim, statement=replace(relation, sign=_STRICT[relation.sign]))
-        return self.trials.holds(claim) and holds(strict) is None
+        return self.trials.holds(claim) and not passes(strict)
 
     def _edited(self, side: Writing, change: Change) -> Claim | None:
         try:

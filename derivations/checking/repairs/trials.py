@@ -1,6 +1,6 @@
 """Trying variants of a false claim, within a budget of steps."""
 
-from derivations.checking.judge import holds
+from derivations.checking.judge import passes
 from derivations.checking.screening import all_agree, screened
 from derivations.terms.claim import Claim
 from derivations.terms.walk import subtrees
@@ -32,5 +32,4 @@ class Trials:
         if not (searches and all_agree(searches)):
             return False
         self._spent += _STEPS_TO_JUDGE
-        judgement = holds(claim)
-        return judgement is not None and judgement.verdict.holds
+        return passes(claim)

@@ -64,10 +64,10 @@ class Values:
         if side.tree.kind is Kind.SUM and ratio and (simple := _simple(ratio)):
             factor = "-" if simple == -1 else fraction_text(simple)
             yield side.put(side.tree, factor + side.as_factor(side.tree))
-        if self.has_variables and len(self.found) == 1 and not side.is_printed:
-            if gap := _simple(self.wanted[0] - self.found[0]):
-                term = f" {'+-'[gap < 0]} {fraction_text(abs(gap))}"
-                yield Change(side.tree.end, side.tree.end, term)
+        is_formula = self.has_variables and len(self.found) == 1 and not side.is_printed
+        if is_formula and (gap := _simple(self.wanted[0] - self.found[0])):
+            term = f" {'+-'[gap < 0]} {fraction_text(abs(gap))}"
+            yield Change(side.tree.end, side.tree.end, term)
 
     def rounded(self) -> str | None:
         """The left side as a decimal, for where no short numeral is exactly right."""

@@ -15,7 +15,14 @@ from flint import arb, fmpq
 from derivations.evidence.evaluation.quadrature import Curve, from_zero
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.duals import Dual, split
-from derivations.evidence.numbers.failures import Nonexistent, NoValue, Opaque, Undecided, Undefined
+from derivations.evidence.numbers.failures import (
+    Divergent,
+    Nonexistent,
+    NoValue,
+    Opaque,
+    Undecided,
+    Undefined,
+)
 from derivations.evidence.numbers.floats import mpmath_at, to_ball, to_mpmath
 from derivations.evidence.numbers.germs import Piece, between, pieces
 from derivations.evidence.numbers.polynomials import Polynomial, as_polynomial
@@ -109,7 +116,15 @@ def integral(curve: Curve, low: Real, high: Real) -> Real:
         _refuse_jumps(curve, cuts)
     if not cuts and is_infinite(a) and is_infinite(b):
         cuts = [ZERO]
-    return reals.total(_quadrature(curve, x, y) for x, y in pairwise([low, *cuts, high]))
+    result, headings = ZERO, set[int]()
+    for x, y in pairwise([low, *cuts, high]):
+        try:
+            result += _quadrature(curve, x, y)
+        except Divergent as divergent:
+            headings.add(divergent.heading)
+    if len(headings) > 1 or (headings and (0 in headings or isinstance(probe, Dual))):
+        raise Undecided("an integral does not settle numerically, and may diverge")
+    return arb.pos_inf() * headings.pop() if headings else result
 
 
 def _refuse_jumps(curve: Curve, cuts: Sequence[Real]) -> None:
@@ -132,7 +147,7 @@ def _quadrature(curve: Curve, low: Real, high: Real) -> Real:
         return curve(low + (high - low) * (u * u * (3 - 2 * u))) * (high - low) * (6 * u * (1 - u))
 
     rule = partial(from_zero, is_endless=is_infinite(low) or is_infinite(high))
-    with reals.precision(2 * reals.BITS):  # The nodes come very close to the ends.
+    with reals.precision(3 * reals.BITS):  # The nodes come very close to the ends.
         return _linear(rule, moved, moved(arb(0.37)))
 
 
@@ -217,7 +232,7 @@ def _series(first: int, curve: Curve) -> Real:
             if heights[2] > heights[1] * 0.999999999e-12:
                 return arb.pos_inf() if far[0][0] > 0 else arb.neg_inf()
         elif heights[2] >= heights[1] * 0.99:
-            raise Nonexistent("the terms of a series do not tend to zero")
+            raise Divergent("the terms of a series do not tend to zero")
         alternates = all(a * b < 0 for run in far for a, b in pairwise(run))
         if not (alternates and heights[2] < heights[1] * 0.01):
             raise Undecided("a series may diverge")

@@ -10,7 +10,7 @@ from functools import cache
 from flint import arb, fmpq
 
 from derivations.evidence.numbers import reals
-from derivations.evidence.numbers.failures import NoValue, Undecided
+from derivations.evidence.numbers.failures import Divergent, NoValue, Undecided
 from derivations.evidence.numbers.reals import Real
 
 Curve = Callable[[Real], Real]
@@ -79,6 +79,12 @@ def _tail(term: Callable[[int, int], arb], terms: list[arb], side: int) -> int:
             return side * count
     if abs(latest) <= height * _SETTLED**1.4:
         return side * count
+    # Without the substitution's own growth, a term is the integrand times the distance.
+    ends = (_FARTHEST_END - 1, _FARTHEST_END)
+    near, far = (term(side * t, 1) / arb(t).cosh() for t in ends)
+    is_steady = all(x * far > 0 for x in terms[-2 * _FIRST_STEPS :])
+    if is_steady and (abs(far / near - 1) < 1e-9 or far / near > 1e6):
+        raise Divergent("an integral diverges", reals.sign(far))
     raise Undecided(_UNSETTLED)
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from math import isqrt
 from typing import assert_never
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from derivations.evidence.evaluation import calculus, chance, functions, optima
 from derivations.evidence.evaluation.point import Point, Slot
@@ -16,11 +16,11 @@ from derivations.evidence.evaluation.problems import Problem
 from derivations.evidence.evaluation.truth import Truth, compare, every, has, some
 from derivations.evidence.numbers import matrices, reals, roots
 from derivations.evidence.numbers.duals import linearise
-from derivations.evidence.numbers.failures import Undecided, Undefined
+from derivations.evidence.numbers.failures import NoValue, Undecided, Undefined
 from derivations.evidence.numbers.floats import Float, mpmath_at, to_mpmath
 from derivations.evidence.numbers.matrices import Value, entries
 from derivations.evidence.numbers.reals import ONE, ZERO, Real
-from derivations.limits.budget import DIMENSION, TERMS, Budget
+from derivations.limits.budget import DIMENSION, TERMS, Budget, LimitExceeded
 from derivations.terms import nodes as n
 from derivations.terms.choices import is_choice, range_of
 from derivations.terms.nodes import Function, Statement, Term
@@ -44,6 +44,8 @@ class Run:
     read: dict[Slot, Value] = field(default_factory=dict)
     estimated: bool = False
     """Whether a value came from a numerical method, whose error is not bounded rigorously."""
+    aim: Term | None = None
+    """The one term, with no free name, that this run is for."""
 
     def lift(self, x: Real) -> Real:
         if self.mpmath_digits is None or isinstance(x, reals.Extension):
@@ -157,6 +159,10 @@ class Scope:
                 return self._constant(name)
             case n.Cases(branches):
                 return self._case(branches)
+            case n.Sum() | n.Integral() | n.Limit() if not (
+                free_names(term) or term is self.run.aim
+            ):
+                return self._of_no_variable(term)
             case n.Sum() | n.Product():
                 return self._fold(term)
             case n.Derivative():
@@ -183,6 +189,13 @@ class Scope:
                 self.run.estimated |= averager.estimated
                 return result
         assert_never(term)
+
+    def _of_no_variable(self, term: Term) -> Value:
+        found, estimated = _computed_once(term, self.run.mpmath_digits, ctx.prec)
+        if isinstance(found, Exception):
+            raise found.with_traceback(None)
+        self.run.estimated |= estimated
+        return found
 
     def _constant(self, name: n.Named) -> Real:
         match name:
@@ -279,6 +292,13 @@ class Scope:
     def _limit(self, term: n.Limit) -> Real:
         """Close to a limit many digits cancel, so all is computed afresh at a high precision."""
         _refuse_sequences(term)
+        match term.body:
+            case n.Sum(body, _, low, high) | n.Integral(body, _, low, high) if (
+                term.at == n.INFINITY
+            ):
+                is_fixed = term.variable.name not in free_names(body) | free_names(low)
+                if high == term.variable and is_fixed:
+                    return self.value(replace(term.body, high=n.INFINITY))
         self.run.estimated = True
         digits = self.run.mpmath_digits and reals.MOST_BITS // 3
         bound = {slot: matrices.entrywise(_unlifted, x) for slot, x in self.bound.items()}
@@ -390,6 +410,16 @@ class Scope:
             case n.Random() | n.Independent():
                 raise Undecided("a law or an independence can be assumed, but not checked")
         assert_never(statement)
+
+
+@lru_cache(maxsize=256)
+def _computed_once(term: Term, digits: int | None, bits: int) -> tuple[Value | Exception, bool]:
+    """A costly constant is the same at every point. `bits` is the precision in force."""
+    run = Run(Point(lambda *_: ZERO), mpmath_digits=digits, aim=term)
+    try:
+        return Scope(run).value(term), run.estimated
+    except (NoValue, LimitExceeded) as failure:
+        return failure, run.estimated
 
 
 def _has_unknown_function(term: n.Optimum | n.Integral) -> bool:

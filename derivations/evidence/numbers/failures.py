@@ -17,6 +17,14 @@ class Nonexistent(Undefined):
     """An inverse or a limit that no convention could give a value."""
 
 
+class Divergent(Nonexistent):
+    """A series or an integral. `heading` is the sign of the infinity that it tends to, or 0."""
+
+    def __init__(self, message: str, heading: int = 0) -> None:
+        super().__init__(message)
+        self.heading = heading
+
+
 class Undecided(NoValue):
     """There may be a value, but our methods do not give it with certainty."""
 

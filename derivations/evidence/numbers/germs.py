@@ -170,26 +170,36 @@ class Piece(NamedTuple):
         return self.certain and (self.ratios is None or None not in self.ratios)
 
 
+class TooManyPieces(Undecided):
+    def __init__(self, cuts: list[Real]) -> None:
+        super().__init__("a function has too many pieces")
+        self.cuts = cuts
+        """Those nearest to zero."""
+
+
 def pieces(
-    function: Callable[[Real], Sequence[Real]], low: Real | None = None, high: Real | None = None
+    function: Callable[[Real], Sequence[Real]],
+    low: Real | None = None,
+    high: Real | None = None,
+    most: int = _MOST_PIECES,
 ) -> list[Piece]:
     """The interval, cut wherever the formula of `function` changes or has a pole."""
     cuts: list[Real] = []
     probed: list[tuple[fmpq, Piece]] = []
-    while len(probed) <= _MOST_PIECES:
-        result = []
+    while len(probed) <= most:
+        result, unknown = [], []
         for a, b in pairwise([low, *cuts, high]):
             known = next((piece for probe, piece in probed if inside(probe, a, b)), None)
             if known is None:
-                probe = between(a, b)
-                piece, roots = _probe(function, probe)
-                probed.append((probe, piece))
-                cuts = in_order(cuts + [root for root in roots if inside(root, low, high)])
-                break
-            result.append(known._replace(low=a, high=b))
-        else:
+                unknown.append(between(a, b))
+            else:
+                result.append(known._replace(low=a, high=b))
+        if not unknown:
             return result
-    raise Undecided("a function has too many pieces")
+        piece, roots = _probe(function, probe := min(unknown, key=abs))
+        probed.append((probe, piece))
+        cuts = in_order(cuts + [root for root in roots if inside(root, low, high)])
+    raise TooManyPieces(cuts)
 
 
 def _probe(function: Callable[[Real], Sequence[Real]], at: fmpq) -> tuple[Piece, list[Real]]:

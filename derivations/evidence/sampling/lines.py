@@ -7,16 +7,29 @@ from random import Random
 from flint import fmpq
 
 from derivations.evidence.numbers.failures import NoValue
-from derivations.evidence.numbers.germs import Piece, between, in_order, inside, pieces, real_roots
+from derivations.evidence.numbers.germs import (
+    Piece,
+    TooManyPieces,
+    between,
+    in_order,
+    inside,
+    pieces,
+    real_roots,
+)
 from derivations.evidence.numbers.reals import Real, centre, fraction, integer, rational
 from derivations.evidence.numbers.roots import crossings, scan
 
 Gaps = Callable[[Real], Sequence[Real]]
 
+_MOST_PIECES = 24
+
 
 def landmarks(gaps: Gaps, *, numerically: bool) -> list[Real]:
     """Where the formula of a gap changes, and where a gap is zero. All, if each is rational."""
-    parts = pieces(gaps)
+    try:
+        parts = pieces(gaps, most=_MOST_PIECES)
+    except TooManyPieces as endless:
+        return endless.cuts
     found = [part.high for part in parts[:-1]]
     for part in parts:
         ratios = part.ratios or []

@@ -39,6 +39,9 @@ ZEROS = Style((ZERO,), (0,))
 ONES = Style((ONE,), (1,))
 TWOS = Style((fmpq(2),), (2,))
 
+HUGE = Style(_numbers("300 1000 1000000"), (130, 300, 1000))
+TINY = Style(_numbers("1/10000 1/1000000"), (1, 2, 3))
+
 STYLES = (MIXED, POSITIVE, NEGATIVE, FRACTIONS, LARGE, SMALL, SPARSE, SIMPLE, ZEROS, ONES, TWOS)
 
 

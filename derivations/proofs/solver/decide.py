@@ -18,6 +18,7 @@ from derivations.proofs.proof import Proof, Prover, prove_all
 from derivations.proofs.signs import Bounds
 from derivations.proofs.solver.elementary import elementary_lemmas, product_lemmas
 from derivations.proofs.solver.geometry import geometric_lemmas, projections
+from derivations.proofs.solver.running import unsatisfiable_core
 from derivations.proofs.solver.script import Script
 from derivations.terms import nodes as n
 from derivations.terms.build import number
@@ -25,10 +26,6 @@ from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 from derivations.terms.walk import subtrees
 
-_ATTEMPTS = (("qfnra-nlsat", 200_000), ("smt", 30_000))
-"""z3's tactics, each with its limit in z3's own count of steps."""
-
-_BACKSTOP_MILLISECONDS = 2_000
 _MOST_ATOMS = 24
 _METHOD = "real arithmetic (z3)"
 
@@ -36,8 +33,8 @@ _METHOD = "real arithmetic (z3)"
 def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
     goal = claim.statement
     origins = dict(projections(goal, claim.context)) | {fact: fact for fact in claim.context}
-    facts = connected(goal, tuple(filter(_is_arithmetic, origins)))
-    if not _is_arithmetic(goal) or not _is_worth_asking(goal, facts):
+    facts = connected(goal, tuple(filter(is_arithmetic, origins)))
+    if not is_arithmetic(goal) or not _is_worth_asking(goal, facts):
         return None
     normaliser = Normaliser(claim.context)
     script = Script(normaliser.normal)
@@ -56,24 +53,24 @@ def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
             support[label := script.declare("Bool")] = used
             formula = f"(=> {label} {formula})"
         script.require(formula)
-    core = _unsatisfiable_core("\n".join(script.lines), list(support))
+    core = unsatisfiable_core("\n".join(script.lines), list(support))
     if core is None and (products := tuple(product_lemmas(atoms))):
         script.require(script.formula(n.And(products)))
-        core = _unsatisfiable_core("\n".join(script.lines), list(support))
+        core = unsatisfiable_core("\n".join(script.lines), list(support))
     if core is None:
         return None
     return Proof(_METHOD, (*(fact for label in core for fact in support[label]), *normaliser.facts))
 
 
-def _is_arithmetic(statement: Statement) -> bool:
+def is_arithmetic(statement: Statement) -> bool:
     match statement:
         case Relation(_, left):
             infinite = computes_with_infinity(statement)
             return not infinite and (left.shape.is_scalar or bool(written_places(left)))
         case n.And(parts) | n.Or(parts):
-            return all(map(_is_arithmetic, parts))
+            return all(map(is_arithmetic, parts))
         case n.Implies(premise, conclusion):
-            return _is_arithmetic(premise) and _is_arithmetic(conclusion)
+            return is_arithmetic(premise) and is_arithmetic(conclusion)
         case n.Has(term, n.Trait.INTEGER):
             return term.shape.is_scalar
     return False
@@ -137,20 +134,3 @@ def _within(term: Term, bounds: Interval) -> tuple[Statement, ...]:
     if isinstance(bounds.high, Fraction):
         facts.append((less if bounds.high_open else at_most)(term, number(bounds.high)))
     return () if bounds.is_empty else tuple(facts)
-
-
-def _unsatisfiable_core(text: str, labels: list[str]) -> list[str] | None:
-    import z3
-
-    for tactic, steps in _ATTEMPTS:
-        context = z3.Context()  # One for each question: no thread and no earlier answer shares it.
-        solver = z3.Tactic(tactic, context).solver()
-        solver.set(rlimit=steps, timeout=_BACKSTOP_MILLISECONDS, unsat_core=True)
-        solver.from_string(text)
-        answer = solver.check(*(z3.Bool(label, context) for label in labels))
-        if answer == z3.unsat:
-            core = {label.decl().name() for label in solver.unsat_core()}
-            return [label for label in labels if label in core]
-        if answer == z3.sat:
-            break
-    return None
