@@ -95,6 +95,12 @@ class Failure:
         return ""
 
     @property
+    def says_not_always(self) -> bool:
+        """`AB ≠ BA` is right as soon as the sides can differ."""
+        differs = self.question.link.sign == r"\ne" and all(self.reading.sides)
+        return differs and not self.is_never_true
+
+    @property
     def is_asserted(self) -> bool:
         """By its sentence or its form, whatever we know of its symbols."""
         role = self.question.role
@@ -110,7 +116,7 @@ class Failure:
         """Whether it looks like an identity or a step, and not like a condition."""
         question, reading = self.question, self.reading
         excused = Tone.UNSOUND in question.tones or self.is_loose
-        if excused or question.role is Role.MENTION or question.link.sign == r"\approx":
+        if excused or self.says_not_always or question.role is Role.MENTION or question.link.sign == r"\approx":
             return False
         if reading.premised:
             same_symbols = len(reading.free ^ reading.premised) <= 1 < len(reading.free)
@@ -126,14 +132,16 @@ class Failure:
         question, reading = self.question, self.reading
         if Tone.CLAIMED in question.tones:
             return not reading.doubts
-        if self.doubt or question.role is Role.MENTION:
+        if self.doubt or question.role is Role.MENTION or self.says_not_always:
             return False
         if question.role is Role.OPTIMUM:
             return not (self.undeclared and self.missing_hypothesis)
         if question.role is Role.NAMING:
             return self._naming()
         if not reading.free and not reading.premised:
-            return True
+            # A bare "Q ≥ 1" may quote a condition, whatever value Q has by now.
+            is_a_range = not self.is_equation and any(map(name_of, question.link.sides))
+            return not is_a_range or self.is_cued or self.is_later
         if question.role is Role.CELL:
             return self.left == self.right and self._identity()
         if question.role is Role.STEP and reading.premised and self._step():
@@ -160,7 +168,7 @@ class Failure:
     def _is_a_slip(self) -> bool:
         """For symbols that were never declared: the author may take them to be positive, or know
         more of those that the words describe."""
-        if self.reading.described and self.repair is None:
+        if self.reading.described and not self.is_rewritten and self.repair is None:
             return False
         saving = self.missing_hypothesis
         if saving is None or not free_names(saving) & self.undeclared:
@@ -178,6 +186,8 @@ class Failure:
                 return False
         if (reading.free - reading.premised) & self.undeclared:
             return False
+        if not (self.follows_at_once or self.is_rewritten) and self._may_be_posed():
+            return False
         if not self.undeclared and self.is_cued:
             return True
         if not self.undeclared:
@@ -194,6 +204,12 @@ class Failure:
             return False
         return self.is_rewritten and not self.missing_hypothesis
 
+    def _may_be_posed(self) -> bool:
+        """Whether the words before it may have set up a new equation or a new case."""
+        question = self.question
+        unknown = any(map(question.scope.sought, mentions(question.goal.tree)))
+        return question.link.gap > _FEW_WORDS and (unknown or question.solved_later)
+
     def _picks_a_solution(self) -> bool:
         claim = self.reading.claim
         *hypotheses, premise = claim.context
@@ -202,7 +218,8 @@ class Failure:
     def _identity(self) -> bool:
         link, left, right = self.question.link, self.left, self.right
         asserted = self.is_later or self.is_cued or self.is_operation
-        may_be_solved = self.question.solved_later and not (self.is_later or self.is_operation)
+        posed = self.question.solved_later or self._may_be_posed()
+        may_be_solved = posed and not (self.is_later or self.is_operation)
         if self.is_operation and self.is_equation and not right and self.is_never_true:
             return self._is_a_slip()
         if not self.undeclared:
@@ -221,7 +238,8 @@ class Failure:
 
     def _declared_identity(self) -> bool:
         link, (left, right) = self.question.link, self.reading.sides
-        if any(map(name_of, link.sides)) and not (left & right) and not self.is_operation:
+        names = [name for name in map(name_of, link.sides) if name and name.letter != "I"]
+        if names and not (left & right) and not self.is_operation and not self.is_later:
             return False
         may_be_a_condition = Tone.CONDITION in self.question.tones and not self.is_cued
         if self.is_universal or self.is_never_true:

@@ -22,7 +22,7 @@ from derivations.terms.latex import latex
 from derivations.terms.nodes import Relation
 from derivations.terms.walk import free_names
 
-_READINGS_ELSEWHERE = 4
+_READINGS_ELSEWHERE = 3
 _GIVEN = {
     Mood.WITHHELD: ("mentioned", "it is asked, denied or set as a goal, and is not assumed"),
     Mood.POSED: ("condition", "a condition, or an equation to solve"),
@@ -70,7 +70,10 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
     """It holds if any reading does. It fails only if every reading does, in its own setting."""
     at_home: list[Reading | Fault] = []
     undecided: Judgement | None = None
-    for setting in dict.fromkeys((question.home, *question.others)):
+    # What holds by itself is cheaper to see, and needs no earlier line.
+    plainest = (Setting(definitions=False, bare=True), Setting())
+    alone = [setting for setting in plainest if setting in question.others]
+    for setting in dict.fromkeys((*alone, question.home, *question.others)):
         is_home = setting == question.home
         options = readings(question.scope, setting, question.goal)
         for reading in options if is_home else islice(options, _READINGS_ELSEWHERE):
@@ -146,7 +149,7 @@ def _faulty(question: Question, fault: Fault) -> tuple[CheckedClaim, Answer]:
     excused = question.tones & {Tone.UNSOUND, Tone.LOOSE}
     if fault.certain and claimed and not excused:
         return _claim(link, Verdict.REFUTED, "shape", fault.message), Answer(refuted=True)
-    if fault.code == "shape" and link.earlier and link.sign == "=" and not excused:
+    if fault.code == "shape" and link.earlier and link.earlier.held and not excused:
         mended = repair(question, question.home)
         if mended and not any(map(name_of, link.sides)):
             return _doubted(link, fault.code, fault.message, mended), Answer()

@@ -12,7 +12,7 @@ from derivations.meaning.names import Name, listed_names, mentions, name_of
 from derivations.meaning.roles import Answer, Question, Role, defined_name
 from derivations.meaning.scope import Array, Binding, Declaration, Extent, Fact, Standing
 from derivations.meaning.usage import is_transposed
-from derivations.notation.syntax import Kind, Syntax
+from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import build
 
 _RANGE_SIGNS = (*ORDER_SIGNS, r"\ne", r"\succ", r"\succeq")
@@ -25,6 +25,7 @@ class Absorber(Declarer):
 
     def relation(self, asked: Question, answer: Answer) -> None:
         link = asked.link
+        link.held = answer.holds
         if link.mood is Mood.WITHHELD or (Tone.UNSOUND in asked.tones and not link.mood.is_given):
             return
         if link.sign in (r"\in", r"\sim", r"\iid") and not link.fault:
@@ -70,7 +71,7 @@ class Absorber(Declarer):
             if self._can_bind(link, *head):
                 return self._bind(link, *head, asked, wrong=answer.refuted and known is not None)
         is_identity = answer.holds and not answer.setting.premises and not answer.setting.optimum
-        if is_identity and asked.role is not Role.STEP:
+        if is_identity and not link.connective:
             return None
         if link.sign in (r"\approx", r"\leftarrow") or link.sides[1].kind is Kind.LIST:
             return None
@@ -100,6 +101,10 @@ class Absorber(Declarer):
             life = self.life(link.mood if link.mood is Mood.LOCAL else Mood.SUPPOSED)
             assumed = link.mood in (Mood.SUPPOSED, Mood.LOCAL) and asked.role is not Role.IDENTITY
             fact = Fact(link.tree, thread or object(), answer.holds, assumed, **life)
+            used = filter(None, map(self.scope.binding, mentions(link.tree))) if assumed else ()
+            fact.reached = tuple(
+                name for b in used for name in mentions(b.body) if name not in b.parameters
+            )
             for sought in filter(None, map(self.scope.sought, fact.names)):
                 sought.met |= link.sign == "=" and not assumed
         return self.scope.add(fact, fact.names)
@@ -110,7 +115,10 @@ class Absorber(Declarer):
         if self.scope.leads_to(body, name, parameters):
             if link.mood is not Mood.POSED or not parameters:
                 reason = f"{name.single.stem} is given in terms of itself"
-                self.caution(name, reason, lasts_for=Extent.SECTION)
+                self.caution(name, reason, Extent.SECTION)
+            return False
+        whole = self.scope.declaration(name.whole) if name.is_numbered else None
+        if whole and whole.sizes and name.face is Face.PLAIN and link.mood is Mood.LOCAL:
             return False
         # After a functional equation, f(n) = n is one more condition on f.
         constrained = parameters and any(
@@ -136,6 +144,10 @@ class Absorber(Declarer):
         binding = Binding(name, body, parameters, wrong=wrong, approximate=link.sign == r"\approx")
         binding.is_value = _is_value(body) and not parameters
         binding.general = all(other.key != name.key for other in mentions(body))
+        last = body.summands[-1]
+        noise = name_of(last.parts[0]) if last.kind is Kind.SIGNED and not parameters else None
+        if noise and noise.letter == r"\epsilon" and name.letter in "yYt":
+            binding.noise = noise
         binding.text = f"{link.first.left.latex} = {link.right.latex}"
         old = next((b for b in self.scope.bindings(name) if not b.is_value), None)
         local = self.life(Mood.LOCAL)["firm_for"]

@@ -74,7 +74,7 @@ RESTRICTIVE = words(
     |cent(?:e?red|ering)|orthonormal|orthogonal|perpendicular|parallel|convex|concave|probabilit\w+
     |distribution|density|solutions?|minimi[sz]er|maximi[sz]er|optim(?:al|um)|roots?|inverse|rank
     |pseudo-?inverse|satisf\w+|one-hot|binary|indicators?|prime|coprime|even|odd|distinct|complex
-    |commut\w+|uncorrelated|unbiased|rotation|permutation|hessian|kernel|small|large|close|between
+    |commut\w+|uncorrelated|unbiased|rotation|permutation|hessian|kernel
     |sorted|ordered|at (?:least|most)|sum to""",
     "投影|单位|特征[值向]|概率|最优|解|满足|复数",
 )

@@ -13,6 +13,7 @@ from derivations.terms.nodes import (
     Apply,
     Entry,
     Extreme,
+    Function,
     Integral,
     Limit,
     Member,
@@ -200,7 +201,8 @@ def _over_a_set(s: Session, name: Name, among: Syntax | None, body: Syntax) -> T
         point = Member(f"?points of {where}", (index,), shape)
     with s.binding({name.single.key: point, f"?{index.name}": index}):
         inside = s.term(body)
-    weighted = s.make(build.multiply, Member(f"?weights of {where}", (index,)), inside)
+    weight = build.call(Function.ABS, Member(f"?weights of {where}", (index,)))
+    weighted = s.make(build.multiply, weight, inside)
     return Sum(weighted, index, build.number(1), Symbol(f"?size of the set of {where}"))
 
 
@@ -320,6 +322,8 @@ def optimum(s: Session, kind: Extreme, below: Syntax, body: Syntax) -> Term:
     if not names or any(condition.kind is not Kind.RELATION for condition in conditions):
         raise Unsupported("an optimum over several variables is not read")
     name, shape = names[0], None
+    if name in s.survey.indices and first.kind is not Kind.RELATION:
+        raise Unsupported(f"it is not said over which {name.stem} the optimum runs")
     if first.kind is Kind.RELATION:
         if (sizes := real_space(first.parts[-1])) is None:
             conditions.insert(0, first)

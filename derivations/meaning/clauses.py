@@ -197,7 +197,8 @@ def _governs(cue: Cue, before: str, following: str, phrase: Phrase) -> bool:
             return _is_near(following.strip(" :" if cited else " :,"))
         case Cue.DENY:
             describes = cues.RELATIVE.search(before[-60:]) and length_of(following) > 1
-            return length_of(following) <= _FAR and not describes
+            compares = cues.QUANTITY_FOLLOWS.search(following)
+            return length_of(following) <= _FAR and not describes and not compares
     return True
 
 
@@ -216,21 +217,23 @@ def _after_words(clause: _Clause, words: str, phrase: Phrase, more: bool) -> _Cl
             clause = clause.ended()
         # In "suppose that the map gives …" the verb belongs to the supposition.
         is_verb = cue is Cue.REWRITE or (cue is Cue.INFER and not cues.CONCLUDES.match(found[0]))
-        inside = clause.mood is Mood.SUPPOSED and not clause.relations and clause.cue is Cue.SUPPOSE
+        unfinished = clause.mood.is_given and not clause.relations
+        inside = unfinished and clause.cue is Cue.SUPPOSE
         if cue is Cue.AGAIN:
             clause = clause if clause.mood.is_given else _Clause(Cue.INFER)
             clause.relations = 0
         elif cue in _SHORT:
             clause = _Clause(cue, clause, interrupted=cue is Cue.IF and following[:1] == ",")
-        elif is_verb and not punctuated and (inside or (cue is Cue.REWRITE and clause.mood.is_given)):
+        elif is_verb and not punctuated and (inside or (cue is Cue.REWRITE and unfinished)):
             pass
         elif not (cue is Cue.INFER and clause.cue is Cue.REWRITE):
             clause = _Clause(cue)
         rest = following
+    if re.search("[;；]", rest):
+        return _Clause()
     if clause.cue in _SHORT and _ends_before(clause, rest, phrase, more):
         return clause.ended()
-    ends = re.search("[;；]", rest) or (clause.relations and re.search("[:：]", rest))
-    return _Clause() if ends else clause
+    return _Clause() if clause.relations and re.search("[:：]", rest) else clause
 
 
 def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> bool:

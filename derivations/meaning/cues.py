@@ -75,7 +75,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |in (?:the )?case|case|subject to|s\. ?t\.?|for (?:all|any|every|each|some|which)""",
     Cue.AT: r"for|at|on|under|while|near|around|from|into|in|to",
     Cue.WITH: r"""with|take|taking|set|setting|put|putting|choos(?:e|ing)|pick|fix|consider|use
-        |using|given|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
+        |using|given(?! by| as| in)|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
     Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it|,)|solutions? (?:of|to)|equations?|conditions?
         |(?:the|an?|this) inequality|constraints?|system|model|line|plane|curve|circle|graph of
         |roots? of|assignment|update(?: rule)?|we (?:want|must have|seek)(?! to)
@@ -85,6 +85,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |subtract|plugg?|mov(?=ing)|splitt?|pull|combin|distribut(?=ing)|rewrit|insert|isolat
         |transpos(?=ing)|group(?=ing)|invert(?=ing)|exponentiat|clear(?=ing)|solv(?=ing,)
         |negat(?=ing))(?:e|es|ing)?|both sides|solving(?: this| it)? for|equivalently
+        |which (?:can|may) be (?:\w+ )?(?:(?:re)?written|expressed|developed|expanded|simplified)
         |tak(?:e|ing) (?:the )?(?:log\w*|(?:square )?roots?|reciprocals?|transposes?|traces?)""",
     Cue.INFER: r"""then|so(?! far| on| that)|hence|thus|therefore|consequently|finally|since|because
         |giv(?:es|ing)|yield(?:s|ing)?|impl(?:y|ies|ying)|follows?(?! an? | the )|leads? to
@@ -156,6 +157,7 @@ CUES = re.compile(
 TONES = {tone: re.compile(_pattern(tone)) for tone in Tone if tone in _ENGLISH}
 AND = re.compile(rf"(?:[\s,，、§]|{spoken('and|or|also', '和|且|与|及|或')})*")
 CONCLUDES = re.compile(spoken("then|so|hence|thus|therefore|consequently", "则|那么|所以|因此|于是|故"))
+QUANTITY_FOLLOWS = re.compile(spoken("exceeds?|than|below|above|beyond|reach") + " $")
 RELATIVE = re.compile(spoken(r"(?:that|which|who) (?:[^\s,]+ ){0,3}(?:is|are|was|do|does|can)") + " $")
 OR = re.compile(rf"[\s,，]*(?:{spoken('or', '或者?')})\s*")
-NEW_CLAUSE = re.compile(rf"[;；]|{spoken('and|but|while|whereas', '但|而')}")
+NEW_CLAUSE = re.compile(rf"[;；:：]|{spoken('and|but|while|whereas', '但|而')}")

@@ -54,10 +54,10 @@ class Declarer:
                 if name.letter != "I" and not self.scope.binding(name):
                     self.declare(Declaration(name, free=True), Mood.SUPPOSED)
 
-    def caution(
-        self, name: Name, reason: str, binding: bool = True, lasts_for: Extent = Extent.DOCUMENT
-    ) -> None:
-        self.scope.add(Caveat(name, reason, binding, firm_for=lasts_for, lasts_for=lasts_for), [name])
+    def caution(self, name: Name, reason: str, binds_for: Extent | None = Extent.DOCUMENT) -> None:
+        caveat = Caveat(name, reason, firm_for=binds_for or Extent.SENTENCE)
+        caveat.standing = Standing.WEAK if binds_for is None else Standing.FIRM
+        self.scope.add(caveat, [name])
 
     def declare(self, new: Declaration, mood: Mood) -> None:
         """What was known of the symbol stays, unless this says otherwise."""
@@ -67,6 +67,7 @@ class Declarer:
             agrees = None in arrays or len(arrays) == 1 or arrays == {Array.MATRIX, Array.SQUARE}
             if agrees and not new.sizes:
                 new.sizes, new.array = old.sizes, new.array or old.array
+                new.sized_in = old.section if old.sized_in is None else old.sized_in
             new.special = new.special or (None if new.array else old.special)
             new.basis |= old.basis and new.array in (None, Array.VECTOR)
             new.function |= old.function and not new.array
@@ -96,7 +97,7 @@ class Declarer:
     def _describe(self, name: Name, told: Description) -> None:
         old = self.scope.declaration(name)
         stated = bool(old and old.free and old.sentence == self.scope.sentence)
-        plain = not told.restrictive and (stated or not told.dependent)
+        plain = not (told.restrictive or told.qualified) and (stated or not told.dependent)
         if told.understood:
             supposed = told.mood in (Mood.SUPPOSED, Mood.LOCAL)
             free = plain and supposed and self._may_be_free(name, told.mood)
@@ -105,9 +106,10 @@ class Declarer:
             new = Declaration(family, array, told.sizes, free, told.function, told.special)
             self.declare(replace(new, basis=told.basis), told.mood)
         if told.unread and not self.scope.binding(name):
-            lives = {Mood.LOCAL: Extent.PARAGRAPH, Mood.WITHHELD: Extent.SECTION}
+            binds_for = Extent.SECTION if told.restrictive or told.dependent else Extent.PARAGRAPH
+            binds_for = Extent.DOCUMENT if told.mood is Mood.SUPPOSED else binds_for
             reason = f"{name.single.stem} is described in words: “{told.unread[:40]}”"
-            self.caution(name, reason, not plain, lives.get(told.mood, Extent.DOCUMENT))
+            self.caution(name, reason, None if plain else binds_for)
         if told.lines:
             family, as_rows = told.lines
             rows, columns = (name, None) if as_rows else (None, name)

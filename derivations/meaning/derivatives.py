@@ -63,7 +63,7 @@ def _in_variable(s: Session, name: Name, body: Callable[[], Term], at: Term | No
     name = symbols.in_its_typeface(s, name)
     point = symbols.value(s, name) if at is None else at
     if at is None and isinstance(point, Member):
-        return _depending(name, s.make(lambda inside: build.derivative(inside, point), body()))
+        return _depending(s, name, s.make(lambda inside: build.derivative(inside, point), body()))
     if at is None and isinstance(point, Entry) and not symbols.binding_of(s, name):
         wholes = [symbol for symbol in subtrees(point.matrix) if isinstance(symbol, Symbol)]
         if len(wholes) == 1 and wholes[0].name in s.symbols:
@@ -80,13 +80,13 @@ def _in_variable(s: Session, name: Name, body: Callable[[], Term], at: Term | No
         assert isinstance(variable, Symbol)
         return build.derivative(inside, variable, point)
 
-    return _depending(name, s.make(derive, inside, variable, point))
+    return _depending(s, name, s.make(derive, inside, variable, point))
 
 
-def _depending(name: Name, result: Term) -> Term:
+def _depending(s: Session, name: Name, result: Term) -> Term:
     """`dy/dx` is not 0 merely because we were not told how y depends on x."""
     if isinstance(result, Derivative) and result.variable.name not in free_names(result.body):
-        unknown = sorted(n for n in free_names(result.body) if n not in _USUAL_CONSTANTS)
+        unknown = sorted(free_names(result.body) - {*_USUAL_CONSTANTS} - s.declared - s.counters)
         if unknown := [n for n in unknown if n[0] != "?"]:
             raise Unsupported(f"it is not said how {unknown[0]} depends on {name.stem}")
     return result

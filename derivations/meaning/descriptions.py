@@ -8,7 +8,7 @@ from derivations.meaning import attributes, cues, laws, sets
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.cues import spoken
-from derivations.meaning.names import Name, listed_names, mentions, syntax_of, with_symbol
+from derivations.meaning.names import Name, listed_names, mentions, syntax_of, with_symbols
 from derivations.meaning.scope import Array, Content, Described
 from derivations.meaning.usage import is_transposed
 from derivations.notation.parser import parse
@@ -56,6 +56,9 @@ class Description:
     """Some of the words were read."""
     unread: str = ""
     restrictive: bool = False
+    """The unread words are known to narrow its range."""
+    qualified: bool = False
+    """They are not known, but stand where such words would."""
     dependent: bool = False
     """The unread words may make it a function of other symbols."""
 
@@ -106,7 +109,7 @@ def _of_a_term(phrase: Phrase, following: str) -> Iterator[Description]:
         predicate, _ = _predicate([following], [])
         told = _read(Description((), phrase.mood), [phrase.tree], "", predicate, [])
         yield told
-        if told.restrictive:
+        if told.restrictive or told.qualified:
             yield replace(told, subjects=mentions(phrase.tree), facts=(), understood=False)
 
 
@@ -186,15 +189,16 @@ def _read(
     arrays = [array for pattern, array in attributes.ARRAYS.items() if take(pattern)]
     told.array = told.array or (arrays[0] if arrays and not told.function else None)
     told.sizes = next((sizes for phrase in mentioned if (sizes := _shape(phrase.tree))), ())
+    if told.sizes:
+        told.understood, told.array = True, Array.VECTOR if told.sizes[1] == sets.ONE else Array.MATRIX
     told.facts = tuple(facts)
     unread = attributes.FILLER.sub(" ", own).replace("§", " " if random or told.sizes else "§")
     unread = " ".join(unread.replace(",", " ").split()).strip(".-")
     told.unread = " ".join([unread, *others]).strip()
     adjective = predicate and not _ARTICLE.search(predicate)
     kind_of_matrix = predicate and is_matrix and " the " not in predicate
-    told.restrictive = bool(
-        attributes.RESTRICTIVE.search(own) or (unread and (adjective or kind_of_matrix))
-    )
+    told.restrictive = bool(attributes.RESTRICTIVE.search(own))
+    told.qualified = bool(unread and (adjective or kind_of_matrix))
     told.dependent = bool(attributes.DEPENDENT.search(own)) and not random
     return told
 
@@ -205,11 +209,11 @@ def _properties(
     for pattern, (array, equation) in attributes.EQUATIONS.items():
         if take(pattern):
             told.array = array
-            yield from (with_symbol(parse(equation), "A", tree) for tree in trees)
-    # Two vectors or functions may be orthogonal too, to each other.
+            yield from (with_symbols(parse(equation), {"A": tree}) for tree in trees)
+    # Vectors may be orthogonal too, and a function symmetric.
     are_matrices = is_matrix or all(name.is_capital for name in told.subjects)
     for pattern, trait in attributes.TRAITS.items():
-        if (are_matrices or trait is not Trait.ORTHOGONAL) and take(pattern):
+        if (are_matrices or trait is Trait.INTEGER) and take(pattern):
             whole = {Trait.INTEGER: Array.SCALAR, Trait.FULL_COLUMN_RANK: Array.MATRIX}
             told.array = whole.get(trait, Array.SQUARE)
             yield from (Described(tree, trait) for tree in trees)

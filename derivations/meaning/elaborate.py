@@ -31,6 +31,7 @@ SIGNS = {sign.value: sign for sign in Sign} | dict.fromkeys(
 _DEFINITE = {r"\succ": Trait.POSITIVE_DEFINITE, r"\succeq": Trait.POSITIVE_SEMIDEFINITE}
 _NORMS = {"1": Function.NORM_1, "2": Function.NORM_2, r"\infty": Function.NORM_MAX}
 _OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "o/w", "其他", "否则")
+_JOINING_WORDS = {"and": ",", "or": "∨", "且": ",", "或": "∨"}
 _CONDITION_WORDS = ("if", "for", "when", "如果", "当", "若")
 
 
@@ -189,7 +190,9 @@ class Elaborator(Session):
         if base == n.Constant(n.Named.E):
             return self._call(Function.EXP, exponent)
         if not base.shape.is_scalar:
-            if build.as_dim(exponent) is None:
+            if _is_a_half(script):
+                self.doubts.append("a matrix has many square roots")
+            if build.as_dim(exponent) is None and not _is_a_half(script):
                 return opaque.named(self, "power", (self.square(base), exponent), base.shape)
             self.counters.update(n for n, _ in (build.as_dim(exponent) or ONE).names)
             base = base if self.shape(base).is_vector else self.square(base)
@@ -231,10 +234,12 @@ class Elaborator(Session):
     def _blocks(self, cells: list[list[Term]]) -> list[list[Term]]:
         """Give each zero the size of its place, and make the blocks line up."""
         zero = build.number(0)
-        cells = [
-            [zero if isinstance(c, n.Filled) and c.value == zero else c for c in row]
-            for row in cells
-        ]
+
+        def is_sizeless(cell: Term) -> bool:
+            loose = any(name[0] == "?" for name in free_names(cell))
+            return isinstance(cell, n.Filled) and cell.value == zero and loose
+
+        cells = [[zero if is_sizeless(cell) else cell for cell in row] for row in cells]
         heights = [[cell.shape.rows for cell in row if cell != zero] for row in cells]
         widths = [
             [cell.shape.columns for cell in column if cell != zero]
@@ -354,6 +359,7 @@ class Elaborator(Session):
             if worded(head, _CONDITION_WORDS) and (rest or others):
                 kept = [joined(Kind.FACTORS, rest)] if rest else []
                 cell = replace(cell, parts=(joined(Kind.SUM, kept + others), *cell.parts[1:]))
+            cell = _split_at_words(cell)
         return self.statement(cell)
 
     def statement(self, tree: Syntax) -> Statement:
@@ -439,6 +445,28 @@ INNER_PRODUCT = Name("⟨⟩")
 
 def has_plus_minus(tree: Syntax) -> bool:
     return any(node.kind is Kind.SIGNED and node.text in (r"\pm", r"\mp") for node in tree.walk())
+
+
+def _is_a_half(script: Syntax) -> bool:
+    return spelling(script).lstrip("-") in ("1/2", "12", "0.5") and script.text != "12"
+
+
+def _split_at_words(condition: Syntax) -> Syntax:
+    """`x > 0 \\text{ and } x < 1` parses as one chain, with the word among the factors of a side."""
+    for at, side in enumerate(condition.parts[2:-2], 2):
+        for place, summand in enumerate(summands := side.summands):
+            factors = (summand.parts[0] if summand.kind is Kind.SIGNED else summand).factors
+            cut = next((i for i, f in enumerate(factors) if f.text in _JOINING_WORDS), 0)
+            if not cut:
+                continue
+            end = joined(Kind.FACTORS, factors[:cut])
+            end = replace(summand, parts=(end,)) if summand.kind is Kind.SIGNED else end
+            start = [joined(Kind.FACTORS, factors[cut + 1 :])] if factors[cut + 1 :] else []
+            first = (*condition.parts[:at], joined(Kind.SUM, [*summands[:place], end]))
+            second = (joined(Kind.SUM, [*start, *summands[place + 1 :]]), *condition.parts[at + 1 :])
+            halves = [joined(Kind.RELATION, first), _split_at_words(joined(Kind.RELATION, second))]
+            return joined(Kind.LIST, halves, _JOINING_WORDS[factors[cut].text])
+    return condition
 
 
 def _difference(left: Syntax, right: Syntax) -> Syntax:

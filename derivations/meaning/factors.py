@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from derivations.meaning import binders, derivatives, functions, opaque, symbols
+from derivations.meaning import binders, derivatives, functions, laws, opaque, symbols
 from derivations.meaning.dots import without_dots
-from derivations.meaning.names import Name, is_bracket, mentions, name_of, unbracketed
+from derivations.meaning.names import Name, density, head_of, is_bracket, mentions, name_of, unbracketed
 from derivations.meaning.scope import Binding, Standing
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax, joined
@@ -16,7 +16,7 @@ from derivations.terms.nodes import Function, Term, Transpose
 from derivations.terms.shapes import ONE
 
 _TIMES = (r"\cdot", r"\times", "*")
-_INFIX = (*_TIMES, "/", r"\div", r"\odot", r"\circ", r"\otimes", r"\mod")
+_INFIX = (*_TIMES, "/", r"\div", r"\odot", r"\circ", r"\otimes", r"\mod", r"\bmod")
 _FUNCTION_LETTERS = frozenset(
     [*"fghpqFGJLPRE", r"\ell", r"\phi", r"\Phi", r"\psi", r"\sigma", r"\Omega", r"\Gamma", r"\rho"]
 )
@@ -42,6 +42,8 @@ def product(s: Session, factors: Factors) -> Term:
             if pair[0].shape.is_scalar and sign == r"\circ":
                 raise Unsupported("a composition of functions is not read")
             terms = [s.make(partial(build.call, Function.HADAMARD), *pair)]
+        elif sign == r"\bmod":
+            terms = [s.make(build.modulo, left, _multiplied(s, following))]
         elif sign not in _TIMES:
             raise Unsupported(f"{sign} is not read")
         elif _is_column(s, left) and _is_column(s, right := _multiplied(s, following)):
@@ -162,7 +164,7 @@ def _derivative(s: Session, operator: derivatives.Differential, rest: Factors) -
         if point is None or len(operator.operand) > 1 or not name_of(operator.operand[0]):
             return derivatives.differentiate(s, operator, operator.operand), 1
         # In df/dx (x) the bracket holds a point; in df/dx (a + b) it may be a factor.
-        simple = all(name_of(item) or not mentions(item) for item in point.parts[0].items)
+        simple = all(head_of(item) or not mentions(item) for item in point.parts[0].items)
         if not simple:
             s.doubts.append("the bracket after the derivative may hold a point")
             return derivatives.differentiate(s, operator, operator.operand), 1
@@ -255,6 +257,8 @@ def _is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
     declared, binding = s.scope.declaration(name), symbols.binding_of(s, name)
     if name.single.key in s.locals:
         return False
+    if name.letter in ("p", "P") and bracket.parts[0].kind is Kind.LIST:
+        return True
     if binding:
         return bool(binding.parameters)
     if declared and (declared.function or declared.special or declared.array):
@@ -292,7 +296,7 @@ def _application(s: Session, head: Syntax, following: Syntax) -> Term | None:
             plain, own_power = plain.parts
         elif script.kind is Kind.SIGNED:
             return opaque.inverse(s, plain, bracket.parts[0])
-        elif is_bracket(script) and not ((member := s.name(plain)) and symbols.binding_of(s, member)):
+        elif is_bracket(script) and not _is_defined(s, plain):
             return opaque.atom(s, joined(Kind.FACTORS, [head, following]))
     if not _is_function(s, plain, bracket) or (name := s.name(plain)) is None:
         return None
@@ -302,11 +306,12 @@ def _application(s: Session, head: Syntax, following: Syntax) -> Term | None:
         return term if power is None else s.raised(term, power)
     if (undone := opaque.undone(s, name, inside)) and not (order or own_power or power):
         return undone
-    if inside.kind is Kind.LIST and "|" in inside.text:
-        # p(y|x) and p(x|y) are different functions that share a letter.
-        pattern = "".join(n.letter for item in inside.items for n in mentions(item)[:1])
-        if not _is_defined(s, plain) or name.letter in "pP":
-            name = replace(name, label=f"{name.label}{pattern}|{inside.text.index('|')}")
+    if not _is_defined(s, plain) and (formula := laws.density_of(plain, inside)):
+        return s.term(formula) if power is None else s.raised(s.term(formula), power)
+    if inside.kind is Kind.LIST:
+        name = density(name, inside)
+        if "|" in inside.text and not symbols.binding_of(s, name):
+            name = replace(name, label=f"{name.label}|{inside.text.index('|')}")
     elif name.key in ("p", "P") and not name.indices and (variable := name_of(inside)):
         binding = symbols.binding_of(s, name)
         if not binding or [p.stem for p in binding.parameters] != [variable.stem]:

@@ -25,8 +25,8 @@ _PLAIN = {
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "coth": "tanh"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 _MOMENTS = ("var", "cov", "corr")
-_OTHERS = ("max", "min", "relu", "sigmoid", "softmax", "logit", *_MOMENTS)
-_UNREAD = ("gcd", "lcm", "pr", "dim", "ker", "deg", "re", "im", "arg", "sup", "inf", "limsup", "liminf")
+_OTHERS = ("max", "min", "relu", "sigmoid", "softmax", "logit", "gcd", "lcm", *_MOMENTS)
+_UNREAD = ("pr", "dim", "ker", "deg", "re", "im", "arg", "sup", "inf", "limsup", "liminf")
 LINEAR = ("expectation", "re", "im")
 """These have the shape of their argument."""
 
@@ -132,11 +132,14 @@ def call(s: Session, word: str, arguments: Sequence[Term], below: Syntax | None)
         raise Unsupported(f"{word} is not read" + " with a subscript" * (below is not None))
     if word in _MOMENTS and len(arguments) <= 2 and (word != "corr" or len(arguments) == 2):
         return _moment(s, word, arguments)
-    if word in ("max", "min") and len(arguments) > 1:
+    if word in ("max", "min", "gcd") and len(arguments) > 1:
         return _call(s, Function(word), *arguments)
+    if word == "lcm" and len(arguments) == 2:
+        product = _call(s, Function.ABS, s.make(build.multiply, *arguments))
+        return s.make(build.divide, product, _call(s, Function.GCD, *arguments))
     if word == "diag" and len(arguments) > 1:
         return _call(s, Function.DIAG, s.make(build.column, *arguments))
-    if len(arguments) != 1 or word in ("max", "min", *_MOMENTS):
+    if len(arguments) != 1 or word in ("max", "min", "gcd", "lcm", *_MOMENTS):
         raise Unsupported(f"{word} of {len(arguments)} arguments is not read")
     if word in _RECIPROCALS:
         return s.make(build.divide, _ONE, call(s, _RECIPROCALS[word], arguments, None))

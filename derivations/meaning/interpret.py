@@ -13,7 +13,7 @@ from derivations.meaning.randomness import unsaid_randomness
 from derivations.meaning.scope import Fact, Scope, Standing, trees_of
 from derivations.meaning.session import Misfit, Setting, Unsupported
 from derivations.meaning.survey import survey
-from derivations.notation.syntax import Kind, Syntax, joined
+from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
@@ -23,10 +23,11 @@ from derivations.terms.walk import children, free_names, subtrees
 
 _MAX_ATTEMPTS = 40
 _MAX_READINGS = 8
+_INDEX_LETTERS = "ijkl"
 _MULTIPLES = re.compile(r"(?:hundred|thousand|\w+illion|dozen|per ?cent|[kmb]\b|万|亿).*")
 _COUNTED = re.compile(
-    r"(?!.*(?:second|minute|hour|day|week|month|year|met[er]+|mile|inch|gram|byte|bit|nat|cent"
-    r"|dollar|degree|radian|epoch|flop))[a-z -]{4,}s"
+    r"(?!(?:square )?(?:milli|centi|kilo|mega|giga|tera)?(?:second|minute|hour|day|week|month|year"
+    r"|met[er]+|mile|inche|gram|byte|bit|nat|cent|dollar|degree|radian|epoch|flop)s)[a-z -]{4,}s"
 )
 """Things that are counted, and so need no converting."""
 
@@ -90,6 +91,8 @@ def readings(scope: Scope, setting: Setting, goal: Goal) -> Iterator[Reading | F
         except Misfit as misfit:
             named = {name for name in misfit.names if name[0] != "?"}
             stated = named <= s.shaped | s.counters and "size of" not in str(misfit)
+            stated &= all(binding.section == scope.section for binding in s.used)
+            stated &= not any(n.text == "1" and n.face is not Face.PLAIN for n in goal.tree.walk())
             faults.append(
                 Fault("shape", str(misfit), stated and not (misfit.forgivable or s.doubts))
             )
@@ -131,6 +134,7 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
     hypotheses = _connected([statement, *premises], [s.settled(h) for h in stated.values()])
     context = [*hypotheses, *(premise for premise in premises if free_names(premise))]
     context += unsaid_randomness(s, [statement, *context])
+    context += _counts(s, statement)
     terms = (
         (statement.left, statement.right) if isinstance(statement, n.Relation) else (statement,) * 2
     )
@@ -147,6 +151,14 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
         doubts=tuple(s.doubts),
         definitions=tuple(binding.text for binding in s.used if binding.text),
     )
+
+
+def _counts(s: Elaborator, statement: Statement) -> Iterator[Statement]:
+    """The undeclared N of `\\frac{1}{N}` is the size of the sample, and so positive."""
+    divisors = {part.denominator for part in subtrees(statement) if isinstance(part, n.Divide)}
+    for name in sorted({"N", *s.scope.usage.counts} & free_names(statement) - s.declared):
+        if n.Symbol(name) in divisors and name not in s.counters:
+            yield build.relation(n.Sign.GREATER, n.Symbol(name), build.number(0))
 
 
 def _written(node: Term | Statement) -> frozenset[str]:
@@ -315,6 +327,18 @@ def _links(hypothesis: Statement) -> frozenset[str]:
     return _written(hypothesis) or free_names(hypothesis)
 
 
+def _repeated_index(statement: Statement) -> str:
+    """The i of `x_i y_i` in Einstein's notation, which the other side does not have."""
+    sides = [free_names(side) for side in children(statement)]
+    lone = set(_INDEX_LETTERS) & frozenset().union(*sides) - frozenset.intersection(*sides or [frozenset()])
+    for part in subtrees(statement) if lone else ():
+        for index in sorted(lone) if isinstance(part, n.Multiply) else ():
+            indexed = (f for f in children(part) if isinstance(f, n.Entry | n.Member))
+            if sum(index in free_names(factor) for factor in indexed) > 1:
+                return index
+    return ""
+
+
 def _is_alone(s: Elaborator, name: Name) -> bool:
     """Whether no other form of its letter is in the claim, of which it could be the mean."""
     related = name.letter.lower()
@@ -341,6 +365,8 @@ def _note_doubts(s: Elaborator, statement: Statement, free: frozenset[str]) -> f
     for part in subtrees(statement):
         if isinstance(part, n.Apply) and part.name not in s.declared and part.name[0] != "?":
             s.doubts.append(f"the function {part.name} is not defined")
+    if index := _repeated_index(statement):
+        s.doubts.append(f"the repeated index {index} may be summed over")
     for binding in s.used:
         if binding.approximate:
             s.doubts.append(f"the value of {binding.name.stem} is only approximate")

@@ -4,7 +4,8 @@ import re
 
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Phrase
-from derivations.meaning.names import name_of
+from derivations.meaning.names import name_of, with_symbols
+from derivations.notation.parser import parse
 from derivations.meaning.scope import Content, Drawn, Unrelated
 from derivations.meaning.sets import ONE, ZERO
 from derivations.notation.syntax import Kind, Syntax
@@ -20,9 +21,11 @@ _SYMBOLS = {
         Law.UNIFORM: "u uniform unif",
         Law.EXPONENTIAL: "exp exponential",
         Law.LAPLACE: "laplace",
+        Law.BETA: "beta bet",
     }.items()
     for spelling in spellings.split()
 }
+_NORMAL_DENSITY = parse(r"\exp(-\frac12 (x - m)^\top S^{-1} (x - m)) / \sqrt{\det(2 \pi \cdot S)}")
 _NAMED = {
     words(r"bernoulli(?: [a-z ]*?(?:parameter|probability|mean))?"): Law.BERNOULLI,
     words(r"binomial(?:ly)? [a-z ]*?parameters"): Law.BINOMIAL,
@@ -57,6 +60,14 @@ def drawn_from(subject: Syntax, law: Syntax, independent_parts: bool) -> Drawn |
     if found is None or len(parameters) != _arity(found):
         return None
     return Drawn(subject, found, parameters, independent_parts)
+
+
+def density_of(law: Syntax, arguments: Syntax) -> Syntax | None:
+    """The formula for `\\mathcal{N}(x \\mid \\mu, \\Sigma)`, of a scalar or a vector."""
+    is_normal = law.kind in (Kind.LETTER, Kind.WORD) and _SYMBOLS.get(law.text.lower()) is Law.NORMAL
+    if not is_normal or arguments.kind is not Kind.LIST or arguments.text not in ("|,", ";,"):
+        return None
+    return with_symbols(_NORMAL_DENSITY, dict(zip("xmS", arguments.parts, strict=True)))
 
 
 def _moments(text: str, mentioned: list[Phrase]) -> dict[str, Syntax | None]:

@@ -17,6 +17,7 @@ _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
 _NUMBER = re.compile(r"(?<![\w§])\((\d+(?:\.\d+)?[a-z]?|\*+)\)")
 _DERIVATIVE_OF = re.compile(cues.spoken("derivative of|gradient of") + r" $")
 _WITH_RESPECT_TO = re.compile(r" ?(?:with respect to|w\.r\.t\.?|in) $")
+_OWN_CLAUSE = re.compile(rf"[;；](?!\s*(?:{cues.CONCLUDES.pattern}))\s*\w")
 _serials = count()
 
 
@@ -59,8 +60,11 @@ class Link:
     """The links that "or" joins to it."""
     trailing: bool = False
     opens_line: bool = False
+    opens_clause: bool = False
+    """A semicolon stands before it, and ends what the sentence had supposed."""
     gap: int = 0
     """How many words stand between it and the relation before."""
+    held: bool = False
     may_define: bool = True
     """False where its left side only looks like a new name: `f'(x)` for a known f."""
     labels: tuple[str, ...] = ()
@@ -128,6 +132,7 @@ class Linker:
                 continue
             first, before = new[0], links[-1] if links else None
             first.gap, self.gap = self.gap, 0
+            first.opens_clause = bool(links and _OWN_CLAUSE.search(words))
             first.references += (*_REFERENCE.findall(words), *_NUMBER.findall(words))
             first.opens_line = (
                 phrase.new_row or phrase.formula.display or (opens_line and not links)

@@ -1,13 +1,15 @@
 """Which symbol a piece of syntax names: `\\hat\\beta_1`, `w_{\\text{REG}}`, `x^{(i)}`."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.notation.vocabulary import FUNCTIONS
 
-_INDEX_LETTERS = frozenset([*"abcdijklmnpqrstDKLMNQT", r"\ell", r"\tau"])
+_INDEX_LETTERS = frozenset([*"abcdijklmnpqrstDKLMNQT", r"\ell", r"\tau", r"\iota"])
 _INDEX_RUN = re.compile("[ijklmn]{2,3}|[abijklpq]{2}|[ijkmnt][cdt]")
 _WORDS_LIKE_INDICES = frozenset(("in", "lin", "min", "ml", "lm", "nn"))
 
@@ -168,7 +170,19 @@ def mentions(tree: Syntax) -> tuple[Name, ...]:
         found = list(mentions(tree.parts[0]))
     else:
         found = [name for part in tree.parts for name in mentions(part)]
+        for head, bracket in pairwise(tree.parts) if tree.kind is Kind.FACTORS else ():
+            if (name := name_of(head)) and is_bracket(bracket):
+                found.append(density(name, bracket.parts[0]))
     return tuple(dict.fromkeys(found))
+
+
+def density(function: Name, arguments: Syntax) -> Name:
+    """`p(y|x)`, `p(x|y)` and `p(x, y)` are three functions that share a letter."""
+    if function.letter not in ("p", "P") or arguments.kind is not Kind.LIST:
+        return function
+    letters = ["".join(name.letter for name in mentions(item)[:1]) for item in arguments.parts]
+    pattern = "".join(map(" ".join, zip(letters, f"{arguments.text} ", strict=True))).strip()
+    return replace(function, label=f"{function.label}{pattern}")
 
 
 def stems(*trees: Syntax) -> frozenset[str]:
@@ -193,7 +207,9 @@ def head_of(tree: Syntax) -> tuple[Name, tuple[Name, ...]] | None:
     name = name_of(tree.parts[0])
     parameters = tuple(filter(None, map(name_of, tree.parts[1].parts[0].items)))
     whole = len(set(parameters)) == len(tree.parts[1].parts[0].items)
-    return (name, parameters) if name and whole and name not in parameters else None
+    if name is None or not whole or name in parameters:
+        return None
+    return density(name, tree.parts[1].parts[0]), parameters
 
 
 def listed_names(tree: Syntax) -> tuple[Name, ...]:
@@ -207,11 +223,11 @@ def listed_names(tree: Syntax) -> tuple[Name, ...]:
     return names
 
 
-def with_symbol(tree: Syntax, letter: str, value: Syntax) -> Syntax:
-    """The formula with `value`, in brackets if need be, wherever the letter stands."""
-    if tree.kind is Kind.LETTER and tree.text == letter:
-        return value if name_of(value) else joined(Kind.FENCE, [value], "()")
-    return replace(tree, parts=tuple(with_symbol(part, letter, value) for part in tree.parts))
+def with_symbols(tree: Syntax, values: Mapping[str, Syntax]) -> Syntax:
+    """The formula with each letter replaced by its value, in brackets if need be."""
+    if tree.kind is Kind.LETTER and (value := values.get(tree.text)):
+        return value if name_of(value) else joined(Kind.FENCE, [value], "{}")
+    return replace(tree, parts=tuple(with_symbols(part, values) for part in tree.parts))
 
 
 def syntax_of(name: Name) -> Syntax:

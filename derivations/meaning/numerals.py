@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from derivations.meaning.names import is_transpose_mark
 from derivations.notation.syntax import Kind, Syntax
@@ -11,6 +12,7 @@ MAX_EXPONENT = 4000
 _PARTS = re.compile(r"(\d*)(?:\.(\d*)(?:\((\d+)\))?)?(?:e([-+]?\d{1,3}))?")
 
 
+@lru_cache(maxsize=1 << 12)
 def _digits(text: str, approximate: bool) -> Number | None:
     if not (found := _PARTS.fullmatch(text)):
         return None

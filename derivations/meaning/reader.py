@@ -21,7 +21,7 @@ from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.descriptions import describe
 from derivations.meaning.links import Link, Linker
 from derivations.meaning.names import head_of, mentions, name_of, stems
-from derivations.meaning.roles import Examiner, Role, may_define, question
+from derivations.meaning.roles import Examiner, Role, defined_name, may_define, question
 from derivations.meaning.guard import Guard
 from derivations.meaning.scope import Declaration, Extent, Scope
 from derivations.notation.syntax import Kind, Syntax, joined
@@ -142,6 +142,8 @@ class _Reader:
                 self.absorber.description(description)
         self.seek(stream)
         for link in links[leading:]:
+            if link.opens_clause:
+                self.scope.end(Extent.SENTENCE)
             if not link.trailing:
                 self.link(link, tones, reported)
 
@@ -171,8 +173,17 @@ class _Reader:
         solved_later = bool(self.solved & stems(*link.sides))
         asked = replace(asked, solved_later=solved_later, reported=reported)
         answer = self.examine(asked)
+        if asked.role is Role.GIVEN and self._has_a_closed_form(link):
+            answer = self.examine(replace(asked, role=Role.NAMING, reported=False))
         if role is None and (answer.holds or not asked.unassumed):
             self.absorber.relation(asked, answer)
+
+    def _has_a_closed_form(self, link: Link) -> bool:
+        """A name defined anew as an optimum keeps its formula, if that is the optimum."""
+        head = defined_name(link)
+        known = self.scope.binding(head[0]) if head else None
+        is_optimum = link.sides[1].factors[0].core.text in ("argmin", "argmax")
+        return is_optimum and known is not None and not known.is_value
 
     def table(self, table: Table) -> None:
         reported = self.reported and self.instruction is not Instruction.SKIP
@@ -220,7 +231,7 @@ def _given_values(stream: Stream) -> frozenset[str]:
     names = set()
     for phrase in stream.phrases:
         first, last = phrase.tree, phrase.chain.sides[-1].tree
-        if first and isinstance(last, Syntax) and phrase.chain.signs and not mentions(last):
+        if first and isinstance(last, Syntax) and phrase.is_equation and not mentions(last):
             names.update(name.stem for name in [name_of(first)] if name)
     return frozenset(names)
 

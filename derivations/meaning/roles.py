@@ -23,6 +23,7 @@ _IMPOSING_SIGNS = (*DEFINING_SIGNS, "!=", "?=", r"\in", r"\sim", r"\iid")
 _CHECKED_SIGNS = (*SIGNS, r"\succ", r"\succeq")
 _FAINT_CUES = (Cue.AT, Cue.WITH, Cue.SOLVE)
 _RECENT_LINES = 4
+_RECENT_PARAGRAPHS = 12
 _OPERATIONS = ("Var", "var", "Cov", "cov", "det", "tr", "Tr", "trace", "E")
 _NEAR_CONSTANTS = {r"\pi": Fraction(314, 100), "e": Fraction(272, 100)}
 
@@ -100,10 +101,14 @@ def defined_name(link: Link) -> tuple[Name, tuple[Name, ...]] | None:
 
 
 def may_define(scope: Scope, link: Link) -> bool:
-    """`f'(x)` for a known f is a derivative, and in `π ≈ 3.14` π is what it always is."""
+    """Not so in `f(x^*) = 2`, in `f'(x) = …` for a known f, and in `π ≈ 3.14`."""
     if (head := defined_name(link)) is None:
         return True
-    name = head[0]
+    name, parameters = head
+    unused = [parameter for parameter in parameters if parameter not in mentions(link.sides[1])]
+    if any(not p.is_simple or p.is_numbered for p in unused) and len(unused) == len(parameters):
+        if not mentions(link.sides[1]) or any(map(scope.binding, unused)):
+            return False
     if name.mark.endswith("'"):
         base = replace(name, mark=name.mark.rstrip("'"))
         binding, declared = scope.binding(base), scope.declaration(base)
@@ -129,7 +134,8 @@ def _earlier_lines(scope: Scope, link: Link) -> list[Fact]:
     names = [name for side in link.sides for name in mentions(side)]
     names += [n for name in names if (b := scope.binding(name)) for n in mentions(b.body)]
     lines = {fact: None for name in names for fact in scope.facts(name) if fact.thread is not None}
-    return sorted(lines, key=lambda fact: -fact.order)
+    recent = (line for line in lines if line.paragraph >= scope.paragraph - _RECENT_PARAGRAPHS)
+    return sorted(recent, key=lambda fact: -fact.order)
 
 
 def _unknown(scope: Scope, link: Link, lines: list[Fact]) -> Sought | None:
@@ -154,6 +160,7 @@ def _settings(home: Setting, lines: list[Fact], name: Name | None) -> tuple[Sett
         plain += [replace(setting, unbound=name) for setting in plain if setting.premises]
     weak = [replace(setting, weak=True) for setting in (home, *plain[:2], plain[-1])]
     rescues = [replace(home, wrong=True), replace(home, definitions=False)]
+    rescues.append(Setting(definitions=False, bare=True))
     return tuple(dict.fromkeys((*plain, *weak, *rescues)))
 
 
@@ -179,6 +186,8 @@ def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Que
     if any(label not in scope.labelled for label in link.references):
         asked = replace(asked, doubt="it cites an equation that was not read")
     asked = _placed(asked, name, binding, lines, last)
+    if link.sign == r"\approx" and not any(map(numerals.is_printed, link.sides)):
+        lines = []
     return replace(asked, others=() if asked.home.wrong else _settings(asked.home, lines, name))
 
 
@@ -205,7 +214,7 @@ def _placed(
     identity = replace(asked, role=Role.IDENTITY)
     if link.earlier is not None or (declared and declared.special):
         return identity
-    if sought := _unknown(scope, link, lines):
+    if (sought := _unknown(scope, link, lines)) and name in (None, sought.name):
         if sought.objective is None or scope.paragraph > sought.paragraph + 3:
             return replace(asked, role=Role.MENTION)
         is_condition = name == sought.name or any(map(numerals.is_zero, link.sides))
@@ -225,8 +234,9 @@ def _placed(
         # After δ = 2e^{-ε}, "so ε = ln(2/δ)" is no definition.
         solves = scope.leads_to(link.sides[1], name)
         return replace(asked, role=(Role.IDENTITY if cued else Role.MENTION) if solves else Role.GIVEN)
-    if lines and (cued or (link.opens_line and lines[0].order >= last)):
-        premises = tuple(entry for entry in cited if isinstance(entry, Fact)) or (lines[0],)
+    if (lines or cited) and (cued or (link.opens_line and lines[0].order >= last)):
+        premises = tuple(entry for entry in cited if isinstance(entry, Fact)) or tuple(lines[:1])
+        adjacent = bool(lines) and lines[0].order >= last
         home = Setting(premises, unbound=name)
-        return replace(asked, role=Role.STEP, home=home, adjacent=lines[0].order >= last)
+        return replace(asked, role=Role.STEP, home=home, adjacent=adjacent)
     return replace(asked, role=Role.MENTION) if name else identity

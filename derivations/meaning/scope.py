@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
+from functools import cached_property
 from typing import TypeVar
 
 from derivations.meaning.names import Name, mentions
@@ -48,6 +49,7 @@ class Entry:
     order: int = 0
     sentence: int = 0
     paragraph: int = 0
+    section: int = 0
 
 
 @dataclass(eq=False)
@@ -65,6 +67,8 @@ class Declaration(Entry):
     """It is the family of standard basis vectors."""
     rows_of: Name | None = None
     columns_of: Name | None = None
+    sized_in: int | None = None
+    """The section that gave the sizes, if an earlier declaration did."""
 
 
 @dataclass(eq=False)
@@ -73,8 +77,11 @@ class Caveat(Entry):
 
     name: Name
     reason: str
-    binding: bool = True
-    """Whether it may well restrict the symbol, and does not merely tell what it stands for."""
+
+    @property
+    def binding(self) -> bool:
+        """Whether it may well restrict the symbol, and does not merely tell what it stands for."""
+        return self.standing is Standing.FIRM
 
 
 @dataclass(eq=False)
@@ -92,6 +99,8 @@ class Binding(Entry):
     """The last side of its chain, where that is not known to equal `body`."""
     general: bool = True
     """Whether it is about every member of its family, and no recurrence."""
+    noise: Name | None = None
+    """The ε of a model `y = Xβ + ε`. Such a y is data, except where chance is the subject."""
     approximate: bool = False
     wrong: bool = False
     """It was refuted. What follows from it is not blamed again."""
@@ -150,10 +159,12 @@ class Fact(Entry):
     checked: bool = False
     assumed: bool = True
     """If not, it is a premise only for the steps that follow it."""
+    reached: tuple[Name, ...] = ()
+    """The symbols in the definitions that it uses."""
 
-    @property
+    @cached_property
     def names(self) -> tuple[Name, ...]:
-        return tuple(name for tree in trees_of(self.content) for name in mentions(tree))
+        return (*(name for tree in trees_of(self.content) for name in mentions(tree)), *self.reached)
 
 
 @dataclass(eq=False)
@@ -174,7 +185,8 @@ class Usage:
     from_zero: set[str] = field(default_factory=set)
     apart: set[str] = field(default_factory=set)
     """Stems whose bold and plain letters stood in one formula."""
-    upright: set[str] = field(default_factory=set)
+    counts: set[str] = field(default_factory=set)
+    """The letters that have been the number of terms of a sum."""
 
 
 E = TypeVar("E", bound=Entry)
@@ -186,13 +198,14 @@ class Scope:
         self.roundings: dict[str, Term] = {}
         """For the digits of a printed rounding, the exact value that they came from."""
         self.labelled: dict[str, list[Fact | Binding]] = {}
-        self.sentence = self.paragraph = self.count = 0
+        self.sentence = self.paragraph = self.section = self.count = 0
         self._entries: dict[tuple[type, str], list[Entry]] = defaultdict(list)
         self._ending: dict[Extent, list[Entry]] = defaultdict(list)
 
     def add(self, entry: E, about: Iterable[Name]) -> E:
         self.count += 1
         entry.order, entry.sentence, entry.paragraph = self.count, self.sentence, self.paragraph
+        entry.section = self.section
         for letter in dict.fromkeys(name.letter for name in about):
             entries = self._entries[type(entry), letter]
             entries.append(entry)
@@ -213,6 +226,7 @@ class Scope:
                     entry.standing = Standing.WEAK
         self.paragraph += extent >= Extent.PARAGRAPH
         if extent >= Extent.SECTION:
+            self.section += 1
             self.roundings.clear()
 
     def latest(self, kind: type[E], name: Name) -> Iterator[E]:

@@ -60,11 +60,13 @@ class Survey:
     """The names that somewhere have no bracket after them, and so are no functions."""
     facts: list[Fact] = field(default_factory=list)
     indices: set[Name] = field(default_factory=set)
+    cells: set[Name] = field(default_factory=set)
     count: Syntax | None = None
     """The n of every `\\sum_{i=1}^n`, if they agree on one."""
     dependents: dict[Name, tuple[Name, ...]] = field(default_factory=dict)
     """From `dy/dx`: the variables of which an undefined y is a function."""
     has_arrays: bool = False
+    has_moments: bool = False
     gives_a_number: bool = False
 
     def has_whole(self, name: Name) -> bool:

@@ -12,6 +12,7 @@ from derivations.meaning.symbols import binding_in
 from derivations.notation.syntax import Kind, Syntax
 
 _MAX_FACTS = 16
+_MOMENTS = ("e", "var", "cov", "bias", "mse")
 _LOWER, _UPPER = (">", r"\ge"), ("<", r"\le")
 
 
@@ -19,6 +20,8 @@ _LOWER, _UPPER = (">", r"\ge"), ("<", r"\le")
 def _operands(tree: Syntax) -> frozenset[Name]:
     if name := name_of(tree):
         return frozenset((name,))
+    if derivatives.is_differential(tree):
+        return frozenset()
     if tree.kind is not Kind.FACTORS:
         return frozenset().union(*map(_operands, tree.parts))
     following = (*tree.parts[1:], None)
@@ -35,6 +38,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     sides = goal.parts[::2] if goal.kind is Kind.RELATION else ()
     found = Survey(gives_a_number=any(map(numerals.is_printed, sides)))
     found.operands = set(_operands(goal))
+    found.has_moments = any(node.text.lower() in _MOMENTS and node.text != "e" for node in goal.walk())
     pending = [goal, *(tree for fact in setting.premises for tree in trees_of(fact.content))]
     if setting.optimum and setting.optimum.objective:
         pending.append(setting.optimum.objective)
@@ -45,6 +49,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
         tree = pending.pop(0)
         found.has_arrays = found.has_arrays or usage.shows_arrays(tree)
         counts.update(_counts(tree))
+        found.cells |= _cells(tree)
         for name in mentions(tree):
             if name in found.names:
                 continue
@@ -83,11 +88,20 @@ def _counts(tree: Syntax) -> frozenset[Syntax]:
 def _quotients(tree: Syntax) -> tuple[tuple[Name, Name], ...]:
     """The y and the x of each `dy/dx` or `\\nabla_x y`."""
     pairs: list[tuple[Name, Name]] = []
-    for node in (node for node in tree.walk() if node.kind is Kind.FACTORS or node is tree):
-        for at, factor in enumerate(factors := node.factors):
-            pairs += derivatives.quotients(factor, factors[at + 1 :])
-    pairs += (pair for node in tree.walk() for pair in derivatives.quotients(node, ()))
+    for node in tree.walk():
+        if node.kind is Kind.FRACTION:
+            pairs += derivatives.quotients(node, ())
+        elif node.kind is Kind.FACTORS:
+            pairs += derivatives.quotients(node.parts[-2], node.parts[-1:])
     return tuple(dict.fromkeys(pairs))
+
+
+@lru_cache(maxsize=1 << 13)
+def _cells(tree: Syntax) -> frozenset[Name]:
+    """The plain small letters that stand alone in a matrix that is written out."""
+    rows = (row for node in tree.walk() if node.kind is Kind.GRID for row in node.parts)
+    names = filter(None, (name_of(cell) for row in rows for cell in row.parts))
+    return frozenset(name for name in names if not name.is_capital)
 
 
 def _dependents(scope: Scope, trees: list[Syntax]) -> dict[Name, tuple[Name, ...]]:

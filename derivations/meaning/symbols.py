@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from derivations.meaning.names import Name, mentions, syntax_of, with_symbol
+from derivations.meaning.names import Name, mentions, syntax_of, with_symbols
 from derivations.notation.parser import parse
 from derivations.meaning.scope import Array, Binding, Declaration, Scope, Standing
 from derivations.meaning.session import Session, Setting, Survey, Unsupported
@@ -41,6 +41,9 @@ def binding_in(scope: Scope, setting: Setting, survey: Survey, name: Name) -> Bi
     for binding in scope.bindings(name):
         if binding.wrong and not setting.wrong:
             continue
+        if (noise := binding.noise) and not (setting.weak or survey.has_moments):
+            if not any(other.letter == noise.letter for other in survey.names):
+                return None
         if binding.is_value and binding.standing is Standing.WEAK:
             # An old value says nothing about a formula in that name, but may explain a number.
             if survey.gives_a_number and (setting.weak or binding.data_set):
@@ -54,7 +57,9 @@ def binding_in(scope: Scope, setting: Setting, survey: Survey, name: Name) -> Bi
 
 def binding_of(s: Session, name: Name) -> Binding | None:
     binding = binding_in(s.scope, s.setting, s.survey, name)
-    return None if binding in s.expanding else binding
+    # In E(w*), the definition of w* may itself use E.
+    depth = 2 if binding and binding.parameters else 1
+    return None if binding and s.expanding.count(binding) >= depth else binding
 
 
 def is_known(s: Session, name: Name) -> bool:
@@ -86,20 +91,30 @@ def dimension(s: Session, tree: Syntax) -> Dim:
     return dim
 
 
+def _is_resized(s: Session, declared: Declaration) -> bool:
+    """A vector of an earlier section is often taken up again with another length."""
+    section = declared.section if declared.sized_in is None else declared.sized_in
+    is_old = len(declared.sizes) == 1 and section < s.scope.section
+    return is_old and s.choose("lengths from earlier sections", True, False)
+
+
 def shape_of(s: Session, name: Name, spelt: str) -> Shape:
     declared = s.scope.declaration(name)
     if declared and declared.free and declared.standing is Standing.FIRM:
         s.declared.add(spelt)
     if declared and declared.array:
         array = declared.array
-        if declared.sizes or array is Array.SCALAR:
+        sized = bool(declared.sizes) and not _is_resized(s, declared)
+        if sized or array is Array.SCALAR:
             s.shaped.add(spelt)
-        if declared.sizes:
+        if sized:
             with s.binding({}):
                 s.locals = {}
                 return Shape(*(dimension(s, size) for size in declared.sizes))
     elif name.key in s.ranges or name in s.survey.indices or name.face is Face.SCRIPT:
         array = Array.SCALAR
+    elif name in s.survey.cells and name.face is Face.PLAIN:
+        array = s.guess(spelt, (Array.SCALAR, Array.VECTOR))
     else:
         array = s.guess(spelt, likely_arrays(s.scope.usage, name, s.survey.has_arrays))
     rows, columns = Dim.of(f"?{spelt}"), Dim.of(f"?{spelt} across")
@@ -137,14 +152,29 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
         s.expanding.pop()
 
 
+def _defined(s: Session, name: Name, arguments: Sequence[Term] = ()) -> Term | None:
+    """None also for a name whose definition has no term: it then stands for itself."""
+    if not s.setting.definitions and (hidden := s.scope.binding(name)) and not hidden.is_value:
+        # Left as a symbol it would pass for a constant under d/dx, ∫ or E.
+        bound = (s.symbols.get(key, Name(key)) for key in s.locals if key[0] != "?")
+        varies = not arguments and any(s.scope.leads_to(hidden.body, other) for other in bound)
+        if not hidden.noise and (varies or s.survey.has_moments) and not name.indices:
+            raise Unsupported(f"{name.stem} cannot stand for itself here")
+    try:
+        return (binding := binding_of(s, name)) and expand(s, binding, name, arguments)
+    except Unsupported as reason:
+        s.doubts.append(f"the definition of {name.stem} could not be used: {reason}")
+        return None
+
+
 def value(s: Session, name: Name) -> Term:
     name = in_its_typeface(s, name)
     if (local := s.locals.get(name.single.key)) is not None:
         return local
     if name.indices and not _is_identity(s, name):
         return _indexed(s, name)
-    if binding := binding_of(s, name):
-        return expand(s, binding, name)
+    if defined := _defined(s, name):
+        return defined
     declared = s.scope.declaration(name)
     if _is_identity(s, name):
         return Identity(dimension(s, name.indices[0]) if name.indices else s.loose_size())
@@ -180,7 +210,7 @@ def _mean(s: Session, name: Name) -> Term | None:
         return None
     s.doubts.append(f"it is not said by a formula that {name.stem} is the mean")
     member = syntax_of(replace(plain, indices=(Syntax(Kind.LETTER, "i"),)))
-    return s.term(with_symbol(with_symbol(_MEAN, "x", member), "n", s.survey.count))
+    return s.term(with_symbols(_MEAN, {"x": member, "n": s.survey.count}))
 
 
 def _is_identity(s: Session, name: Name) -> bool:
@@ -204,8 +234,12 @@ def _indexed(s: Session, name: Name) -> Term:
     if len(numbers) == len(indices) and min(numbers) >= 0:
         name = replace(name, indices=tuple(Syntax(Kind.NUMERAL, str(n)) for n in numbers))
     declared = s.scope.declaration(name)
-    if binding := binding_of(s, name):
-        return expand(s, binding, name)
+    is_local = name.whole.key in s.locals or name.whole.twin.key in s.locals
+    if not is_local and (defined := _defined(s, name)):
+        return defined
+    if name.key == r"\delta" and len(indices) == 2 and not declared:
+        if s.choose("Kronecker's delta", True, False):
+            return build.indicator(build.equal(*indices))
     if declared and declared.special:
         return _special(s, declared.special, indices[0], value(s, Name("x")))
     if declared and declared.basis:
@@ -332,8 +366,9 @@ def entry(s: Session, whole: Term, stem: str, scripts: tuple[Syntax, ...]) -> Te
 def apply(s: Session, name: Name, arguments: Sequence[Term]) -> Term:
     name = in_its_typeface(s, name)
     declared = s.scope.declaration(name)
-    if (binding := binding_of(s, name)) and binding.parameters:
-        return expand(s, binding, name, arguments)
+    binding = binding_of(s, name)
+    if binding and binding.parameters and (defined := _defined(s, name, arguments)):
+        return defined
     if declared and declared.special and len(name.indices) == len(arguments) == 1:
         return _special(s, declared.special, index_term(s, name.indices[0]), arguments[0])
     hidden = [] if name.is_numbered else [index_term(s, index) for index in name.indices]

@@ -11,6 +11,7 @@ _VECTOR_LETTERS = frozenset(
     [*"abefgruvwxyz", r"\beta", r"\theta", r"\mu", r"\phi", r"\epsilon", r"\delta", r"\xi"]
 )
 _MATRIX_LETTERS = frozenset([*"ABGHOPQSUVWXZ", r"\Sigma", r"\Phi", r"\Lambda", r"\Gamma", r"\Psi"])
+_COUNTS = ("N", "n", "M", "m")
 _OF_MATRICES = ("tr", "Tr", "trace", "det", "rank")
 
 
@@ -63,8 +64,9 @@ def note(usage: Usage, tree: Syntax) -> None:
         if any(index.text == "0" or index.text in from_zero for index in name.indices):
             usage.from_zero.add(name.stem)
     for node in tree.walk():
-        if node.kind is Kind.LETTER and node.face is Face.UPRIGHT:
-            usage.upright.add(node.text)
+        base, _, above = node.scripts
+        if above is not None and above.text in _COUNTS and base.is_mark(r"\sum", r"\prod"):
+            usage.counts.add(above.text)
         for part in _arrays_in(node):
             for summand in unbracketed(part).summands:
                 bare = summand.parts[0] if summand.kind is Kind.SIGNED else summand

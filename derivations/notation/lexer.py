@@ -103,6 +103,7 @@ class _Lexer:
         self.tokens: list[Token] = []
         self.nesting = 0
         self.brackets = 0
+        self.lefts: list[str] = []
         self.environments: list[bool] = []
 
     def emit(self, kind: Is, text: str, start: int, face: Face = Face.PLAIN) -> None:
@@ -336,9 +337,11 @@ class _Lexer:
         self.take(_BLANK)
         lexeme = self.take(re.compile(r"\\[a-zA-Z]+|\\.|."))
         lexeme = {"<": r"\langle", ">": r"\rangle"}.get(lexeme, lexeme)
+        opened_by = self.lefts.pop() if side == "r" and self.lefts else ""
+        self.lefts += [lexeme] * (side == "l")
         if lexeme in known.BARS and side in ("l", "r"):
             name = "vert" if known.BARS[lexeme] == "|" else "Vert"
-            if side == "r" and self.brackets <= 0:
+            if side == "r" and (self.brackets <= 0 or opened_by == "."):
                 self.emit(Is.BAR, known.BARS[lexeme], start)
             else:
                 self.emit(Is.OPEN if side == "l" else Is.CLOSE, f"\\{side}{name}", start)

@@ -66,9 +66,11 @@ class Syntax:
         return self._hash
 
     def walk(self) -> Iterator["Syntax"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+        """Every node, parents first and from left to right."""
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            pending += node.parts[::-1]
 
     def is_mark(self, *texts: str) -> bool:
         return self.kind is Kind.MARK and self.text in texts

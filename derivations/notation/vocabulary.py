@@ -92,7 +92,8 @@ OPERATORS = _spelt(
         r"\odot": "⊙",
         r"\circ": "∘",
         r"\otimes": "⊗",
-        r"\mod": r"\bmod \pmod",
+        r"\mod": r"\pmod",
+        r"\bmod": "",
     }
 )
 MARKS = _spelt(
