@@ -104,13 +104,15 @@ def _judge(claim: Claim, effort: Effort) -> Judgement | Search:
     for search in [] if failed(searches) else searches:
         if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
             return _without(claim, obstacle)
-        if not search.agreed or search.goal.keeps_domain:
+        search.look_for_any()
+        if search.goal.keeps_domain:
             search.look_thoroughly()
     if all_agree(searches):
         if (proved := _proved(claim, searches, effort)) is not None:
             return proved
         for search in searches:
             search.look_thoroughly()
+            search.look_further()
             if not search.is_over:
                 search.look_at(
                     suspect_values(Claim(search.goal.statement, (*search.goal.context,)))

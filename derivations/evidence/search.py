@@ -7,7 +7,7 @@ from copy import copy
 from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -144,6 +144,13 @@ class Search:
         if not (is_simple and self.generic >= ENOUGH):
             self._run(_QUICK[_ENOUGH_FOR_AN_IDENTITY:], _QUICK_STEPS, enough=1)
 
+    def look_for_any(self) -> None:
+        """Until one sample agrees or fails. A proof needs no more."""
+        for trials in (_EACH_STYLE_SMALL[-4:], _EACH_STYLE, _EACH_STYLE_SMALL, _MEDLEY):
+            self._patience = self._wasted + _THOROUGH_WASTE // 3
+            for trial in takewhile(lambda _: not self.agreed, trials):
+                self._run([trial], self.spent, enough=0)
+
     def look_thoroughly(self) -> None:
         if self._is_thorough:
             return
@@ -156,11 +163,11 @@ class Search:
             self._probe(self.agreed[3::-1])
             self._run(_MEDLEY, self.spent + _THOROUGH_STEPS, ENOUGH)
             self._probe(self.agreed[:3:-7])
-        if self.generic >= ENOUGH:
-            self._look_further()
 
-    def _look_further(self) -> None:
-        """At what only a claim that seems true, and has no proof, is worth the trouble of."""
+    def look_further(self) -> None:
+        """Far out, at each small count and at long arrays: for a claim about to be called tested."""
+        if self.generic < ENOUGH:
+            return
         setting = self.goal.setting
         traits = (hint.says for hints in setting.hints.values() for hint in hints)
         has_counts = Use.COUNT in setting.uses.values() or n.Trait.INTEGER in traits
@@ -188,7 +195,8 @@ class Search:
         """Costly goals get fewer samples, though never so few that nothing is known."""
         for trial in trials:
             allowed = steps if self.generic >= enough else steps + STEPS.most // 2
-            if self.is_over or self.spent > allowed or self._wasted > self._patience:
+            is_hopeless = self._wasted > self._patience and self._trials > 1
+            if self.is_over or self.spent > allowed or is_hopeless:
                 return
             seeded = Random(self._trials)
             wishes = self._wishes(trial, seeded)
@@ -342,6 +350,5 @@ def unmeetable(hypotheses: Sequence[Statement]) -> Obstacle | None:
 def _unmeetable(part: tuple[Statement, ...]) -> Obstacle | None:
     search = Search(Goal(n.TRUE, part))
     search.look()
-    if not search.agreed:
-        search.look_thoroughly()
+    search.look_for_any()
     return None if search.agreed else search.shortfall()

@@ -17,7 +17,7 @@ from derivations.evidence.sampling.setting import Setting
 from derivations.evidence.sampling.usage import degree
 from derivations.limits.budget import Budget, LimitExceeded
 from derivations.terms import nodes as n
-from derivations.terms.nodes import Sign, Statement
+from derivations.terms.nodes import Sign, Statement, Trait
 from derivations.terms.walk import free_names
 
 _MOST_STEPS = 15_000
@@ -37,6 +37,16 @@ class Daring(Enum):
 class Unmet(Exception):
     def __init__(self, hypothesis: Statement) -> None:
         self.hypothesis = hypothesis
+
+
+def _is_for_want_of_rank(unmet: Condition, scope: Scope) -> bool:
+    """Then it is the sizes or the style that are at fault, and another draw serves better."""
+    match unmet.statement:
+        case n.Has(_, Trait.INVERTIBLE | Trait.FULL_COLUMN_RANK):
+            return True
+        case n.Has(term, Trait.POSITIVE_DEFINITE):
+            return unmet._replace(statement=n.Has(term, Trait.POSITIVE_SEMIDEFINITE)).is_met(scope)
+    return False
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,8 @@ class Mender:
         """A trait of a compound term is met by making the term equal to a value that has it."""
         if not isinstance(stated := target.statement, n.Has):
             return target
+        if _is_for_want_of_rank(target, self._scope(point)):
+            raise Unmet(target.hypothesis)
         wanted = n.Symbol("?wanted", stated.term.shape)
         height, width = map(self._scope(point).size, stated.term.shape)
         domain = Domain(traits=frozenset([stated.trait]))

@@ -78,7 +78,7 @@ class Mover:
 
         def system(values: list[Real]) -> list[Real]:
             gaps = self._gaps(turned(self.point, chosen, values), equations)
-            self.budget.spend(len(gaps) * len(values))
+            self.budget.spend(len(gaps) * len(values) * (1 + len(gaps) // 8))
             return gaps
 
         return system
