@@ -17,14 +17,14 @@ from derivations.checking.comparison.regions import all_of
 from derivations.checking.comparison.result import (
     Comparison,
     Outcome,
+    ambiguous,
     different,
     judged,
     together,
     undecided,
 )
-from derivations.checking.comparison.values import ambiguous
 from derivations.checking.judge import disproves, judge
-from derivations.checking.report import Counterexample
+from derivations.checking.report import Counterexample, Verdict
 from derivations.notation.syntax import Syntax
 from derivations.proofs.domains import requirements
 from derivations.proofs.forms import denial
@@ -48,8 +48,8 @@ def compare_conditions(question: Question, key: Syntax, answer: Syntax) -> Compa
     result = question.stranger(wanted, given) or _compared(question, usual, shown)
     if result.outcome is Outcome.DIFFERENT:
         for other in meanings:
-            if (found := _compared(question, other, _sides(other)[1])).outcome.is_right:
-                return ambiguous(showing(found, _sides(other)[1]))
+            if _compared(question, other, _sides(other)[1]).outcome.is_right:
+                return showing(ambiguous(), shown)
         if usual.unread:
             result = undecided("unread", f"it differs as read, but {usual.unread}")
     result = showing(result, shown)
@@ -81,9 +81,9 @@ def _compared(question: Question, meaning: Meaning, answer: Statement) -> Compar
     # The question itself says what the key says, so every true statement would pass.
     kept = tuple(fact for fact in hypotheses if not free_names(fact) >= _variables(key))
     kept = tuple(fact for fact in kept if len(free_names(fact)) == 1 or isinstance(fact, n.Has))
-    if not judge(Claim(key, kept)).verdict.holds:
-        if (strict := _with_rounding(key, answer, kept, meaning.declared)).outcome.is_right:
-            return strict
+    strict = _with_rounding(key, answer, kept, meaning.declared)
+    if strict.outcome.is_right and disproves(Claim(key, kept)):
+        return strict
     return undecided("trivial", "it holds, but so does the key at every point that is allowed")
 
 
@@ -147,8 +147,8 @@ def _follows(
     statement = conclusion if _is_everything(premise) else n.Implies(premise, conclusion)
     found = judge(Claim(statement, hypotheses))
     if found.code == "unsampled" and (impossible := denial(premise)) is not None:
-        if (empty := judge(Claim(impossible, hypotheses))).method not in ("", "sampling"):
-            found = empty
+        empty = judge(Claim(impossible, hypotheses))
+        found = empty if empty.verdict is Verdict.PROVED else found
     result = judged(found, fault)
     if result.counterexample is None:
         return result

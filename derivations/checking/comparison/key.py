@@ -13,11 +13,11 @@ from derivations.checking.comparison.regions import as_condition
 from derivations.checking.comparison.result import (
     Comparison,
     Outcome,
+    ambiguous,
     different,
     undecided,
     unreadable,
 )
-from derivations.checking.comparison.values import ambiguous
 from derivations.documents.model import InputError
 from derivations.limits.budget import LimitExceeded
 from derivations.notation.syntax import Syntax, Unreadable
@@ -71,7 +71,7 @@ class Key:
             return undecided("too-large", "it is nested too deeply")
 
     def _in_any_reading(self, typed: Typed) -> Comparison:
-        """The usual reading decides, but an answer is not called wrong if another makes it right."""
+        """The usual reading decides, but no answer is called wrong if another makes it right."""
         usual = self._as_read(typed.tree)
         if usual.outcome is Outcome.DIFFERENT:
             in_context = (Rival(tree, by_shape=False) for tree in self._question.rivals(typed.tree))
@@ -81,7 +81,7 @@ class Key:
                 if is_mended and other.outcome is not Outcome.DIFFERENT:
                     return other
                 if other.outcome.is_right:
-                    return replace(ambiguous(other), read_as=usual.read_as or typed.latex)
+                    return replace(ambiguous(), read_as=usual.read_as or typed.latex)
         return usual if usual.read_as else replace(usual, read_as=typed.latex)
 
     def _as_read(self, tree: Syntax) -> Comparison:

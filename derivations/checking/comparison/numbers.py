@@ -7,7 +7,7 @@ from random import Random
 
 from flint import fmpq
 
-from derivations.evidence.display import value_text
+from derivations.evidence.display import number_text
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.scope import Run, Scope
 from derivations.evidence.numbers import matrices, reals
@@ -78,7 +78,8 @@ def _print(tree: Tree) -> str:
     if isinstance(tree, n.And | n.Or):
         return f"{type(tree).__name__}{sorted(set(map(_print, tree.parts)))}"
     if isinstance(tree, n.Relation):
-        left, right = (n.Add((a, n.Negate(b))) for a, b in (tree.fields[1:], tree.fields[:0:-1]))
+        sides = (tree.left, tree.right), (tree.right, tree.left)
+        left, right = (n.Add((a, n.Negate(b))) for a, b in sides)
         turned = {n.Sign.GREATER: n.Sign.LESS, n.Sign.AT_LEAST: n.Sign.AT_MOST}
         if tree.sign in (n.Sign.EQUAL, n.Sign.UNEQUAL):
             return f"{tree.sign}{min(_print(left), _print(right))}"
@@ -89,7 +90,7 @@ def _print(tree: Tree) -> str:
     points = [dict(zip(counted, range(2, 99), strict=False))]
     points += [dict(zip(reversed(counted), range(5, 99), strict=False))] * bool(counted)
     values = [_value(tree, counts) for counts in points]
-    if any(value is None for value in values):
+    if any(value is None or not _is_moderate(value) for value in values):
         return latex(tree)
     with reals.precision(reals.BITS):
         shown = [_exactly(value) for value in values if value is not None]
@@ -97,10 +98,14 @@ def _print(tree: Tree) -> str:
     return f"{[name for name in counted if name[0] != '?']}{shown}{kinks}"
 
 
+def _is_moderate(value: Value) -> bool:
+    return all(map(reals.is_moderate, matrices.entries(value)))
+
+
 def _exactly(value: Value) -> list[str]:
     """A row and a column with the same entries are told apart."""
     cells = matrices.entries(value)
-    texts = [str(x) if isinstance(x, fmpq) else value_text(x, _DIGITS) for x in cells]
+    texts = [str(x) if isinstance(x, fmpq) else number_text(x, _DIGITS) for x in cells]
     return [str(matrices.size_of(value)), *texts]
 
 

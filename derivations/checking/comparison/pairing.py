@@ -37,11 +37,9 @@ def compare_trees(question: Question, answer: Syntax) -> Comparison:
     value = value_of(key)
     if value is not None and not _is_an_interval(question, value, answer):
         return _with_value(question, value, answer)
-    if value is None and (keys := members_of(key)) is not None:
-        if (
-            result := _with_members(question, [member.last for member in keys], answer)
-        ) is not None:
-            return result
+    keys, members = members_of(key), members_of(answer)
+    if value is None and keys is not None and members is not None:
+        return _with_members(question, [member.last for member in keys], members, answer)
     return _by_solutions(question, key if value is None else value, answer)
 
 
@@ -122,7 +120,8 @@ def _with_entries(question: Question, value: Syntax, entries: list[Chain]) -> Co
     if all(names) and set(wanted) == set(names):
         entries = [entries[names.index(name)] for name in wanted]
     elif all(name and name.is_numbered for name in names):
-        entries = sorted(entries, key=lambda e: e.name and [int(i.text) for i in e.name.indices])  # type: ignore[arg-type,return-value]
+        places = [[int(index.text) for index in name.indices] for name in names if name]
+        entries = [entries[places.index(place)] for place in sorted(places)]
     elif all(names) and (wanted or stems != sorted(stems)):
         raise Unreadable("it is not clear which name is which entry", 0)
     width = max(len(entry.sides) - bool(entry.name) for entry in entries)
@@ -157,10 +156,9 @@ def _shown(result: Comparison, reading: Comparison) -> Comparison:
     return replace(result, read_as=reading.read_as, term=reading.term)
 
 
-def _with_members(question: Question, keys: list[Syntax], answer: Syntax) -> Comparison | None:
-    members = members_of(answer)
-    if members is None:
-        return None
+def _with_members(
+    question: Question, keys: list[Syntax], members: list[Chain], answer: Syntax
+) -> Comparison:
     result = compare_members(question, keys, members)
     if result.outcome.is_right:
         return result

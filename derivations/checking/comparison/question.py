@@ -61,7 +61,7 @@ class Question:
         return bool(_ASKS_FOR_VALUES.search(self.context.prose))
 
     def settle(self, key: Tree) -> None:
-        """What the key by itself shows to be a vector or a matrix stays one, whatever is answered."""
+        """What the key by itself shows to be an array stays one, whatever is answered."""
         self._axes = _axes_of(key)
         arrays = {name: () for name, axes in self._axes.items() if axes}
         self.names |= Names(arrays=arrays)
@@ -109,7 +109,7 @@ class Question:
         return replace(tree, parts=tuple(map(self.filled, tree.parts))) if tree.parts else tree
 
     def stranger(self, key: Tree, answer: Tree) -> Comparison | None:
-        """A symbol that the question does not have may be the student's name for one that it has."""
+        """A symbol that the question lacks may be the student's name for one that it has."""
         strangers = written_names(answer) - written_names(key) - self.symbols
         strangers -= {"i"} if self.has_imaginary_unit else set()
         functions = (
@@ -122,7 +122,7 @@ class Question:
         return self._refusal(strangers)
 
     def unexplained(self, key: Tree, answer: Tree, meaning: Meaning) -> str:
-        """A name such as `w_lin` that the question explains in words alone may stand for anything."""
+        """A name such as `w_lin` that is explained in words alone may stand for anything."""
         names = written_names(answer) - written_names(key) - meaning.declared
         marked = [
             name for name in names if _IS_MARKED.search(name) and name in self.context.symbols

@@ -52,7 +52,7 @@ def _is_statement(tree: Syntax) -> bool:
 
 
 def _listed(tree: Syntax, subject: Syntax | None) -> Syntax:
-    """In `x ≠ 1, 2` and `x < 1 or > 2` the first variable serves all; in `a, b > 0` the last sign."""
+    """In `x ≠ 1, 2` and `x < 1 or > 2` one variable serves all; in `a, b > 0` one sign."""
     if not set(tree.text) <= {",", OR}:
         raise Unreadable("a colon or a bar is out of place", tree.start)
     items = list(tree.parts)

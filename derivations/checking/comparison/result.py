@@ -72,6 +72,13 @@ def unreadable(code: str, message: str) -> Comparison:
     return Comparison(Outcome.UNREADABLE, code, message)
 
 
+def ambiguous() -> Comparison:
+    """It does not show the reading that is right, which would give the key away."""
+    return unreadable(
+        "ambiguous", "it can be read in more than one way: add brackets, or more detail"
+    )
+
+
 def undecided(code: str, message: str) -> Comparison:
     return Comparison(Outcome.UNDECIDED, code, message)
 

@@ -48,7 +48,7 @@ def exact_versions(answer: T, key: T) -> Iterator[tuple[T, list[n.Number]]]:
     Each comes with the decimals that were replaced.
     """
     decimals = decimals_in(answer)
-    options = [[*_sources(number, key), n.Number(number.value)] for number in decimals]
+    options = [[*_sources(decimal, key), n.Number(decimal.value)] for decimal in decimals]
     for chosen in islice(product(*options), _MOST_VERSIONS):
         numbers = dict(zip(decimals, chosen, strict=True))
         if changed := [old for old, new in numbers.items() if new != n.Number(old.value)]:
@@ -108,7 +108,7 @@ def _expanded(term: Term) -> Polynomial:
         case n.Divide(numerator, denominator):
             (monomial, number), *others = _expanded(denominator).items()
             below = frozenset({(term, -1)}) if others else frozenset((x, -k) for x, k in monomial)
-            inverse = {below: _ONE if others else n.Divide(_ONE, number)}
+            inverse: Polynomial = {below: _ONE if others else n.Divide(_ONE, number)}
             return _product(_expanded(numerator), inverse)
         case n.Power(base, n.Number(count)) if count in range(1, 13):
             return reduce(_product, [_expanded(base)] * int(count))

@@ -9,17 +9,17 @@ from derivations.checking.comparison import imaginary, rounding
 from derivations.checking.comparison.context import IllShaped, Meaning, related, with_decimals
 from derivations.checking.comparison.domains import fault_of_domain
 from derivations.checking.comparison.form import showing
-from derivations.checking.comparison.numbers import rational_value
 from derivations.checking.comparison.question import Question
 from derivations.checking.comparison.result import (
     Comparison,
     Outcome,
+    ambiguous,
     different,
     judged,
     undecided,
     unreadable,
 )
-from derivations.checking.judge import disproves, judge
+from derivations.checking.judge import disproves, holds, judge
 from derivations.checking.report import Verdict
 from derivations.notation.syntax import Kind, Syntax
 from derivations.proofs.domains import requirements
@@ -27,6 +27,7 @@ from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Function, Sign, Term
+from derivations.terms.shapes import ShapeClash
 from derivations.terms.walk import free_names, subtrees
 
 MAX_ENTRIES = 100
@@ -67,7 +68,7 @@ def _compared(question: Question, meaning: Meaning, key: Term, answer: Term) -> 
         return _with_entries(_real(meaning, key, answer), meaning, key, answer)
     try:
         return _real(meaning, imaginary.as_real(key), imaginary.as_real(answer))
-    except (imaginary.NotSplit, build.ShapeClash):
+    except (imaginary.NotSplit, ShapeClash):
         return undecided("unsupported", "this function of a complex number is not worked out")
 
 
@@ -78,14 +79,19 @@ def _real(meaning: Meaning, key: Term, answer: Term) -> Comparison:
         return rounding.as_rounded(result, _inexact(meaning, key, answer))
     if found.verdict is Verdict.REFUTED:
         return _rounded_inside(meaning, key, answer) or result
-    if found.code == "undefined" and judge(_claim(meaning, key, key)).verdict.holds:
-        if not any(isinstance(part, n.Cases) for part in subtrees(answer)):
-            return unreadable("undefined", f"it has no value: {found.message}")
+    if found.code == "undefined" and _is_to_blame(meaning, key, answer):
+        return unreadable("undefined", f"it has no value: {found.message}")
     unproved = found.conditions if found.verdict.holds else requirements(answer)
     if found.verdict is Verdict.TESTED and _jumps(answer) - _jumps(key):
         return undecided("few-samples", "it agrees at the samples, but may jump between them")
     fault = fault_of_domain(key, answer, meaning, unproved)
     return fault if fault and (found.verdict.holds or fault.counterexample) else result
+
+
+def _is_to_blame(meaning: Meaning, key: Term, answer: Term) -> bool:
+    """For there being no value. Cases that never apply are a fault of the domain instead."""
+    has_cases = any(isinstance(part, n.Cases) for part in subtrees(answer))
+    return not has_cases and judge(_claim(meaning, key, key)).verdict.holds
 
 
 def _jumps(term: Term) -> set[n.Call]:
@@ -155,10 +161,10 @@ def _with_entries(result: Comparison, meaning: Meaning, key: Term, answer: Term)
 def _is_wrong(meaning: Meaning, key: Term, answer: Term) -> bool:
     if key == answer:
         return False
-    if not rounding.decimals_in(answer) and (value := rational_value(key)) is not None:
-        if (other := rational_value(answer)) is not None:
-            return value != other
-    return not _real(meaning, key, answer).outcome.is_right
+    found = holds(_claim(meaning, key, answer))
+    if found is None and (rounded := _rounded_inside(meaning, key, answer)):
+        return not rounded.outcome.is_right
+    return found is None or not found.verdict.holds
 
 
 def _second_thoughts(
@@ -167,16 +173,12 @@ def _second_thoughts(
     """An answer is different only if it is so however the notation is taken."""
     for other in others:
         key, answer = _sides(other)
-        if not question.stranger(key, answer) and not disproves(_claim(other, key, answer)):
-            if (result := _real(other, key, answer)).outcome.is_right:
-                return ambiguous(showing(result, answer))
+        found = not question.stranger(key, answer) and holds(_claim(other, key, answer))
+        if found and found.verdict.holds:
+            return ambiguous()
     key, answer = _sides(usual)
     doubt = usual.unread or question.unexplained(key, answer, usual)
     return undecided("unread", f"it differs as read, but {doubt}") if doubt else None
-
-
-def ambiguous(other: Comparison) -> Comparison:
-    return unreadable("ambiguous", f"it could also be read as ${other.read_as}$")
 
 
 def _unless_order_matters(question: Question, key: Syntax, answer: Syntax) -> Comparison | None:

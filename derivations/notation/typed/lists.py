@@ -40,11 +40,7 @@ def rows_of(group: Piece, stands_alone: bool) -> Rows | None:
         refuse_decimal_commas(inside)
         if all(len(_cells(row, by_spaces=True)) == 1 for row in split(inside, ";") if row):
             return None
-    rows_text = [
-        line
-        for row in split(inside, ";")
-        for line in split_before(row, lambda at, row=row: _begins_a_line(row, at))  # type: ignore[misc]
-    ]
+    rows_text = [line for row in split(inside, ";") for line in _lines(row)]
     if len(rows_text) > 1:
         rows = [_cells(row, by_spaces=True) for row in rows_text]
         if len(set(map(len, rows))) > 1 and not all(map(_is_numeric, rows_text)):
@@ -62,8 +58,14 @@ def _is_numeric(pieces: Pieces) -> bool:
     return all(piece.sort in (Sort.NUMERAL, Sort.SIGN) and piece.text.isascii() for piece in pieces)
 
 
-def _begins_a_line(row: Pieces, at: int) -> bool:
-    return row[at].gap == "\n" and row[at - 1].text != "," and not is_operator(row[at - 1])
+def _lines(pieces: Pieces) -> list[list[Piece]]:
+    """A line that ends in a comma or an operator goes on."""
+
+    def begins(at: int) -> bool:
+        before = pieces[at - 1]
+        return pieces[at].gap == "\n" and before.text != "," and not is_operator(before)
+
+    return split_before(pieces, begins)
 
 
 def _cells(row: Pieces, by_spaces: bool) -> list[list[Piece]]:
@@ -121,11 +123,7 @@ def branches_of(pieces: Pieces) -> list[tuple[list[Piece], list[Piece] | None]]:
     `a if c, b if d, e otherwise`, with commas, semicolons or line breaks; and `…, else e`.
     """
     branches: list[tuple[list[Piece], list[Piece] | None]] = []
-    clauses = [
-        line
-        for part in split(pieces, ",", ";")
-        for line in split_before(part, lambda at, part=part: _begins_a_line(part, at))  # type: ignore[misc]
-    ]
+    clauses = [line for part in split(pieces, ",", ";") for line in _lines(part)]
     value: list[Piece] = []
     for clause in clauses:
         clause = clause[1:] if clause[0].text in ("and", "or") else clause

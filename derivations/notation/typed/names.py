@@ -53,8 +53,11 @@ class Names:
     def is_indexed(self, letter: str) -> bool:
         return letter in self.arrays or any(base == letter for base, _ in self.subscripts)
 
-    def shows_array(self, latex: str) -> bool:
-        """Whether a vector or a matrix stands in it, outside any norm."""
+    def is_vector(self, letter: str) -> bool:
+        return len(self.arrays.get(letter, ())) == 1
+
+    def arrays_in(self, latex: str) -> list[str]:
+        """The vectors and matrices that stand in it outside any norm, in order."""
         outside = re.sub(r"\\lVert.*?\\rVert", "", latex)
-        signs = re.findall(r"\\begin\{b|\\?[A-Za-z]+(?!_)|I", outside)
-        return any(sign in self.arrays or sign in ("I", r"\begin{b") for sign in signs)
+        signs = re.findall(r"\\begin\{b|\\?[A-Za-z]+(?![A-Za-z_])|I", outside)
+        return [sign for sign in signs if sign in self.arrays or sign in ("I", r"\begin{b")]

@@ -46,7 +46,8 @@ _PIECE = re.compile(
         (?:[eE][-+]?\d+(?![\d.^]))?)
     | (?P<WORD>(?:{_MODULE})*(?:log(?:10|2|1p)(?=\()|[A-Za-z]+))
     | (?P<METHOD>\.[A-Za-z]+)
-    | (?P<COMMAND>\\(?:begin|end)\s*\{{[A-Za-z*]*\}}|\\(?:left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\.|.)
+    | (?P<COMMAND>\\(?:begin|end)\s*\{{[A-Za-z*]*\}}
+        |\\(?:left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\.|.)
         |\\[A-Za-z]+|\\[\\{{}}|%$\#])
     | (?P<SIGN>\*\*|\.\.\.?|\.[*/^']|%\*%|[<>=!~:]=|=[<>]|<>|&&|\|\||\+-|\S)
     )""",

@@ -10,10 +10,10 @@ from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 from derivations.notation.typed.names import Names
 from derivations.notation.typed.numerals import without_thousands
 from derivations.notation.typed.pieces import pieces_of
-from derivations.notation.typed.row import SPACE
 from derivations.notation.typed.slashes import Slashes
 from derivations.notation.typed.speller import Speller
 from derivations.notation.typed.tidy import NUMBER, tidy
+from derivations.notation.typed.units import SPACE
 
 OR, AND = "∨", "∧"
 _JOINING = {"or": OR, "and": AND}

@@ -7,16 +7,17 @@ from derivations.notation import vocabulary as known
 from derivations.notation.syntax import Unreadable
 from derivations.notation.typed import calls, words
 from derivations.notation.typed.pieces import Piece, Sort, is_operator
+from derivations.notation.typed.units import Unit, matrix_product
 
 if TYPE_CHECKING:
-    from derivations.notation.typed.row import Row, Unit
+    from derivations.notation.typed.row import Row
 
 _POWERS = ("^", "**", ".^")
 _TRANSPOSES = (".T", ".'", "⊤", "⊺")
 _METHODS = {".transpose": r"^\top", ".inv": "^{-1}", ".inverse": "^{-1}"}
 
 
-def attach(row: "Row", base: "Unit", piece: Piece) -> bool:
+def attach(row: "Row", base: Unit, piece: Piece) -> bool:
     """Make the piece, and what it takes from the row, a part of `base`, if it is one."""
     script = _script(row, base, piece)
     if script is None:
@@ -27,7 +28,7 @@ def attach(row: "Row", base: "Unit", piece: Piece) -> bool:
     return True
 
 
-def _script(row: "Row", base: "Unit", piece: Piece) -> str | None:
+def _script(row: "Row", base: Unit, piece: Piece) -> str | None:
     text = piece.text
     if text == ".^" and row.sees("2"):
         row.rest.popleft()
@@ -49,15 +50,19 @@ def _script(row: "Row", base: "Unit", piece: Piece) -> str | None:
         return _method(row, base, piece)
     if piece.sort is Sort.GROUP and not piece.gap and row.speller.is_index(base.letter, piece):
         return f"_{{{row.speller.index(base.letter, piece)}}}"
-    if text == "-" and not piece.gap and row.sees("1") and base.latex[-1] == ")":
-        # Text copied from a PDF has lost its raised type.
-        if not row.rest[0].gap and not base.is_call and not row.speller.is_latex:
-            row.rest.popleft()
-            return row.speller.fork(" - 1", "^{-1}")
+    if text == "-" and not piece.gap and _may_have_been_raised(row, base):
+        row.rest.popleft()
+        return row.speller.fork(" - 1", "^{-1}")
     return None
 
 
-def _is_star(row: "Row", base: "Unit") -> bool:
+def _may_have_been_raised(row: "Row", base: Unit) -> bool:
+    """`(A + B)-1`, copied from a PDF."""
+    is_bracket = base.latex.endswith(")") and not base.is_call
+    return is_bracket and row.sees("1") and row.touches(Sort.NUMERAL) and not row.speller.is_latex
+
+
+def _is_star(row: "Row", base: Unit) -> bool:
     """`w*` is w-star where no factor follows it."""
     if not base.letter:
         return False
@@ -66,7 +71,7 @@ def _is_star(row: "Row", base: "Unit") -> bool:
     return False
 
 
-def _power(row: "Row", base: "Unit", sign: Piece) -> str:
+def _power(row: "Row", base: Unit, sign: Piece) -> str:
     if row.sees("*", "+") and (row.sees("*") or len(row.rest) == 1 or row.rest[1].gap):
         return f"^{row.rest.popleft().text}"
     is_typed = not row.sees("{") and not row.speller.is_latex
@@ -75,7 +80,7 @@ def _power(row: "Row", base: "Unit", sign: Piece) -> str:
     if is_typed and grows and row.is_before_a_letter():
         factor = row.unit(row.rest.popleft()).latex
         return row.speller.fork(f"^{{{exponent}}} {factor}", f"^{{{exponent} {factor}}}")
-    following = [piece.text for piece in list(row.rest)[:2]]
+    following = row.ahead(2)
     is_fraction = following[:1] == ["/"] and "".join(following[1:]).isdigit()
     if is_typed and is_fraction and exponent.lstrip("-").isdigit():
         row.rest.popleft()
@@ -84,7 +89,7 @@ def _power(row: "Row", base: "Unit", sign: Piece) -> str:
     return f"^{{{exponent}}}"
 
 
-def _exponent(row: "Row", base: "Unit", sign: Piece) -> str:
+def _exponent(row: "Row", base: Unit, sign: Piece) -> str:
     minus = row.rest.popleft().text if row.sees("-", "+") else ""
     piece = row.take(sign)
     if piece.text == "{" or (piece.text == "(" and piece.source[-1] == ")"):
@@ -97,19 +102,19 @@ def _exponent(row: "Row", base: "Unit", sign: Piece) -> str:
     elif is_operator(piece) and piece.text not in (*known.OPERATORS, "√"):
         raise Unreadable(f"{piece.text} is no exponent", piece.start)
     else:
-        exponent = known.LETTERS.get(piece.text) or row.unit(piece).latex
+        exponent = row.alone(piece)
     if exponent in ("'", "⊤") or (exponent == "t" and _has_no_t(row, base)):
         exponent = r"\top"
-    if exponent not in ("T", r"\top") and minus + exponent != "-1" and base.is_operand:
-        if row.sees(*_POWERS):
-            inner = type(base)(exponent)
-            attach(row, inner, row.rest.popleft())
-            exponent = inner.latex
+    # 2^3^2 is a tower, but A^-1^T is not.
+    if row.sees(*_POWERS) and base.is_operand and minus + exponent not in ("T", r"\top", "-1"):
+        inner = Unit(exponent)
+        attach(row, inner, row.rest.popleft())
+        exponent = inner.latex
     return minus + exponent
 
 
-def _has_no_t(row: "Row", base: "Unit") -> bool:
-    return row.names.shows_array(base.latex) and "t" not in row.names.letters
+def _has_no_t(row: "Row", base: Unit) -> bool:
+    return bool(row.names.arrays_in(base.latex)) and "t" not in row.names.letters
 
 
 def _begins_with_a_word(row: "Row", text: str) -> bool:
@@ -117,13 +122,13 @@ def _begins_with_a_word(row: "Row", text: str) -> bool:
     return len(first) > 1 and (first in words.GREEK or first.rpartition(".")[2] in words.CALLS)
 
 
-def _subscript(row: "Row", base: "Unit", sign: Piece) -> str:
+def _subscript(row: "Row", base: Unit, sign: Piece) -> str:
     if base.letter == r"\lambda" and (not row.rest or row.rest[0].gap or row.sees("*", "/", "+")):
         return ""  # Python keeps the word lambda for itself.
     piece = row.take(sign)
     if piece.text == "{":
         label = re.fullmatch(r"\{(?:\\(?:text|mathrm)\{)?([A-Za-z]{2,})\}+", piece.source)
-        meant = label and row.names.subscript(base.letter, label[1])
+        meant = row.names.subscript(base.letter, label[1]) if label else None
         return f"_{{{meant}}}" if label and meant and meant != label[1] else f"_{piece.source}"
     if piece.text == "(":
         return f"_{{{row.speller.spell(piece.inside)}}}"
@@ -134,10 +139,10 @@ def _subscript(row: "Row", base: "Unit", sign: Piece) -> str:
         length = len(piece.text) if is_whole or row.sees("(") else 1
         return f"_{{{row.take_first(piece, length)}}}"
     if piece.sort is not Sort.WORD:
-        return f"_{{{known.LETTERS.get(piece.text) or row.unit(piece).latex}}}"
+        return f"_{{{row.alone(piece)}}}"
     word = piece.text
-    if label := row.names.subscript(base.letter, word):
-        return f"_{{{label}}}"
+    if meant := row.names.subscript(base.letter, word):
+        return f"_{{{meant}}}"
     if word in words.ORNAMENTS:
         base.latex = words.ORNAMENTS[word].replace("#", base.latex)
         return ""
@@ -150,7 +155,7 @@ def _subscript(row: "Row", base: "Unit", sign: Piece) -> str:
     return f"_{{{word}}}"
 
 
-def _method(row: "Row", base: "Unit", piece: Piece) -> str:
+def _method(row: "Row", base: Unit, piece: Piece) -> str:
     name = piece.text
     if name == ".I":
         return "^{-1}"
@@ -158,7 +163,8 @@ def _method(row: "Row", base: "Unit", piece: Piece) -> str:
     if name == ".shape" and group.source in ("[0]", "[1]"):
         base.latex = calls.size(base.letter, int(group.source[1]), row.names, piece)
     elif name in (".dot", ".matmul") and group.text == "(":
-        base.latex = f"({row.matrix_product(base.latex, f'({row.speller.spell(group.inside)})')})"
+        factor = f"({row.speller.spell(group.inside)})"
+        base.latex = f"({matrix_product(base.latex, factor, row.speller)})"
     elif name in _METHODS and group.source == "()":
         return _METHODS[name]
     else:

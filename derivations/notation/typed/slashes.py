@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 from derivations.notation.typed.names import Names
-from derivations.notation.typed.row import SPACE
+from derivations.notation.typed.units import SPACE
 from derivations.notation.typed.words import CALLS
 from derivations.notation.vocabulary import FUNCTIONS, OPERATORS
 

@@ -9,7 +9,8 @@ from derivations.notation.syntax import Unreadable
 from derivations.notation.typed import calls, lists, numerals, words
 from derivations.notation.typed.names import Names
 from derivations.notation.typed.pieces import Piece, Pieces, Sort, has, is_list, split
-from derivations.notation.typed.row import Row, Unit
+from derivations.notation.typed.row import Row
+from derivations.notation.typed.units import Unit, multiplied
 
 _SHORT_COMMANDS = {
     *(*known.LETTERS, *known.RELATIONS, *known.SIGNS, *known.MARKS, *known.ACCENTS, *known.FACES),
@@ -61,7 +62,7 @@ class Speller:
         row = Row(self, deque(pieces), in_grid)
         while row.rest:
             row.read()
-        return row.latex()
+        return multiplied(row.units, self)
 
     def matrix(self, rows: Sequence[Sequence[Pieces]]) -> str:
         body = r" \\ ".join(" & ".join(map(self.spell, row)) for row in rows)
@@ -95,7 +96,7 @@ class Speller:
         """MATLAB's `A\\b`, in which `\\b` is no command."""
         if before is None or not before.is_operand or piece.text[0] != "\\" or self.is_latex:
             return False
-        return self._may_be_a_divisor(piece.text) and before.latex != r"\mathbb{R}"
+        return self._may_be_a_divisor(piece.text) and before.latex != words.REALS
 
     def _may_be_a_divisor(self, command: str) -> bool:
         is_product = set(command[1:]) <= self.names.letters and command not in _SHORT_COMMANDS
@@ -105,9 +106,9 @@ class Speller:
         letters = self.names.letters
         if word == "I" and "i" in letters and "I" not in letters and not self.names.arrays:
             return "i"
-        if word in ("R", "Pi") and words.GREEK.get(word, word) not in letters:
-            if not self.names.is_open:
-                return {"R": r"\mathbb{R}", "Pi": r"\pi"}[word]
+        is_free = words.GREEK.get(word, word) not in letters and not self.names.is_open
+        if word in ("R", "Pi") and is_free:
+            return words.REALS if word == "R" else r"\pi"
         if word == "Id":
             return self.fork("I", "I d")
         return words.letter_of(word, self.names)

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from derivations.notation import vocabulary as known
 from derivations.notation.syntax import Unreadable
-from derivations.notation.typed.words import CALLS, GREEK, KEYWORDS
+from derivations.notation.typed.phrases import without_phrases
+from derivations.notation.typed.words import CALLS, KEYWORDS
 
 MAX_LENGTH = 4000
 
@@ -18,8 +19,20 @@ _ALIKE = str.maketrans(
         **dict.fromkeys("⁄∕÷", "/"),
         **dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\u2063\ufeff\u00ad\r", ""),
         **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEZHIKMNOPTYX", strict=True)),
-        "ˆ": "^", "∣": "|", "。": ".", "、": ",", "•": "·", "∆": "Δ", "∧": " and ", "∨": " or ",
-        "≦": "≤", "≧": "≥", "≅": "≈", "ᐟ": "⁄", "或": " or ", "且": " and ",
+        "ˆ": "^",
+        "∣": "|",
+        "。": ".",
+        "、": ",",
+        "•": "·",
+        "∆": "Δ",
+        "∧": " and ",
+        "∨": " or ",
+        "≦": "≤",
+        "≧": "≥",
+        "≅": "≈",
+        "ᐟ": "⁄",
+        "或": " or ",
+        "且": " and ",
     }
 )
 _ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde", "\u20d7": r"\vec"}
@@ -27,48 +40,11 @@ _TEXT = re.compile(
     r"(?<![_^])(?<![_^]\{)\\(?:text(?:rm|it|bf|tt|normal)?|mbox|mathrm|operatorname)\s*\{([^{}]*)\}"
 )
 _DELIMITERS = re.compile(
-    r"(?<!\\)\$|```[a-z]*\n|`|(?<!\\)\\[\[\]]|\\(?:begin|end)\{(?:equation|align|gather)(?:ed|\*)?\}"
+    r"(?<!\\)\$|```[a-z]*\n|`|(?<!\\)\\[\[\]]"
+    r"|\\(?:begin|end)\{(?:equation|align|gather)(?:ed|\*)?\}"
 )
 _SIZES = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*(?=[()\[\]])|\\displaystyle|\\limits")
-_LEAD = re.compile(
-    r"(?:(?:so|thus|hence|therefore|then|finally|\\therefore|∴)[ ,]+)?"
-    r"(?:(?![^:=]*?\b(?:not|never|no|wrong|or)\b)(?:[A-Za-z]{2,} |I ){0,6}?"
-    r"(?:[A-Za-z]{3,} ?:(?!=)|(?<=[a-z]{2} )(?:is|are|equals)\b:?|(?<=[A-Za-z] )(?:get|got)\b:?))?",
-    re.IGNORECASE,
-)
-_LONG_NAME = re.compile(r"([A-Za-z][a-z]{2,}(?: [A-Za-z][a-z]+)+) ?(?=[=≈])")
 NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+|/\d+)?")
-_PHRASES = {
-    re.compile(pattern, re.IGNORECASE): meaning
-    for pattern, meaning in {
-        r"\b(?:all|any|every) reals?(?: numbers?)?\b": r"\\mathbb{R}",
-        r"\bno (?:real )?(?:solutions?|roots?)\b|\b(?:the )?empty set\b|^\\?\{\s*\\?\}$": "∅",
-        r"\b(?:approx(?:imately|\.)?|about|roughly)(?<!\\approx)(?= )": "≈",
-        r"\bplus or minus\b|\+/-": "±",
-        r"\bsuch that\b": ":",
-        r"\b(?:o\.w\.|o/w|elsewhere)": "otherwise",
-        r"(?<=\d) ?x ?(?=10 ?(?:\^|\*\*))": "×",
-        r"^sum from (\w) ?= ?(\S+) to (\S+) of ": r"\\sum_{\1=\2}^{\3} ",
-        r"(^|[-+=*(] ?)<([^<>=]+,[^<>=]+)>": r"\1⟨\2⟩",
-        r"^\](?=[^\[\]]+[\[\]]$)": "(",
-        r"^([\[(][^\[\]]+,[^\[\]]+)\[$": r"\1)",
-        r" \((≈[^()]+)\)$": r" \1",
-        r",? \(?(?:rounded |correct )?(?:to )?\d+ ?(?:s\.? ?f|d\.? ?p|sig[a-z.]* ?(?:fig|dig)[a-z]*|decimals?"
-        r"(?: places?)?)\.?\)?$": "",
-        r"\bnp\.(?:float|int)\d\d": "",
-        r"(?<=\\\\)\[[\d.]+ ?[a-z]{2}\]": "",
-        r"(?<=\d\.)\((\d+)\)": r"\\overline{\1}",
-        r"\^\{(\d+)\}/_\{(\d+)\}": r"\\frac{\1}{\2}",
-        r"\bif ([^;]+?),? then ([^;,]+?)(?=,? else\b|[;,\n]|$)": r"\2 if \1",
-        r"(?<![\w\\])([d∂])((?:[^\W\d]\w*(?:\(\w+\))?)?) ?/ ?\1(\\?[^\W\d]\w*)": (
-            r"\\frac{\1 \2}{\1 \3}"
-        ),
-        r"= ?≈": "≈",
-        r"^(?:(?:for|when|whenever|(?:only )?if|iff) )?(?:(?:all|any|every) )?(?!.* if )": "",
-        r"^(\d+) ?: ?(\d+)$": r"\1/\2",
-        r"\\\$": "",
-    }.items()
-}
 
 
 def tidy(text: str) -> str:
@@ -81,13 +57,7 @@ def tidy(text: str) -> str:
     text = re.sub(r"[^\S\n]+", " ", text).strip()
     text = re.sub(r"^\*\*(.*)\*\*(?=\.?$)", r"\1", text)
     text = re.sub(r"(?:(?<![.\\])(?<!\\right)\.|(?<!\\)[;,])$", "", text).strip()
-    if lead := _LEAD.match(text):
-        text = text[lead.end() :].strip()
-    for phrase, meaning in _PHRASES.items():
-        text = phrase.sub(meaning, text)
-    if (named := _LONG_NAME.match(text)) and not {*named[1].split()} & {*CALLS, *GREEK, *KEYWORDS}:
-        text = "answer " + text[named.end() :]
-    return _with_brackets(text)
+    return _with_brackets(without_phrases(text))
 
 
 def _with_brackets(text: str) -> str:

@@ -13,11 +13,12 @@ def _each(table: dict[str, str]) -> dict[str, tuple[str, ...]]:
 
 
 _AS_IN_LATEX = "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp ln det"
+_AS_OPERATORS = "erf rank relu sigmoid softmax logit"
 CALLS = _each(
     {
         **{word: rf"\{word}(#1)" for word in _AS_IN_LATEX.split()},
         **{f"a{word}": rf"\arc{word}(#1)" for word in ("sin", "cos", "tan")},
-        **{w: rf"\operatorname{{{w}}}(#1)" for w in ["erf", "rank", "relu", "sigmoid", "softmax", "logit"]},
+        **{w: rf"\operatorname{{{w}}}(#1)" for w in _AS_OPERATORS.split()},
         "log": r"\log(#1);\log_{#2}(#1)",
         "log2": r"\log_{2}(#1)",
         "log10": r"\log_{10}(#1)",
@@ -64,8 +65,11 @@ WITHOUT_BRACKETS = {
     **{word: rf"\operatorname{{{word}}}" for word in ("argmin", "argmax", "Var", "Cov", "diag")},
     **dict.fromkeys(("grad", "nabla"), r"\nabla"),
     **dict.fromkeys(("inf", "Inf", "infty", "infinity", "Infinity", "oo"), r"\infty"),
-    "lim": r"\lim", "int": r"\int", "sqrt": r"\sqrt",
+    "lim": r"\lim",
+    "int": r"\int",
+    "sqrt": r"\sqrt",
 }
+REALS = r"\mathbb{R}"
 CONDITIONS = ("if", "when", "for", "where", "provided")
 OTHERWISE = ("otherwise", "else")
 SPOKEN_SIGNS = {
@@ -81,7 +85,8 @@ ORNAMENTS = {"star": "#^*", "hat": r"\hat{#}", "bar": r"\bar{#}", "tilde": r"\ti
 GREEK = {
     **{spelling[1:]: sign for spelling, sign in known.LETTERS.items() if spelling[0] == "\\"},
     **dict.fromkeys(("lam", "lamb", "lambd", "lamda", "lmbda", "lmda", "lambdaa"), r"\lambda"),
-    "eps": r"\epsilon", "PI": r"\pi",
+    "eps": r"\epsilon",
+    "PI": r"\pi",
 }
 _LONGEST_FIRST = re.compile(
     "|".join([*sorted({*GREEK, *CALLS, *WITHOUT_BRACKETS}, key=lambda w: (-len(w), w)), "."])
@@ -98,6 +103,12 @@ def letter_of(word: str, names: Names) -> str | None:
     if word in names.letters and word.lower() not in CALLS:
         return rf"\mathrm{{{word}}}"
     return None
+
+
+def is_known_product(word: str, names: Names) -> bool:
+    parts = taken_apart(word, names) or [word]
+    are_known = all(GREEK.get(part, part) in names.letters for part in parts)
+    return are_known or (names.is_open and len(parts) > 1)
 
 
 def taken_apart(word: str, names: Names) -> list[str] | None:

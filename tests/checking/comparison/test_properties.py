@@ -64,14 +64,17 @@ def test_an_interval_is_its_inequality_and_no_other(first, second):
     assert result.outcome == ("equal" if first == second else "different")
 
 
-FRAGMENTS = ["x", "A", "1", "0.5", "(", ")", "[", "]", "{", "}", ",", ";", "^", "_", "*", "/", "\\", "'", "|", "=", "<", "±", "@", ".", ".T", "√", "²", "if", "else", "or", "sum", "inv", "i", "&", "-", "...", "\\frac", "\\{", "\\}", "\\cup", "\\in", "\\begin{cases}", "\\end{cases}", "\\text"]
+FRAGMENTS = (
+    "x A 1 0.5 ( ) [ ] { } , ; ^ _ * / \\ ' | = < ± @ . .T √ ² if else or sum inv i & - ... "
+    r"\frac \{ \} \cup \in \begin{cases} \end{cases} \text"
+)
 KEYS = [
     Key(key, r"Let $x>0$, $A\in\mathbb{R}^{2\times2}$.") for key in ("x/7", "x>7", "±7", "(7,8)")
 ]
 
 
 @settings(QUICK, max_examples=400)
-@given(st.lists(st.sampled_from([*FRAGMENTS, " "]), max_size=9).map("".join))
+@given(st.lists(st.sampled_from([*FRAGMENTS.split(), " "]), max_size=9).map("".join))
 def test_a_jumble_is_neither_accepted_nor_a_crash(text):
     for key in KEYS:
         result = key.compare(text)
