@@ -116,7 +116,12 @@ class Failure:
         """Whether it looks like an identity or a step, and not like a condition."""
         question, reading = self.question, self.reading
         excused = Tone.UNSOUND in question.tones or self.is_loose
-        if excused or self.says_not_always or question.role is Role.MENTION or question.link.sign == r"\approx":
+        if (
+            excused
+            or self.says_not_always
+            or question.role is Role.MENTION
+            or question.link.sign == r"\approx"
+        ):
             return False
         if reading.premised:
             same_symbols = len(reading.free ^ reading.premised) <= 1 < len(reading.free)
@@ -181,9 +186,9 @@ class Failure:
 
     def _step(self) -> bool:
         question, reading = self.question, self.reading
-        if any(line.standing is not Standing.FIRM for line in question.home.premises):
-            if not (self.is_rewritten and reading.free == reading.premised):
-                return False
+        is_old = any(line.standing is not Standing.FIRM for line in question.home.premises)
+        if is_old and not (self.is_rewritten and reading.free == reading.premised):
+            return False
         if (reading.free - reading.premised) & self.undeclared:
             return False
         if not (self.follows_at_once or self.is_rewritten) and self._may_be_posed():

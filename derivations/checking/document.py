@@ -39,7 +39,7 @@ def _report(document: Document, path: str | None, trusted: bool = True) -> Repor
         Remark(
             *note.span.source.position(note.span.start),
             note.message,
-            note.span.source.path and str(note.span.source.path),
+            str(note.span.source.path) if note.span.source.path else None,
             note.span.source.cell,
         )
         for note in document.notes

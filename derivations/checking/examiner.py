@@ -1,5 +1,6 @@
 """From a question about one relation of a document to its verdict."""
 
+import logging
 from dataclasses import replace
 from itertools import islice
 
@@ -8,6 +9,7 @@ from derivations.checking.judge import holds, judge
 from derivations.checking.judgement import Judgement
 from derivations.checking.repairs import Repair, repair
 from derivations.checking.report import CheckedClaim, Edit, Verdict
+from derivations.limits.budget import LimitExceeded
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
 from derivations.meaning.interpret import Fault, Goal, Reading, readings
@@ -17,11 +19,11 @@ from derivations.meaning.roles import Answer, Question, Role, defined_name
 from derivations.meaning.scope import Fact
 from derivations.meaning.session import Setting
 from derivations.notation.syntax import Syntax
-
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Relation
 from derivations.terms.walk import free_names
 
+_log = logging.getLogger(__name__)
 _READINGS_ELSEWHERE = 3
 _GIVEN = {
     Mood.WITHHELD: ("mentioned", "it is asked, denied or set as a goal, and is not assumed"),
@@ -31,6 +33,19 @@ _GIVEN = {
 
 
 def examine(question: Question) -> tuple[CheckedClaim, Answer]:
+    """Never raises: one relation that we cannot handle must not cost the rest of the document."""
+    try:
+        return _examine(question)
+    except (RecursionError, LimitExceeded) as excess:
+        code, message = "too-large", "it is nested too deeply"
+        message = str(excess) if isinstance(excess, LimitExceeded) else message
+    except Exception as error:
+        _log.debug("reading a relation failed", exc_info=True)
+        code, message = "internal-error", f"reading it raised {type(error).__name__}: our bug"
+    return _claim(question.link, Verdict.UNCHECKED, code, message), Answer()
+
+
+def _examine(question: Question) -> tuple[CheckedClaim, Answer]:
     link = question.link
     if fault := link.fault:
         line, column = link.span.source.position(
@@ -102,7 +117,9 @@ def _suspected(question: Question, reading: Reading, judgement: Judgement) -> Ch
     if judgement.code in ("unsampled", "undefined"):
         bare = replace(question, home=replace(question.home, bare=True), doubt=judgement.message)
         first = next(readings(bare.scope, bare.home, bare.goal))
-        if isinstance(first, Reading) and not ((plain := holds(first.claim)) and plain.verdict.holds):
+        if isinstance(first, Reading) and not (
+            (plain := holds(first.claim)) and plain.verdict.holds
+        ):
             failure = Failure(bare, first)
             if failure.is_worth_mending and failure.repair:
                 return _doubted(question.link, judgement.code, judgement.message, failure.repair)
@@ -185,9 +202,9 @@ def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer
         return replace(
             claim,
             counterexample=judgement.counterexample,
-            fix=failure.repair and failure.repair.fix,
+            fix=failure.repair.fix if failure.repair else None,
             edit=_edit(link, failure.repair),
-            missing_hypothesis=hypothesis and latex(hypothesis),
+            missing_hypothesis=latex(hypothesis) if hypothesis else None,
         ), Answer(refuted=refuted)
     closed = (
         not reading.free and question.role is not Role.MENTION and question.role is not Role.NAMING
@@ -262,7 +279,7 @@ def _claim(link: Link, verdict: Verdict, code: str, message: str) -> CheckedClai
         code,
         message,
         latex=link.latex,
-        path=source.path and str(source.path),
+        path=str(source.path) if source.path else None,
         cell=source.cell,
         source_line=source.line(line),
     )

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from derivations.meaning import numerals
+from derivations.meaning.brackets import INNER_PRODUCT
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import ORDER_SIGNS, Declarer
-from derivations.meaning.elaborate import INNER_PRODUCT, SIGNS, has_plus_minus
 from derivations.meaning.links import Link
 from derivations.meaning.names import Name, listed_names, mentions, name_of
 from derivations.meaning.roles import Answer, Question, Role, defined_name
 from derivations.meaning.scope import Array, Binding, Declaration, Extent, Fact, Standing
+from derivations.meaning.statements import SIGNS, has_plus_minus
 from derivations.meaning.usage import is_transposed
 from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import build
@@ -82,9 +83,9 @@ class Absorber(Declarer):
         form = link.sides[1]
         if answer.rounded_from:
             binding.printed = form
-        elif link.sign == "=" and (binding.restated or not answer.holds or answer.setting.premises):
-            if not self.scope.leads_to(form, binding.name):
-                binding.restated = form
+        elif binding.restated or not answer.holds or answer.setting.premises:
+            usable = link.sign == "=" and not self.scope.leads_to(form, binding.name)
+            binding.restated = form if usable else binding.restated
 
     def _line(self, asked: Question, answer: Answer, thread: object) -> Fact | None:
         link = asked.link
@@ -98,7 +99,8 @@ class Absorber(Declarer):
         elif answer.refuted and asked.role not in (Role.STEP, Role.OPTIMUM):
             return None
         else:
-            life = self.life(link.mood if link.mood is Mood.LOCAL else Mood.SUPPOSED)
+            passing = link.mood in (Mood.LOCAL, Mood.DEFINING)
+            life = self.life(link.mood if passing else Mood.SUPPOSED)
             assumed = link.mood in (Mood.SUPPOSED, Mood.LOCAL) and asked.role is not Role.IDENTITY
             fact = Fact(link.tree, thread or object(), answer.holds, assumed, **life)
             used = filter(None, map(self.scope.binding, mentions(link.tree))) if assumed else ()

@@ -90,7 +90,7 @@ def with_reach(summands: list[Syntax]) -> list[Syntax]:
             if not reached or not own:
                 continue
             last = reached[0] if operator.core.text == r"\int" else reached[-1]
-            inside, tail = summands[at + 1 : last + 1], ()
+            inside, tail = summands[at + 1 : last + 1], tuple[Syntax, ...]()
             if operator.core.text == r"\int":
                 ending = _unsigned(inside[-1]).factors
                 cut = _differential_at(ending) or len(ending)
@@ -181,7 +181,9 @@ def _picked(below: Syntax) -> tuple[Name, Syntax] | None:
 def _skipping(s: Session, below: Syntax) -> Syntax | None:
     """`k \\ne j` as an Iverson bracket."""
     skips = below.kind is Kind.RELATION and len(below.parts) == 3 and below.parts[1].text == r"\ne"
-    return joined(Kind.FENCE, [below], "⟦⟧") if skips and below.parts[0].text not in s.locals else None
+    return (
+        joined(Kind.FENCE, [below], "⟦⟧") if skips and below.parts[0].text not in s.locals else None
+    )
 
 
 def _over_a_set(s: Session, name: Name, among: Syntax | None, body: Syntax) -> Term:

@@ -162,6 +162,8 @@ class _Clause:
     cue: Cue | None = None
     outer: "_Clause | None" = None
     relations: int = 0
+    formula: Formula | None = None
+    """Where its last relation stood."""
     interrupted: bool = False
     """A comma follows its cue at once, as in "if, for all x, …"."""
 
@@ -241,7 +243,8 @@ def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> boo
     joined = listed and bool(words.strip(" ,，§"))
     if clause.cue is Cue.SOLVE:
         return bool(clause.relations) and not listed
-    if clause.relations and (not listed or not (words.strip() or phrase.new_row)):
+    next_row = phrase.new_row and clause.formula is phrase.formula
+    if clause.relations and (not listed or not (words.strip(" §") or next_row)):
         return True
     punctuated = re.search(r"[,;:，；：]", re.sub(r"§\s*,\s*(?=§|and)", "", words))
     if not punctuated or (joined and _looks_supposed(phrase)) or phrase.new_row:
@@ -275,5 +278,5 @@ def _set_moods(stream: Stream) -> None:
             phrase.trailing = main is not None
         else:
             main = phrase
-        clause.relations += 1
+        clause.relations, clause.formula = clause.relations + 1, phrase.formula
         words = ""

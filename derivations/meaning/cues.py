@@ -156,8 +156,12 @@ CUES = re.compile(
 )
 TONES = {tone: re.compile(_pattern(tone)) for tone in Tone if tone in _ENGLISH}
 AND = re.compile(rf"(?:[\s,，、§]|{spoken('and|or|also', '和|且|与|及|或')})*")
-CONCLUDES = re.compile(spoken("then|so|hence|thus|therefore|consequently", "则|那么|所以|因此|于是|故"))
+CONCLUDES = re.compile(
+    spoken("then|so|hence|thus|therefore|consequently", "则|那么|所以|因此|于是|故")
+)
 QUANTITY_FOLLOWS = re.compile(spoken("exceeds?|than|below|above|beyond|reach") + " $")
-RELATIVE = re.compile(spoken(r"(?:that|which|who) (?:[^\s,]+ ){0,3}(?:is|are|was|do|does|can)") + " $")
+RELATIVE = re.compile(
+    spoken(r"(?:that|which|who) (?:[^\s,]+ ){0,3}(?:is|are|was|do|does|can)") + " $"
+)
 OR = re.compile(rf"[\s,，]*(?:{spoken('or', '或者?')})\s*")
 NEW_CLAUSE = re.compile(rf"[;；:：]|{spoken('and|but|while|whereas', '但|而')}")

@@ -1,4 +1,4 @@
-"""Derivatives in every notation: `\\frac{d}{dx}`, `\\frac{\\partial f}{\\partial w}`, `\\nabla`, `f'`."""
+"""Derivatives in every notation: d/dx, ∂f/∂w, ∇ and f′."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -143,7 +143,9 @@ def _guessed_variable(s: Session, operand: Syntax) -> Syntax:
 
 
 def _is_value_of(tree: Syntax, function: Name) -> bool:
-    return len(tree.factors) == 2 and name_of(tree.parts[0]) == function and tree.parts[1].text == "()"
+    return (
+        len(tree.factors) == 2 and name_of(tree.parts[0]) == function and tree.parts[1].text == "()"
+    )
 
 
 def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...]) -> Term:
@@ -181,10 +183,10 @@ def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...
     jacobian = (
         isinstance(result, Derivative) and ONE not in result.shape and result.body.shape.is_vector
     )
-    if (operator.has_layout or (jacobian and len(variables) == 1)) and not result.shape.is_scalar:
-        # Both layouts are in use, but a derivative in a matrix nearly always has that shape.
-        if jacobian or result.shape.is_vector:
-            return s.choose("layout of derivatives", result, Transpose(result))
+    # Both layouts are in use, but a derivative in a matrix nearly always has that shape.
+    has_layout = operator.has_layout or (jacobian and len(variables) == 1)
+    if has_layout and (jacobian or result.shape.is_vector):
+        return s.choose("layout of derivatives", result, Transpose(result))
     return result
 
 

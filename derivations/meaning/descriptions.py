@@ -138,11 +138,14 @@ def _predicate(gaps: list[str], phrases: list[Phrase]) -> tuple[str, list[Phrase
             return ("", []) if end["criterion"] else (text + gap[: end.start()], mentioned)
         text += gap
         attached = laws.PARAMETER.search(text + "§") or any(
-            pattern.search(gap + "§") for pattern in (laws.MOMENT, attributes.LINES, laws.INDEPENDENT)
+            pattern.search(gap + "§")
+            for pattern in (laws.MOMENT, attributes.LINES, laws.INDEPENDENT)
         )
         if phrase is None:
             break
-        new_subject = phrase.chain.signs or re.search(r"(?:,|\band)\s*$", gap) or _COPULA.match(after)
+        new_subject = (
+            phrase.chain.signs or re.search(r"(?:,|\band)\s*$", gap) or _COPULA.match(after)
+        )
         if new_subject and not attached:
             break
         text += "§"
@@ -190,7 +193,10 @@ def _read(
     told.array = told.array or (arrays[0] if arrays and not told.function else None)
     told.sizes = next((sizes for phrase in mentioned if (sizes := _shape(phrase.tree))), ())
     if told.sizes:
-        told.understood, told.array = True, Array.VECTOR if told.sizes[1] == sets.ONE else Array.MATRIX
+        told.understood, told.array = (
+            True,
+            Array.VECTOR if told.sizes[1] == sets.ONE else Array.MATRIX,
+        )
     told.facts = tuple(facts)
     unread = attributes.FILLER.sub(" ", own).replace("§", " " if random or told.sizes else "§")
     unread = " ".join(unread.replace(",", " ").split()).strip(".-")

@@ -40,13 +40,12 @@ def _range(before: list[Syntax], last: Syntax) -> tuple[Syntax, Syntax, Syntax]:
     if len(before) > 1 and _generalised(before[-2], before[-1], earlier) == pattern:
         if earlier != {(Syntax(Kind.NUMERAL, str(int(low.text) - 1)), low)}:
             raise _UNCLEAR
-    elif pattern == _INDEX or not any(
-        node.kind in (Kind.SUB, Kind.SUP) and _INDEX in node.parts[1].walk()
-        for node in pattern.walk()
-    ):
-        # Nothing shows the step: 1 + … + (2n - 1) may well go by twos.
-        if low.text != "1" or high.kind not in (Kind.LETTER, Kind.NUMERAL):
-            raise _UNCLEAR
+        return pattern, low, high
+    scripts = (node.parts[1] for node in pattern.walk() if node.kind in (Kind.SUB, Kind.SUP))
+    is_a_script = any(_INDEX in script.walk() for script in scripts)
+    # Nothing else shows the step: 1 + … + (2n - 1) may well go by twos.
+    if not is_a_script and (low.text != "1" or high.kind not in (Kind.LETTER, Kind.NUMERAL)):
+        raise _UNCLEAR
     return pattern, low, high
 
 

@@ -1,13 +1,19 @@
-"""A run of factors: what each operator or function in it reaches, and the product of the results."""
+"""A run of factors: what each operator or function in it reaches, and the product of it all."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from derivations.meaning import binders, derivatives, functions, laws, opaque, symbols
+from derivations.meaning import applications, binders, derivatives, functions, opaque, symbols
 from derivations.meaning.dots import without_dots
-from derivations.meaning.names import Name, density, head_of, is_bracket, mentions, name_of, unbracketed
+from derivations.meaning.names import (
+    Name,
+    head_of,
+    is_bracket,
+    mentions,
+    name_of,
+    unbracketed,
+)
 from derivations.meaning.scope import Binding, Standing
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax, joined
@@ -17,9 +23,6 @@ from derivations.terms.shapes import ONE
 
 _TIMES = (r"\cdot", r"\times", "*")
 _INFIX = (*_TIMES, "/", r"\div", r"\odot", r"\circ", r"\otimes", r"\mod", r"\bmod")
-_FUNCTION_LETTERS = frozenset(
-    [*"fghpqFGJLPRE", r"\ell", r"\phi", r"\Phi", r"\psi", r"\sigma", r"\Omega", r"\Gamma", r"\rho"]
-)
 Factors = tuple[Syntax, ...]
 
 
@@ -120,7 +123,10 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
         return _derivative(s, operator, rest)
     if word := functions.known_function(s, head, following):
         return _function(s, word, head, rest)
-    if following is not None and (applied := _application(s, head, following)) is not None:
+    if (
+        following is not None
+        and (applied := applications.application(s, head, following)) is not None
+    ):
         return applied, 2
     if head.kind is Kind.NUMERAL and following is not None:
         if following.core.kind is Kind.NUMERAL and following.core.face is Face.PLAIN:
@@ -177,24 +183,19 @@ def _derivative(s: Session, operator: derivatives.Differential, rest: Factors) -
         else _until(rest, lambda f: f.is_mark(*_TIMES))
     )
     applied = len(rest) > 1 and name_of(rest[0]) and is_bracket(rest[1].scripts[0])
-    if applied and _is_function(s, rest[0], rest[1].scripts[0]):
+    if applied and applications.is_function(s, rest[0], rest[1].scripts[0]):
         if rest[1].kind is Kind.SUP and not operator.variables:
             inside = derivatives.differentiate(s, operator, (rest[0], rest[1].parts[0]))
             return s.raised(inside, rest[1].parts[1]), 3
         reaches = [2, len(far), len(rest)]
     elif is_bracket(rest[0]) or (
-        not operator.variables and not operator.has_layout and _is_defined(s, rest[0])
+        not operator.variables and not operator.has_layout and applications.is_defined(s, rest[0])
     ):
         reaches = [len(far), 1, len(rest)] if operator.variables else [1, len(far)]
     else:
         reaches = [len(far), len(rest)]
     reach = s.choose(f"reach of the derivative at {rest[0].start}", *dict.fromkeys(reaches))
     return derivatives.differentiate(s, operator, rest[:reach]), reach + 1
-
-
-def _is_defined(s: Session, tree: Syntax) -> bool:
-    binding = (name := s.name(tree)) and symbols.binding_of(s, symbols.in_its_typeface(s, name))
-    return bool(binding and binding.parameters)
 
 
 def _function(s: Session, word: str, head: Syntax, rest: Factors) -> tuple[Term, int]:
@@ -215,7 +216,6 @@ def _function(s: Session, word: str, head: Syntax, rest: Factors) -> tuple[Term,
     if listed and power is not None and word in ("ln", "log", "det"):
         listed = s.choose(f"{word} before a power", False, True)
     if listed:
-
         arguments, taken = [s.term(item) for item in base.parts[0].items], 1
     else:
         power, (argument, taken) = None, _bare_argument(s, word, rest)
@@ -244,84 +244,3 @@ def _bare_argument(s: Session, word: str, rest: Factors) -> tuple[Term, int]:
         reaches.append(len(rest))
     reach = s.choose(f"reach of {word} at {rest[0].start}", *dict.fromkeys(reaches))
     return (first if reach == 1 else product(s, rest[:reach])), reach
-
-
-def _is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
-    if (
-        (name := s.name(head)) is None
-        or not is_bracket(bracket)
-        or bracket.parts[0].kind is Kind.GRID
-    ):
-        return False
-    name = symbols.in_its_typeface(s, name)
-    declared, binding = s.scope.declaration(name), symbols.binding_of(s, name)
-    if name.single.key in s.locals:
-        return False
-    if name.letter in ("p", "P") and bracket.parts[0].kind is Kind.LIST:
-        return True
-    if binding:
-        return bool(binding.parameters)
-    if declared and (declared.function or declared.special or declared.array):
-        return declared.function or declared.special is not None
-    inside = bracket.parts[0]
-    if opaque.is_no_term(inside) and name.letter in ("P", "p"):
-        return True
-    if bracket.text != "()":
-        return False
-    if name in s.survey.operands or name.letter == "I" or name.key in (r"\pi", "e", "i"):
-        return inside.kind is Kind.LIST and name.letter in _FUNCTION_LETTERS
-    if inside.kind is Kind.LIST or name_of(inside) or inside.kind is Kind.NUMERAL:
-        return True
-    worded = len(name.letter.lstrip("\\")) > 1 and name.letter.isalpha()
-    if name.letter in _FUNCTION_LETTERS or name.face is Face.SCRIPT or worded:
-        return True
-    if not (declared and declared.free) and not name.indices and name not in s.survey.indices:
-        s.doubts.append(f"{name.stem} may be a function")
-    return False
-
-
-def _application(s: Session, head: Syntax, following: Syntax) -> Term | None:
-    bracket, below, power = following.scripts
-    order, own_power = 0, None
-    if below is not None or not is_bracket(bracket):
-        return None
-    plain = head
-    while plain.kind is Kind.POSTFIX and plain.text == "'":
-        plain, order = plain.parts[0], order + 1
-    if plain.kind is Kind.SUP and _is_function(s, plain.parts[0], bracket):
-        script = plain.parts[1]
-        if is_bracket(script) and script.parts[0].text.isdigit() and _is_defined(s, plain.parts[0]):
-            plain, order = plain.parts[0], int(script.parts[0].text)
-        elif script.text.isdigit():
-            plain, own_power = plain.parts
-        elif script.kind is Kind.SIGNED:
-            return opaque.inverse(s, plain, bracket.parts[0])
-        elif is_bracket(script) and not _is_defined(s, plain):
-            return opaque.atom(s, joined(Kind.FACTORS, [head, following]))
-    if not _is_function(s, plain, bracket) or (name := s.name(plain)) is None:
-        return None
-    inside = bracket.parts[0]
-    if opaque.is_no_term(inside):
-        term = opaque.atom(s, joined(Kind.FACTORS, [head, bracket]))
-        return term if power is None else s.raised(term, power)
-    if (undone := opaque.undone(s, name, inside)) and not (order or own_power or power):
-        return undone
-    if not _is_defined(s, plain) and (formula := laws.density_of(plain, inside)):
-        return s.term(formula) if power is None else s.raised(s.term(formula), power)
-    if inside.kind is Kind.LIST:
-        name = density(name, inside)
-        if "|" in inside.text and not symbols.binding_of(s, name):
-            name = replace(name, label=f"{name.label}|{inside.text.index('|')}")
-    elif name.key in ("p", "P") and not name.indices and (variable := name_of(inside)):
-        binding = symbols.binding_of(s, name)
-        if not binding or [p.stem for p in binding.parameters] != [variable.stem]:
-            name = replace(name, label=variable.letter)
-    arguments = [s.term(item) for item in inside.items]
-    term = (
-        derivatives.of_function(s, name, arguments, order)
-        if order
-        else symbols.apply(s, name, arguments)
-    )
-    for script in (own_power, power):
-        term = term if script is None else s.raised(term, script)
-    return term

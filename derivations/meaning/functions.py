@@ -13,8 +13,8 @@ from derivations.terms import build
 from derivations.terms.nodes import Expectation, Filled, Function, Negate, Term
 
 _ONE = build.number(1)
-_PLAIN = {
-    **{function.value: function for function in Function if function.value in FUNCTIONS},
+_PLAIN: dict[str, Function] = {
+    **{str(function): function for function in Function if function.value in FUNCTIONS},
     "log": Function.LOG,
     "lg": Function.LOG,
     "sgn": Function.SIGN,

@@ -5,9 +5,9 @@ import re
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Phrase
 from derivations.meaning.names import name_of, with_symbols
-from derivations.notation.parser import parse
 from derivations.meaning.scope import Content, Drawn, Unrelated
 from derivations.meaning.sets import ONE, ZERO
+from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.nodes import Law
 
@@ -42,7 +42,16 @@ _ZERO_MEAN = words("(?:zero[- ]mean|mean (?:zero|0))", "均值为[0零]")
 _UNIT_VARIANCE = words("unit variance|variance one")
 MOMENT = re.compile(r"(mean|variance|covariance(?: matrix)?|均值|方差) ?(?:of |为)?(§|\d+)")
 PARAMETER = re.compile(r"(?:parameters?|rate|probability) (?:§ and )?§$")
-WORDS = (*_NAMED, RANDOM, INDEPENDENT, _STANDARD_NORMAL, _ZERO_MEAN, _UNIT_VARIANCE, _NORMAL, MOMENT)
+WORDS = (
+    *_NAMED,
+    RANDOM,
+    INDEPENDENT,
+    _STANDARD_NORMAL,
+    _ZERO_MEAN,
+    _UNIT_VARIANCE,
+    _NORMAL,
+    MOMENT,
+)
 """All that `stated` reads."""
 
 
@@ -64,7 +73,9 @@ def drawn_from(subject: Syntax, law: Syntax, independent_parts: bool) -> Drawn |
 
 def density_of(law: Syntax, arguments: Syntax) -> Syntax | None:
     """The formula for `\\mathcal{N}(x \\mid \\mu, \\Sigma)`, of a scalar or a vector."""
-    is_normal = law.kind in (Kind.LETTER, Kind.WORD) and _SYMBOLS.get(law.text.lower()) is Law.NORMAL
+    is_normal = (
+        law.kind in (Kind.LETTER, Kind.WORD) and _SYMBOLS.get(law.text.lower()) is Law.NORMAL
+    )
     if not is_normal or arguments.kind is not Kind.LIST or arguments.text not in ("|,", ";,"):
         return None
     return with_symbols(_NORMAL_DENSITY, dict(zip("xmS", arguments.parts, strict=True)))

@@ -190,7 +190,7 @@ class Linker:
             self.dangling = signs.pop()[0]
         if not signs and same_formula and self.last and not self.dangling:
             return []
-        links = []
+        links: list[Link] = []
         labels = tuple(label.lower() for label in (*formula.labels, *_LABEL.findall(formula.text)))
         for (left, right), (sign, start) in zip(pairwise(places), signs, strict=True):
             span = formula.span(start, max(right.side.end, start + 1))

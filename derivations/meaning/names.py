@@ -181,7 +181,8 @@ def density(function: Name, arguments: Syntax) -> Name:
     if function.letter not in ("p", "P") or arguments.kind is not Kind.LIST:
         return function
     letters = ["".join(name.letter for name in mentions(item)[:1]) for item in arguments.parts]
-    pattern = "".join(map(" ".join, zip(letters, f"{arguments.text} ", strict=True))).strip()
+    separators = arguments.text.replace(",", ";")
+    pattern = "".join(map(" ".join, zip(letters, f"{separators} ", strict=True))).strip()
     return replace(function, label=f"{function.label}{pattern}")
 
 

@@ -45,13 +45,17 @@ def atom(s: Session, application: Syntax, like: bool = False) -> Term:
             else:
                 return r"\cdot "
         if tree.kind is Kind.LIST:
-            return "".join(pattern(p) + sep for p, sep in zip(tree.parts, f"{tree.text} ", strict=True))
+            return "".join(
+                pattern(p) + sep for p, sep in zip(tree.parts, f"{tree.text} ", strict=True)
+            )
         inside = " ".join(map(pattern, tree.parts))
         return inside if tree.kind is Kind.RELATION else f"{tree.text} {inside}".strip()
 
     # An index on the function, as in f^{(k)}, is one more argument.
     name = f"{spelling(head)}[{pattern(bracket.parts[0]).strip()}]"
-    arguments += [local for key, local in s.locals.items() if any(n.text == key for n in head.walk())]
+    arguments += [
+        local for key, local in s.locals.items() if any(n.text == key for n in head.walk())
+    ]
     arrays = [argument.shape for argument in arguments[:1] if not argument.shape.is_scalar]
     if arrays and not like and head.core.text.lower() not in ("p", "pr"):
         raise Unsupported(f"the shape of {spelling(head)} of a matrix or vector is not known")

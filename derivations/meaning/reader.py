@@ -19,10 +19,10 @@ from derivations.meaning.absorb import Absorber
 from derivations.meaning.clauses import Mood, Stream, length_of, stream_of
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.descriptions import describe
+from derivations.meaning.guard import Guard
 from derivations.meaning.links import Link, Linker
 from derivations.meaning.names import head_of, mentions, name_of, stems
 from derivations.meaning.roles import Examiner, Role, defined_name, may_define, question
-from derivations.meaning.guard import Guard
 from derivations.meaning.scope import Declaration, Extent, Scope
 from derivations.notation.syntax import Kind, Syntax, joined
 
@@ -98,7 +98,9 @@ class _Reader:
         draws_on_the_last = bool(opening and opening.lastgroup == Cue.INFER.name) or bool(
             stream.phrases and stream.phrases[0].connective and not stream.phrases[0].before
         )
-        new_case = any(phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases)
+        new_case = any(
+            phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases
+        )
         if sentence.opening in _ENDS or new_case or not draws_on_the_last:
             self.scope.end(_ENDS.get(sentence.opening, Extent.SENTENCE))
         self.absorber.in_item = sentence.item is not None
@@ -228,7 +230,7 @@ def _in_mood(stream: Stream, mood: Mood, keep: bool = False) -> Stream:
 
 def _given_values(stream: Stream) -> frozenset[str]:
     """The names that this sentence sets equal to a number."""
-    names = set()
+    names: set[str] = set()
     for phrase in stream.phrases:
         first, last = phrase.tree, phrase.chain.sides[-1].tree
         if first and isinstance(last, Syntax) and phrase.is_equation and not mentions(last):

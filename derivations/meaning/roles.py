@@ -9,12 +9,12 @@ from derivations.meaning import binders, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.derivatives import is_differential
-from derivations.meaning.elaborate import SIGNS
 from derivations.meaning.interpret import Goal
 from derivations.meaning.links import Link
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
 from derivations.meaning.scope import Binding, Fact, Scope, Sought, Standing, trees_of
 from derivations.meaning.session import Setting
+from derivations.meaning.statements import SIGNS
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.nodes import Term
 
@@ -22,6 +22,7 @@ DEFINING_SIGNS = (":=", "=:", r"\equiv", r"\leftarrow")
 _IMPOSING_SIGNS = (*DEFINING_SIGNS, "!=", "?=", r"\in", r"\sim", r"\iid")
 _CHECKED_SIGNS = (*SIGNS, r"\succ", r"\succeq")
 _FAINT_CUES = (Cue.AT, Cue.WITH, Cue.SOLVE)
+PLAIN = Setting()
 _RECENT_LINES = 4
 _RECENT_PARAGRAPHS = 12
 _OPERATIONS = ("Var", "var", "Cov", "cov", "det", "tr", "Tr", "trace", "E")
@@ -52,7 +53,7 @@ class Question:
     role: Role
     scope: Scope
     goal: Goal
-    home: Setting = Setting()
+    home: Setting = PLAIN
     """Where a failure counts."""
     others: tuple[Setting, ...] = ()
     """Where it is enough to hold."""
@@ -71,7 +72,7 @@ class Question:
 class Answer:
     holds: bool = False
     refuted: bool = False
-    setting: Setting = Setting()
+    setting: Setting = PLAIN
     rounded_from: Term | None = None
 
 
@@ -106,9 +107,9 @@ def may_define(scope: Scope, link: Link) -> bool:
         return True
     name, parameters = head
     unused = [parameter for parameter in parameters if parameter not in mentions(link.sides[1])]
-    if any(not p.is_simple or p.is_numbered for p in unused) and len(unused) == len(parameters):
-        if not mentions(link.sides[1]) or any(map(scope.binding, unused)):
-            return False
+    is_a_point = len(unused) == len(parameters) and any(not p.single.is_simple for p in unused)
+    if is_a_point and (not mentions(link.sides[1]) or any(map(scope.binding, unused))):
+        return False
     if name.mark.endswith("'"):
         base = replace(name, mark=name.mark.rstrip("'"))
         binding, declared = scope.binding(base), scope.declaration(base)
@@ -197,7 +198,9 @@ def _supposed_role(link: Link, name: Name | None, binding: Binding | None) -> Ro
     if not faint or link.sign in _IMPOSING_SIGNS or link.sign not in SIGNS:
         return Role.GIVEN
     if name:
-        return Role.NAMING if binding and not binding.is_value and link.cue is Cue.AT else Role.GIVEN
+        return (
+            Role.NAMING if binding and not binding.is_value and link.cue is Cue.AT else Role.GIVEN
+        )
     if link.sign not in ("=", r"\approx") and any(map(name_of, link.sides)):
         return Role.GIVEN
     return Role.MENTION if mentions(link.tree) else Role.IDENTITY
@@ -233,7 +236,9 @@ def _placed(
             return replace(asked, role=Role.MENTION)
         # After δ = 2e^{-ε}, "so ε = ln(2/δ)" is no definition.
         solves = scope.leads_to(link.sides[1], name)
-        return replace(asked, role=(Role.IDENTITY if cued else Role.MENTION) if solves else Role.GIVEN)
+        return replace(
+            asked, role=(Role.IDENTITY if cued else Role.MENTION) if solves else Role.GIVEN
+        )
     if (lines or cited) and (cued or (link.opens_line and lines[0].order >= last)):
         premises = tuple(entry for entry in cited if isinstance(entry, Fact)) or tuple(lines[:1])
         adjacent = bool(lines) and lines[0].order >= last

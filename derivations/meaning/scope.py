@@ -164,7 +164,10 @@ class Fact(Entry):
 
     @cached_property
     def names(self) -> tuple[Name, ...]:
-        return (*(name for tree in trees_of(self.content) for name in mentions(tree)), *self.reached)
+        return (
+            *(name for tree in trees_of(self.content) for name in mentions(tree)),
+            *self.reached,
+        )
 
 
 @dataclass(eq=False)

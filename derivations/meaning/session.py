@@ -4,13 +4,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar, overload
 
 from derivations.meaning.names import Name, name_of
 from derivations.meaning.scope import Binding, Fact, Scope, Sought
 from derivations.notation.syntax import Syntax
 from derivations.terms import build
-from derivations.terms.nodes import Filled, Matrix, Number, Statement, Symbol, Term, Transpose
+from derivations.terms.nodes import (
+    Filled,
+    Function,
+    Matrix,
+    Number,
+    Statement,
+    Symbol,
+    Term,
+    Transpose,
+)
 from derivations.terms.shapes import ONE, Dim, Shape, ShapeClash
 from derivations.terms.walk import free_names, fresh_name, substitute
 
@@ -210,6 +220,9 @@ class Session(ABC):
             entrywise = constructor in (build.power, build.divide)
             message = str(clash).replace("?", "size of ")
             raise Misfit(message, names, spread or turned or entrywise) from None
+
+    def call(self, function: Function, *arguments: Term) -> Term:
+        return self.make(partial(build.call, function), *arguments)
 
     def alike(self, *terms: Term) -> list[Term]:
         """The terms, with a zero, a tuple or an open size adapted so that they have one shape."""

@@ -66,10 +66,8 @@ def membership(member: Syntax, among: Syntax) -> tuple[tuple[Syntax, ...], list[
         natural = [related(member, r"\ge", ZERO if "0" in marks else ONE)]
         bounds = natural if letter == "N" else positive if marks else []
         return (), [Described(member, Trait.INTEGER), *bounds]
-    if (
-        among.kind is not Kind.FENCE
-        or set(among.parts[0].text) - {","}
-        and among.parts[0].kind is Kind.LIST
+    if among.kind is not Kind.FENCE or (
+        set(among.parts[0].text) - {","} and among.parts[0].kind is Kind.LIST
     ):
         return None
     items = among.parts[0].items

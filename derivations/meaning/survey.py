@@ -38,7 +38,9 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     sides = goal.parts[::2] if goal.kind is Kind.RELATION else ()
     found = Survey(gives_a_number=any(map(numerals.is_printed, sides)))
     found.operands = set(_operands(goal))
-    found.has_moments = any(node.text.lower() in _MOMENTS and node.text != "e" for node in goal.walk())
+    found.has_moments = any(
+        node.text.lower() in _MOMENTS and node.text != "e" for node in goal.walk()
+    )
     pending = [goal, *(tree for fact in setting.premises for tree in trees_of(fact.content))]
     if setting.optimum and setting.optimum.objective:
         pending.append(setting.optimum.objective)

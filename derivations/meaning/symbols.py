@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from derivations.meaning.names import Name, mentions, syntax_of, with_symbols
-from derivations.notation.parser import parse
 from derivations.meaning.scope import Array, Binding, Declaration, Scope, Standing
 from derivations.meaning.session import Session, Setting, Survey, Unsupported
 from derivations.meaning.usage import likely_arrays
+from derivations.notation.parser import parse
 from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import build
 from derivations.terms.nodes import (
@@ -41,9 +41,9 @@ def binding_in(scope: Scope, setting: Setting, survey: Survey, name: Name) -> Bi
     for binding in scope.bindings(name):
         if binding.wrong and not setting.wrong:
             continue
-        if (noise := binding.noise) and not (setting.weak or survey.has_moments):
-            if not any(other.letter == noise.letter for other in survey.names):
-                return None
+        noise = None if setting.weak or survey.has_moments else binding.noise
+        if noise and not any(other.letter == noise.letter for other in survey.names):
+            return None
         if binding.is_value and binding.standing is Standing.WEAK:
             # An old value says nothing about a formula in that name, but may explain a number.
             if survey.gives_a_number and (setting.weak or binding.data_set):
@@ -161,7 +161,7 @@ def _defined(s: Session, name: Name, arguments: Sequence[Term] = ()) -> Term | N
         if not hidden.noise and (varies or s.survey.has_moments) and not name.indices:
             raise Unsupported(f"{name.stem} cannot stand for itself here")
     try:
-        return (binding := binding_of(s, name)) and expand(s, binding, name, arguments)
+        return expand(s, binding, name, arguments) if (binding := binding_of(s, name)) else None
     except Unsupported as reason:
         s.doubts.append(f"the definition of {name.stem} could not be used: {reason}")
         return None
@@ -237,9 +237,9 @@ def _indexed(s: Session, name: Name) -> Term:
     is_local = name.whole.key in s.locals or name.whole.twin.key in s.locals
     if not is_local and (defined := _defined(s, name)):
         return defined
-    if name.key == r"\delta" and len(indices) == 2 and not declared:
-        if s.choose("Kronecker's delta", True, False):
-            return build.indicator(build.equal(*indices))
+    is_delta = name.key == r"\delta" and len(indices) == 2 and not declared
+    if is_delta and s.choose("Kronecker's delta", True, False):
+        return build.indicator(build.equal(*indices))
     if declared and declared.special:
         return _special(s, declared.special, indices[0], value(s, Name("x")))
     if declared and declared.basis:

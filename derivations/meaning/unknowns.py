@@ -17,7 +17,8 @@ _OPTIMISE = re.compile(
 _OVER = re.compile(rf"(?:{spoken(r'over|with respect to|w.r.t.?|in')}){_FEW_WORDS}")
 _FIND = re.compile(
     spoken(
-        "(?:find|determine|solve for|solving for)(?: (?:all|the|an?|real|values?|of|constant|numbers?))*"
+        "(?:find|determine|compute|solv(?:e|ing) for|what (?:is|values?))"
+        "(?: (?:all|the|an?|real|values?|of|constant|numbers?|largest|smallest|possible))*"
     )
     + r" $|(?:求解?|解出)$"
 )
@@ -31,9 +32,7 @@ def _variable(scope: Scope, objective: Syntax) -> Name | None:
     if head and (parameters := head[1] or (binding.parameters if binding else ())):
         return parameters[0] if len(parameters) == 1 else None
     names = [name for name in mentions(objective) if not name.indices and not head]
-    new = [
-        name for name in names if not scope.declaration(name) and not scope.binding(name)
-    ]
+    new = [name for name in names if not scope.declaration(name) and not scope.binding(name)]
     usual = [name for letter in _USUAL for name in new or names if name.letter == letter]
     if len(new) == 1 or len(usual) == 1 or (usual and usual[0].letter == "w"):
         return new[0] if len(new) == 1 else usual[0]
@@ -61,7 +60,7 @@ def unknowns(scope: Scope, stream: Stream, last_term: Syntax | None) -> Iterator
             yield from (Sought(name, lasts_for=Extent.SECTION) for name in subjects_of(phrase))
         if not (found := _OPTIMISE.search(phrase.before)):
             continue
-        objective, names = _term(phrase), ()
+        objective, names = _term(phrase), tuple[Name, ...]()
         if _OVER.search(phrase.before[found.start() :]):
             objective, names = last_term, subjects_of(phrase)
         elif following and _OVER.match(following.before.strip(" ,") + " "):

@@ -70,8 +70,8 @@ def note(usage: Usage, tree: Syntax) -> None:
         for part in _arrays_in(node):
             for summand in unbracketed(part).summands:
                 bare = summand.parts[0] if summand.kind is Kind.SIGNED else summand
-                if name := name_of(bare):
-                    usage.arrays.add(_usage_key(name))
+                if array := name_of(bare):
+                    usage.arrays.add(_usage_key(array))
 
 
 def _usage_key(name: Name) -> str:

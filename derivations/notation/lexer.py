@@ -85,8 +85,32 @@ _INFIX = re.compile(r"\\(over|choose)(?![a-zA-Z])")
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿᵀ]+")
 _SUBSCRIPTS = re.compile("[₀-₉ᵢⱼₖₙₜ]+")
 _CONNECTING_WORDS = frozenset(
-    "and or if for where with when whenever then so since otherwise else s.t. s.t i.e. e.g. hence "
-    "thus because as iff given while".split()
+    [
+        "and",
+        "or",
+        "if",
+        "for",
+        "where",
+        "with",
+        "when",
+        "whenever",
+        "then",
+        "so",
+        "since",
+        "otherwise",
+        "else",
+        "s.t.",
+        "s.t",
+        "i.e.",
+        "e.g.",
+        "hence",
+        "thus",
+        "because",
+        "as",
+        "iff",
+        "given",
+        "while",
+    ]
 )
 
 

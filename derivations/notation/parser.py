@@ -1,4 +1,4 @@
-"""Tokens to a syntax tree, by recursive descent. Every token is consumed, or the text is refused."""
+"""Tokens to a syntax tree, by recursive descent. It consumes every token, or refuses the text."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -9,12 +9,92 @@ def _spelt(table: dict[str, str]) -> dict[str, str]:
     }
 
 
-_GREEK = (
-    "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι "
-    "kappa κ lambda λ mu μ nu ν xi ξ pi π rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ "
-    "varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ "
-    "Phi Φ Psi Ψ Omega Ω ell ℓ hbar ℏ varpi ϖ"
-).split()
+_GREEK = [
+    "alpha",
+    "α",
+    "beta",
+    "β",
+    "gamma",
+    "γ",
+    "delta",
+    "δ",
+    "epsilon",
+    "ϵ",
+    "varepsilon",
+    "ε",
+    "zeta",
+    "ζ",
+    "eta",
+    "η",
+    "theta",
+    "θ",
+    "vartheta",
+    "ϑ",
+    "iota",
+    "ι",
+    "kappa",
+    "κ",
+    "lambda",
+    "λ",
+    "mu",
+    "μ",
+    "nu",
+    "ν",
+    "xi",
+    "ξ",
+    "pi",
+    "π",
+    "rho",
+    "ρ",
+    "varrho",
+    "ϱ",
+    "sigma",
+    "σ",
+    "varsigma",
+    "ς",
+    "tau",
+    "τ",
+    "upsilon",
+    "υ",
+    "phi",
+    "ϕ",
+    "varphi",
+    "φ",
+    "chi",
+    "χ",
+    "psi",
+    "ψ",
+    "omega",
+    "ω",
+    "Gamma",
+    "Γ",
+    "Delta",
+    "Δ",
+    "Theta",
+    "Θ",
+    "Lambda",
+    "Λ",
+    "Xi",
+    "Ξ",
+    "Pi",
+    "Π",
+    "Sigma",
+    "Σ",
+    "Upsilon",
+    "Υ",
+    "Phi",
+    "Φ",
+    "Psi",
+    "Ψ",
+    "Omega",
+    "Ω",
+    "ell",
+    "ℓ",
+    "hbar",
+    "ℏ",
+    "varpi",
+    "ϖ",
+]
 LETTERS = _spelt({f"\\{name}": char for name, char in zip(_GREEK[::2], _GREEK[1::2], strict=True)})
 LETTERS |= {"ε": r"\epsilon", r"\varepsilon": r"\epsilon", "µ": r"\mu", "φ": r"\phi"}
 LETTERS |= {rf"\var{name}": rf"\{name}" for name in _GREEK[::2] if name[0].isupper()}
@@ -165,10 +245,24 @@ FACES = {
     }.items()
     for spelling in spellings.split()
 }
-FACE_SWITCHES = frozenset(r"\it \rm \sf \tt \bf \cal".split())
+FACE_SWITCHES = frozenset([r"\it", r"\rm", r"\sf", r"\tt", r"\bf", r"\cal"])
 TEXTS = frozenset(
-    r"\text \textrm \textit \textbf \textsf \texttt \textnormal \textup \textsc \mbox \hbox \emph "
-    r"\intertext \shortintertext".split()
+    [
+        r"\text",
+        r"\textrm",
+        r"\textit",
+        r"\textbf",
+        r"\textsf",
+        r"\texttt",
+        r"\textnormal",
+        r"\textup",
+        r"\textsc",
+        r"\mbox",
+        r"\hbox",
+        r"\emph",
+        r"\intertext",
+        r"\shortintertext",
+    ]
 )
 ACCENTS = _spelt(
     {
@@ -187,18 +281,89 @@ FRACTIONS = _spelt(
 )
 
 UNSEEN = frozenset(
-    r"\, \; \: \! \> \/ ~ \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits "
-    r"\nolimits \nonumber \notag \thinspace \enspace \medspace \thickspace \negthinspace \hline "
-    r"\allowbreak \small \footnotesize \scriptsize \tiny \normalsize \large \Large \pause \hfill "
-    r"\qed \qedhere \square \blacksquare \Box \checkmark \strut \mathstrut \boldmath \relax "
-    r"\nobreak \displaybreak \space".split()
+    [
+        r"\,",
+        r"\;",
+        r"\:",
+        r"\!",
+        r"\>",
+        r"\/",
+        r"~",
+        r"\displaystyle",
+        r"\textstyle",
+        r"\scriptstyle",
+        r"\scriptscriptstyle",
+        r"\limits",
+        r"\nolimits",
+        r"\nonumber",
+        r"\notag",
+        r"\thinspace",
+        r"\enspace",
+        r"\medspace",
+        r"\thickspace",
+        r"\negthinspace",
+        r"\hline",
+        r"\allowbreak",
+        r"\small",
+        r"\footnotesize",
+        r"\scriptsize",
+        r"\tiny",
+        r"\normalsize",
+        r"\large",
+        r"\Large",
+        r"\pause",
+        r"\hfill",
+        r"\qed",
+        r"\qedhere",
+        r"\square",
+        r"\blacksquare",
+        r"\Box",
+        r"\checkmark",
+        r"\strut",
+        r"\mathstrut",
+        r"\boldmath",
+        r"\relax",
+        r"\nobreak",
+        r"\displaybreak",
+        r"\space",
+    ]
 )
 UNSEEN_WITH_ARGUMENT = frozenset(
-    r"\label \tag \phantom \hphantom \vphantom \hspace \vspace \color \cline \eqref \ref".split()
+    [
+        r"\label",
+        r"\tag",
+        r"\phantom",
+        r"\hphantom",
+        r"\vphantom",
+        r"\hspace",
+        r"\vspace",
+        r"\color",
+        r"\cline",
+        r"\eqref",
+        r"\ref",
+    ]
 )
 WRAPPERS = frozenset(
-    r"\boxed \fbox \underbrace \overbrace \cancel \bcancel \xcancel \smash \mathclap \mathllap "
-    r"\mathrlap \ensuremath \mathrel \mathbin \mathord \lefteqn \shoveleft \shoveright".split()
+    [
+        r"\boxed",
+        r"\fbox",
+        r"\underbrace",
+        r"\overbrace",
+        r"\cancel",
+        r"\bcancel",
+        r"\xcancel",
+        r"\smash",
+        r"\mathclap",
+        r"\mathllap",
+        r"\mathrlap",
+        r"\ensuremath",
+        r"\mathrel",
+        r"\mathbin",
+        r"\mathord",
+        r"\lefteqn",
+        r"\shoveleft",
+        r"\shoveright",
+    ]
 )
 GRIDS = {
     "matrix": ("", ""),
@@ -214,15 +379,97 @@ GRIDS = {
 }
 CASES = frozenset(("cases", "dcases", "rcases"))
 ROWS = frozenset(
-    "align aligned alignat alignedat flalign split gather gathered multline multlined eqnarray "
-    "equation displaymath math subequations".split()
+    [
+        "align",
+        "aligned",
+        "alignat",
+        "alignedat",
+        "flalign",
+        "split",
+        "gather",
+        "gathered",
+        "multline",
+        "multlined",
+        "eqnarray",
+        "equation",
+        "displaymath",
+        "math",
+        "subequations",
+    ]
 )
 
 FUNCTIONS = frozenset(
-    "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp ln log lg det tr Tr "
-    "trace rank diag sign sgn erf min max argmin argmax arg sup inf lim limsup liminf Pr dim ker "
-    "gcd lcm deg Re Im Var var Cov cov Corr softmax".split()
+    [
+        "sin",
+        "cos",
+        "tan",
+        "cot",
+        "sec",
+        "csc",
+        "arcsin",
+        "arccos",
+        "arctan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "coth",
+        "exp",
+        "ln",
+        "log",
+        "lg",
+        "det",
+        "tr",
+        "Tr",
+        "trace",
+        "rank",
+        "diag",
+        "sign",
+        "sgn",
+        "erf",
+        "min",
+        "max",
+        "argmin",
+        "argmax",
+        "arg",
+        "sup",
+        "inf",
+        "lim",
+        "limsup",
+        "liminf",
+        "Pr",
+        "dim",
+        "ker",
+        "gcd",
+        "lcm",
+        "deg",
+        "Re",
+        "Im",
+        "Var",
+        "var",
+        "Cov",
+        "cov",
+        "Corr",
+        "softmax",
+    ]
 )
 """Read as one word with or without a backslash."""
 
-ABBREVIATIONS = frozenset("RSS SSE SSR SST TSS ESS MSE MAE RMSE AIC BIC ELBO MLE MAP OLS".split())
+ABBREVIATIONS = frozenset(
+    [
+        "RSS",
+        "SSE",
+        "SSR",
+        "SST",
+        "TSS",
+        "ESS",
+        "MSE",
+        "MAE",
+        "RMSE",
+        "AIC",
+        "BIC",
+        "ELBO",
+        "MLE",
+        "MAP",
+        "OLS",
+    ]
+)

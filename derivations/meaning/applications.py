@@ -1,0 +1,103 @@
+"""Whether a name before a bracket is a function, and if so its value there."""
+
+from dataclasses import replace
+
+from derivations.meaning import derivatives, laws, opaque, symbols
+from derivations.meaning.names import (
+    density,
+    is_bracket,
+    name_of,
+)
+from derivations.meaning.session import Session
+from derivations.notation.syntax import Face, Kind, Syntax, joined
+from derivations.terms.nodes import Term
+
+_FUNCTION_LETTERS = frozenset(
+    [*"fghpqFGJLPRE", r"\ell", r"\phi", r"\Phi", r"\psi", r"\sigma", r"\Omega", r"\Gamma", r"\rho"]
+)
+
+
+def is_defined(s: Session, tree: Syntax) -> bool:
+    binding = (name := s.name(tree)) and symbols.binding_of(s, symbols.in_its_typeface(s, name))
+    return bool(binding and binding.parameters)
+
+
+def is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
+    if (
+        (name := s.name(head)) is None
+        or not is_bracket(bracket)
+        or bracket.parts[0].kind is Kind.GRID
+    ):
+        return False
+    name = symbols.in_its_typeface(s, name)
+    declared, binding = s.scope.declaration(name), symbols.binding_of(s, name)
+    if name.single.key in s.locals:
+        return False
+    if name.letter in ("p", "P") and bracket.parts[0].kind is Kind.LIST:
+        return True
+    if binding:
+        return bool(binding.parameters)
+    if declared and (declared.function or declared.special or declared.array):
+        return declared.function or declared.special is not None
+    inside = bracket.parts[0]
+    if opaque.is_no_term(inside) and name.letter in ("P", "p"):
+        return True
+    if bracket.text != "()":
+        return False
+    if name in s.survey.operands or name.letter == "I" or name.key in (r"\pi", "e", "i"):
+        return inside.kind is Kind.LIST and name.letter in _FUNCTION_LETTERS
+    if inside.kind is Kind.LIST or name_of(inside) or inside.kind is Kind.NUMERAL:
+        return True
+    worded = len(name.letter.lstrip("\\")) > 1 and name.letter.isalpha()
+    if name.letter in _FUNCTION_LETTERS or name.face is Face.SCRIPT or worded:
+        return True
+    if not (declared and declared.free) and not name.indices and name not in s.survey.indices:
+        s.doubts.append(f"{name.stem} may be a function")
+    return False
+
+
+def application(s: Session, head: Syntax, following: Syntax) -> Term | None:
+    bracket, below, power = following.scripts
+    order, own_power = 0, None
+    if below is not None or not is_bracket(bracket):
+        return None
+    plain = head
+    while plain.kind is Kind.POSTFIX and plain.text == "'":
+        plain, order = plain.parts[0], order + 1
+    if plain.kind is Kind.SUP and is_function(s, plain.parts[0], bracket):
+        script = plain.parts[1]
+        if is_bracket(script) and script.parts[0].text.isdigit() and is_defined(s, plain.parts[0]):
+            plain, order = plain.parts[0], int(script.parts[0].text)
+        elif script.text.isdigit():
+            plain, own_power = plain.parts
+        elif script.kind is Kind.SIGNED:
+            return opaque.inverse(s, plain, bracket.parts[0])
+        elif is_bracket(script) and not is_defined(s, plain):
+            return opaque.atom(s, joined(Kind.FACTORS, [head, following]))
+    if not is_function(s, plain, bracket) or (name := s.name(plain)) is None:
+        return None
+    inside = bracket.parts[0]
+    if opaque.is_no_term(inside):
+        term = opaque.atom(s, joined(Kind.FACTORS, [head, bracket]))
+        return term if power is None else s.raised(term, power)
+    if (undone := opaque.undone(s, name, inside)) and not (order or own_power or power):
+        return undone
+    if not is_defined(s, plain) and (formula := laws.density_of(plain, inside)):
+        return s.term(formula) if power is None else s.raised(s.term(formula), power)
+    if inside.kind is Kind.LIST:
+        name = density(name, inside)
+        if "|" in inside.text and name.letter not in "pP" and not symbols.binding_of(s, name):
+            name = replace(name, label=f"{name.label}|{inside.text.index('|')}")
+    elif name.key in ("p", "P") and not name.indices and (variable := name_of(inside)):
+        binding = symbols.binding_of(s, name)
+        if not binding or [p.stem for p in binding.parameters] != [variable.stem]:
+            name = replace(name, label=f"({variable.letter})")
+    arguments = [s.term(item) for item in inside.items]
+    term = (
+        derivatives.of_function(s, name, arguments, order)
+        if order
+        else symbols.apply(s, name, arguments)
+    )
+    for exponent in filter(None, (own_power, power)):
+        term = s.raised(term, exponent)
+    return term
