@@ -34,8 +34,7 @@ from derivations.terms.walk import free_names
 ENOUGH = 3
 """Generic samples, at sizes of at least 2, that it takes to call a claim tested."""
 
-_ENOUGH_FOR_AN_IDENTITY = 4
-_QUICK_STEPS = 3_000
+_QUICK_STEPS = 2_000
 _THOROUGH_STEPS = 30_000
 _PROBING_STEPS = 16_000
 _QUICK_WASTE = 8_000
@@ -62,14 +61,16 @@ class Trial(NamedTuple):
     daring: Daring = Daring.USUAL
 
 
-_QUICK = (
+_GENERIC = (
     Trial((styles.MIXED,), Sizing.APART),
     Trial((styles.MIXED,), Sizing.APART),
     Trial((styles.POSITIVE,), Sizing.ALIKE),
     Trial((styles.NEGATIVE,), Sizing.LEAST),
-    Trial((styles.FRACTIONS,), Sizing.APART),
-    Trial((styles.SPARSE,), Sizing.APART),
+)
+_SPECIAL = (
     Trial((styles.ZEROS,), Sizing.LEAST),
+    Trial((styles.SPARSE,), Sizing.APART),
+    Trial((styles.FRACTIONS,), Sizing.APART),
     Trial((styles.LARGE,), Sizing.ANY),
 )
 _EACH_STYLE = (
@@ -138,11 +139,10 @@ class Search:
         return other
 
     def look(self) -> None:
+        self._run(_GENERIC, _QUICK_STEPS, enough=1)
         has_integers = any(use is not Use.SIZE for use in self.goal.setting.uses.values())
-        is_simple = self.goal.is_plain and not has_integers
-        self._run(_QUICK[:_ENOUGH_FOR_AN_IDENTITY], _QUICK_STEPS, enough=1)
-        if not (is_simple and self.generic >= ENOUGH):
-            self._run(_QUICK[_ENOUGH_FOR_AN_IDENTITY:], _QUICK_STEPS, enough=1)
+        if not self.goal.is_plain or has_integers or not self.generic:
+            self._run(_SPECIAL, self.spent + _QUICK_STEPS // 3, enough=1)
 
     def look_for_any(self) -> None:
         """Until one sample agrees or fails. A proof needs no more."""
@@ -165,7 +165,7 @@ class Search:
             self._probe(self.agreed[:3:-7])
 
     def look_further(self) -> None:
-        """Far out, at each small count and at long arrays: for a claim about to be called tested."""
+        """Far out, at each small count and at long arrays: before a claim is called tested."""
         if self.generic < ENOUGH:
             return
         setting = self.goal.setting

@@ -127,14 +127,16 @@ def is_certain(term: Term, context: Context) -> bool:
 
 
 def consequences(claim: Claim, prover: Prover) -> Origins:
-    """Instances of `Every` at the claim's indices, and conclusions whose premises hold."""
+    """Instances of `Every` at the indices in use, and conclusions whose premises hold."""
     found: dict[Statement, Context] = {}
     rules = [fact for fact in claim.context if isinstance(fact, n.Every | n.Implies)]
     plain = tuple(fact for fact in claim.context if fact not in rules)
     pending: list[tuple[Statement, Context]] = [(rule, (rule,)) for rule in rules]
+    equations = (x for x in plain if isinstance(x, n.Relation) and x.sign is n.Sign.EQUAL)
+    wanted = n.And((claim.statement, *equations)) if rules else n.TRUE
     while pending and len(found) < _MOST_INSTANCES:
         rule, origin = pending.pop(0)
-        for premises, conclusion in _applications(rule, claim.statement):
+        for premises, conclusion in _applications(rule, wanted):
             if conclusion in claim.context:
                 continue
             if proof := prove_all("premises", premises, (*plain, *found), prover):

@@ -4,12 +4,45 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
-from weakref import WeakValueDictionary
+from weakref import ref
 
 T = TypeVar("T")
 
-_made: WeakValueDictionary[tuple[type, tuple[Any, ...]], Any] = WeakValueDictionary()
-_making = threading.RLock()
+_FIRST_SWEEP = 50_000
+
+
+class _Table:
+    """The living nodes, by their class and fields.
+
+    It is swept when it has doubled. A `WeakValueDictionary` runs Python code as each node dies,
+    which is slow, and swallows a Ctrl-C that arrives just then.
+    """
+
+    def __init__(self) -> None:
+        self.nodes: dict[tuple[type, tuple[Any, ...]], ref[Any]] = {}
+        self._lock = threading.Lock()
+        self._sweep_at = _FIRST_SWEEP
+
+    def add(self, node: "Node") -> Any:
+        """The node, or its equal if another thread was quicker."""
+        key = type(node), node.fields
+        with self._lock:
+            if (known := self.nodes.get(key)) is not None and (other := known()) is not None:
+                return other
+            self.nodes[key] = ref(node)
+            if len(self.nodes) > self._sweep_at:
+                self._sweep()
+        return node
+
+    def _sweep(self) -> None:
+        keys = list(self.nodes)
+        while keys:  # The latest first: a key keeps the node's parts alive.
+            if self.nodes[key := keys.pop()]() is None:
+                del self.nodes[key]
+        self._sweep_at = max(_FIRST_SWEEP, 2 * len(self.nodes))
+
+
+_table = _Table()
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
@@ -28,12 +61,12 @@ class Node:
         if len(fields) < len(names):
             rest = names[len(fields) :]
             fields += tuple(named[name] if name in named else getattr(cls, name) for name in rest)
-        node: Self | None = _made.get((cls, fields))
+        known = _table.nodes.get((cls, fields))
+        node: Self | None = known() if known else None
         if node is None:
             node = super().__new__(cls)
             node.__dict__.update(zip(names, fields, strict=True), fields=fields)
-            with _making:
-                return cast(Self, _made.setdefault((cls, fields), node))
+            return cast(Self, _table.add(node))
         return node
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -62,6 +62,7 @@ THEOREMS = {
         claim(1 / (1 + exp(-x)) < 1),
         claim(v.T * S * v >= 0, definite),
         claim(total(i, 1, N, z(i) ** 2) >= 0),
+        claim(v[j] + 1 > 0, bb.every(i, 1, d, v[i] >= 0)),
         claim(det(ridge) > 0, lam > 0),
     ],
     "rules of definiteness": [
@@ -131,6 +132,13 @@ THEOREMS = {
     "term by term": [
         claim(total(i, 1, N, q(i) * ln(q(i) / r(i))) >= 0, *distribution(q), *distribution(r)),
         claim(total(i, 1, N, abs(z(i))) >= total(i, 1, N, z(i))),
+    ],
+    "the least value of a quadratic": [
+        claim(
+            norm(Z * w) ** 2 + w.T * S * w - 2 * u.T * w >= -u.T * (Z.T * Z + S) ** -1 * u,
+            definite,
+            norm(w) <= 1,
+        ),
     ],
     "Jensen": [claim(E(exp(X)) >= exp(E(X)), bb.random(X))],
     "induction": [

@@ -66,8 +66,8 @@ class Values:
             yield side.put(side.tree, factor + side.as_factor(side.tree))
         is_formula = self.has_variables and len(self.found) == 1 and not side.is_printed
         if is_formula and (gap := _simple(self.wanted[0] - self.found[0])):
-            term = f" {'+-'[gap < 0]} {fraction_text(abs(gap))}"
-            yield Change(side.tree.end, side.tree.end, term)
+            constant = f" {'+-'[gap < 0]} {fraction_text(abs(gap))}"
+            yield Change(side.tree.end, side.tree.end, constant)
 
     def rounded(self) -> str | None:
         """The left side as a decimal, for where no short numeral is exactly right."""

@@ -142,9 +142,16 @@ class Variable:
             parameters = [self.look_up(self.name, at, height, width) for at in outcomes]
         elif is_whole and matrices.size_of(parameters[-1]) == (count, count):
             mean, covariance = parameters
+            _check_fit([mean], height, width)
             noise = matrices.shaped(count, 1, [self._standard(entry) for entry in range(count)])
             return entrywise(add, matrices.multiply(matrices.cholesky(covariance), noise), mean)
+        _check_fit(parameters, height, width)
         return entrywise(self._entry, matrices.shaped(height, width, range(count)), *parameters)
+
+
+def _check_fit(parameters: Sequence[Value], height: int, width: int) -> None:
+    if any(matrices.size_of(x) not in ((1, 1), (height, width)) for x in parameters):
+        raise Undecided("the parameters of a law do not fit the shape of its variable")
 
 
 def _positive(x: Real) -> Real:

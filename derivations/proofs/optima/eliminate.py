@@ -11,13 +11,12 @@ from derivations.proofs.forms import (
     against_zero,
     apply,
     equals,
-    names_in,
     open_parts,
     positive,
     replace,
     times,
 )
-from derivations.proofs.hypotheses import Context, is_certain, traced
+from derivations.proofs.hypotheses import Context, is_certain, random_names, traced
 from derivations.proofs.normal import Normaliser
 from derivations.proofs.optima.guesses import guesses, landmarks
 from derivations.proofs.optima.minimiser import attained, first_order, no_better_than
@@ -45,28 +44,28 @@ def prove_optimum(claim: Claim, prover: Prover) -> Proof | None:
 
 
 def prove_by_minimising(claim: Claim, prover: Prover) -> Proof | None:
-    """A quadratic in a free vector is nonnegative if its least value is."""
+    """A quadratic in a vector is nonnegative if its least value is."""
     goal = claim.statement
     if not isinstance(goal, Relation) or goal.sign not in ORDERS:
         return None
     sign, gap = against_zero(goal)
-    limited = names_in(claim.context)
-    for w in open_parts(gap):
-        if (
-            isinstance(w, n.Symbol)
-            and w.shape.is_vector
-            and w.name not in limited
-            and degree(gap, w.name) == 2
-        ):
-            problem = Problem.of(Optimum(Extreme.MIN, gap, w), claim, prover)
-            for guess in guesses(problem):
-                least = Claim(
-                    Relation(sign, problem.at(guess, problem.objective), ZERO), claim.context
-                )
-                if solved := problem.strict_convexity and problem.solved_by(guess, alone=False):
-                    return combine(
-                        "the least value of a quadratic", (solved, prover(least, in_full=True))
-                    )
+    random = random_names(claim.context)
+    vectors = (p for p in open_parts(gap) if isinstance(p, n.Symbol) and p.shape.is_vector)
+    quadratic = (w for w in vectors if w.name not in random and degree(gap, w.name) == 2)
+    return first(_at_least_value(sign, gap, w, claim.context, prover) for w in quadratic)
+
+
+def _at_least_value(
+    sign: Sign, gap: Term, w: n.Symbol, context: Context, prover: Prover
+) -> Proof | None:
+    """What is supposed of w is not used, since w is to range over all vectors."""
+    context = tuple(fact for fact in context if w.name not in free_names(fact))
+    claim = Claim(Relation(sign, gap, ZERO), context)
+    problem = Problem.of(Optimum(Extreme.MIN, gap, w), claim, prover)
+    for guess in guesses(problem):
+        if solved := problem.strict_convexity and problem.solved_by(guess, alone=False):
+            least = Claim(Relation(sign, problem.at(guess, problem.objective), ZERO), context)
+            return combine("the least value of a quadratic", (solved, prover(least, in_full=True)))
     return None
 
 
