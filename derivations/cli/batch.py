@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,6 +12,7 @@ from typing import TypeVar
 import derivations
 from derivations.checking.report import CheckedClaim, Remark, Report
 from derivations.cli.check import STDIN, Request
+from derivations.cli.parallel import in_parallel
 from derivations.cli.progress import with_progress
 from derivations.documents import InputError, read_file
 from derivations.documents.files import SUFFIXES
@@ -84,23 +84,8 @@ def _is_excluded(path: Path) -> bool:
 
 
 def _outcomes(files: Sequence[Path], request: Request) -> Iterator[Report | str]:
-    check_one = partial(_outcome, request=request)
-    jobs = min(request.jobs or os.cpu_count() or 1, len(files))
-    if jobs < 2 or not all(map(os.path.isfile, files)):
-        yield from map(check_one, files)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children
-
-    quiet = (signal.SIGINT, signal.SIG_IGN)
-    with ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=quiet) as pool:
-        try:
-            futures = [pool.submit(check_one, file) for file in files]
-            yield from (future.result() for future in futures)
-        except KeyboardInterrupt:
-            for worker in active_children():
-                worker.terminate()
-            raise
+    jobs = request.jobs if all(map(os.path.isfile, files)) else 1
+    return in_parallel(partial(_outcome, request=request), files, jobs)
 
 
 def _outcome(path: Path, request: Request) -> Report | str:

@@ -81,33 +81,20 @@ class Notation:
         return renamed(derivation, rename) if self.symbols else derivation
 
 
+_EFFECTIVE_DIMENSION = {"d_{EFF}": "d_{EFF}"}
+"""Its d is not the number of weights, and stays."""
 NOTATIONS = {
     "z": Notation(),
     "phi": Notation(
-        {
-            "Z": r"\Phi",
-            "z": r"\phi",
-            "y": "t",
-            "d": "M",
-            "E_{in}": "E_D",
-            "E_{aug}": "E_{total}",
-            "w_{REG}": "w_{ridge}",
-            "w_{LIN}": "w_{LS}",
-        },
+        {"Z": r"\Phi", "z": r"\phi", "y": "t", "d": "M", **_EFFECTIVE_DIMENSION}
+        | {"E_{in}": "E_D", "E_{aug}": "E_{total}", "w_{REG}": "w_{ridge}", "w_{LIN}": "w_{LS}"},
         divisor=2,
         free_bias=True,
     ),
     "x": Notation(
-        {
-            "Z": "X",
-            "z": "x",
-            "w": r"\beta",
-            "d": "p",
-            "E_{in}": r"\mathrm{RSS}",
-            "E_{aug}": r"\mathrm{PRSS}",
-            "w_{REG}": r"\beta_{ridge}",
-            "w_{LIN}": r"\beta_{OLS}",
-        },
+        {"Z": "X", "z": "x", "w": r"\beta", "d": "p", **_EFFECTIVE_DIMENSION}
+        | {"E_{in}": r"\mathrm{RSS}", "E_{aug}": r"\mathrm{PRSS}"}
+        | {"w_{REG}": r"\beta_{ridge}", "w_{LIN}": r"\beta_{OLS}"},
         divisor=1,
         free_bias=True,
     ),
@@ -145,7 +132,7 @@ def _from_settings(settings: dict[str, object]) -> Notation:
     if (base := NOTATIONS.get(str(settings.get("base", "z")).lower())) is None:
         raise ValueError(f"base is one of {', '.join(NOTATIONS)}")
     divisor = settings.get("divisor", base.divisor or "N")
-    if divisor not in ("N", 1, 2) or not isinstance(divisor, int | str):
+    if repr(divisor) not in ("'N'", "1", "2"):
         raise ValueError('divisor is "N", 1 or 2')
     free_bias, symbols = settings.get("free_bias", base.free_bias), settings.get("symbols", {})
     if not isinstance(free_bias, bool) or not isinstance(symbols, dict):
@@ -176,6 +163,8 @@ def _symbol(written: object) -> str:
 def _distinct(symbols: dict[str, str]) -> dict[str, str]:
     first: dict[str, str] = {}
     for old, new in symbols.items():
+        if new == "I":
+            raise ValueError(f"I is the identity matrix, and cannot stand for {old}")
         if first.setdefault(new, old) != old:
             raise ValueError(f"{first[new]} and {old} would both be written {new}")
     return symbols

@@ -23,7 +23,7 @@ from derivations.lecture import (
     Vector,
 )
 from derivations.lecture.conventions import Notation
-from derivations.lecture.symbols import Defined, Over, Times
+from derivations.lecture.symbols import Over
 from derivations.lecture.topics.regression import worked
 from exact.design import Design
 from exact.problem import Problem
@@ -178,7 +178,7 @@ class Example:
         grounds = tuple(step.label for step in steps[-2:])
         return (*steps, Step(parallel, "so the two cancel", "Add them.", using=grounds))
 
-    def _divided(self, value: Defined | Times) -> sympy.Expr:
+    def _divided(self, value: sympy.Expr) -> sympy.Expr:
         return value if self.divisor == 1 else Over(value, self.divisor)
 
 

@@ -103,4 +103,4 @@ def _argument(tokens: list[str]) -> str:
 
 
 def _grouped(text: str) -> str:
-    return text if re.fullmatch(r"[\w.∂√*']+|∂ \w+|\d+ \w|‖[^‖]+‖\w*", text) else f"({text})"
+    return text if re.fullmatch(r"[\w.∂√*']+|∂ \w+|‖[^‖]+‖\w*", text) else f"({text})"

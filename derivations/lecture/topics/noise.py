@@ -180,7 +180,7 @@ def error_curve(
 
 
 def rough_target(order: int) -> tuple[Step, ...]:
-    coefficients = (*SMOOTH_TARGET, *[Fraction(1, 4)] * (order - DEGREE))
+    coefficients: Coefficients = (*SMOOTH_TARGET, *[Fraction(1, 4)] * (order - DEGREE))
     clean = Define(f"f_{{{order}}}", at_the_inputs(coefficients))
     error = with_high_orders(lam, clean, out_of_reach(coefficients))
     return error_curve(f"Q_f = {order}", error, coefficients, Fraction(0))

@@ -176,8 +176,8 @@ CENTRING = Derivation(
         ),
         Remark(
             "So its best value is 0 whatever the penalty on w, and on the original data the fit"
-            " passes through the means. In the derivations below the data are centred, and w holds the other"
-            " weights."
+            " passes through the means. In the derivations below the data are centred, and w holds"
+            " the other weights."
         ),
     ),
 )

@@ -34,7 +34,7 @@ def slides(handout: Handout, folder: str) -> str:
         r"\usepackage{booktabs}",
         r"\usefonttheme[onlymath]{serif}",
         r"\setbeamertemplate{navigation symbols}{}",
-        r"\setbeamertemplate{footline}[frame number]",
+        r"\setbeamertemplate{footline}{\hfill\insertframenumber\quad\vspace{1ex}}",
         r"\setbeamerfont{frametitle}{size=\large}",
         r"\begin{document}",
     ]

@@ -148,7 +148,7 @@ def _text(text: str) -> str:
 
 def _character(char: str) -> str:
     """One that pdfLaTeX has no glyph for is shown by its code point."""
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     is_accented = char < "\u0180" and base.isascii() and _ACCENTS.issuperset(marks)
     if char in _SPELT or is_accented or char in _SET_AS_IT_IS:
         return _SPELT.get(char, char)

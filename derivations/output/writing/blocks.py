@@ -1,5 +1,6 @@
 """A document apart from its format. A plain string is always text, and only `Math` is LaTeX."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from derivations.output.figures.figure import Figure
@@ -72,7 +73,7 @@ class Handout:
         return [block.figure for block in self.blocks if isinstance(block, Picture)]
 
 
-def listed(items: list[Prose]) -> Prose:
+def listed(items: Sequence[Prose]) -> Prose:
     """a, b and c"""
     gaps = [", "] * (len(items) - 2) + [" and "] * (len(items) > 1) + [""] * bool(items)
     return tuple(piece for item, gap in zip(items, gaps, strict=True) for piece in (*item, gap))

@@ -28,7 +28,8 @@ _ONE = build.number(1)
 _WORD_BELOW = re.compile(r"_\{([A-Za-z][A-Za-z0-9]+)\}")
 _MATRIX = re.compile(r"\\begin\{(?:bmatrix|cases)\}.*?\\end\{")
 _LISTED_FRACTION = re.compile(
-    r"((?:[\w}]\(|\((?=[^()]*, )|, |& |\\\\ |matrix\} )-?)\\frac\{(\d+)\}\{(\d+)\}(?=[,)]| \\\\| \\end| &)"
+    r"((?:[\w}]\(|\((?=[^()]*, )|, |& |\\\\ |matrix\} )-?)"
+    r"\\frac\{(\d+)\}\{(\d+)\}(?=[,)]| \\\\| \\end| &)"
 )
 """As an entry or an argument, a fraction of two numerals is written with a slash."""
 _WIDEST_FRACTION = 24.0

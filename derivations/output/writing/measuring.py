@@ -1,5 +1,6 @@
 """About how much room TeX will give a formula, in ems. The estimates err on the large side."""
 
+import re
 from functools import lru_cache
 from html import unescape
 from xml.etree.ElementTree import Element
@@ -14,6 +15,8 @@ _SIGNS = {
     **dict.fromkeys("+−×", 1.23),
     **dict.fromkeys("()[]|", 0.45),
     **dict.fromkeys("∑∏∫", 1.6),
+    **dict.fromkeys("⊤∇mwX", 0.88),
+    **dict.fromkeys("MNWK", 1.05),
     "⟹": 2.8,
 }
 
@@ -51,6 +54,6 @@ def _width(element: Element) -> float:
             cells = [[_width(cell) for cell in row] for row in element]
             return sum(max(column) + 1 for column in zip(*cells, strict=False))
         case "mspace":
-            return float(element.get("width", "0em").removesuffix("em").replace("negative", "0"))
+            return sum(map(float, re.findall(r"^([\d.]+)em", element.get("width", ""))))
     own = sum(_SIGNS.get(c, 0.8 if c.isupper() else 0.54) for c in unescape(element.text or ""))
-    return own + sum(parts) + 0.9 * (element.tag == "msqrt")
+    return own + sum(parts) + 0.9 * (element.tag == "msqrt") + 0.4 * bool(element.get("fence"))

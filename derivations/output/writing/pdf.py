@@ -37,23 +37,21 @@ def compiled(source: str, files: Mapping[str, bytes]) -> tuple[bytes, str]:
 def _run(engine: str, folder: Path) -> str:
     command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "handout"]
     undated = {"SOURCE_DATE_EPOCH": "0", **os.environ}
-    is_beamer = b"{beamer}" in (folder / "handout.tex").read_bytes()
-    for _ in range(1 + is_beamer):  # Slides learn their total on the first run.
-        try:
-            done = subprocess.run(
-                command,
-                cwd=folder,
-                env=undated,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_SECONDS,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            raise TexFailed(f"TeX was still running after {_SECONDS} seconds") from None
-        log = done.stdout.decode(errors="replace")
-        if done.returncode:
-            error = next(iter(re.findall(r"^! (.*)", log, re.MULTILINE)), "it gave no reason")
-            advice = f" Install {_INSTALL}" if "not found" in error else ""
-            raise TexFailed(f"TeX stopped: {error}{advice}")
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env=undated,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise TexFailed(f"TeX was still running after {_SECONDS} seconds") from None
+    log = done.stdout.decode(errors="replace")
+    if done.returncode:
+        error = next(iter(re.findall(r"^! (.*)", log, re.MULTILINE)), "it gave no reason")
+        advice = f" Install {_INSTALL}" if "not found" in error else ""
+        raise TexFailed(f"TeX stopped: {error}{advice}")
     return log

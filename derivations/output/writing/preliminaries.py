@@ -1,5 +1,6 @@
 """What a derivation says before its first step: its symbols, definitions and hypotheses."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -20,6 +21,8 @@ from derivations.terms.nodes import Sign, Statement, Trait
 from derivations.terms.shapes import ONE, Shape
 from derivations.terms.walk import Tree, free_names, subtrees
 
+_WORDED = re.compile(r"\{\w{2,}\}")
+"""A name such as E_in lasts through a document, where a plain letter is soon used anew."""
 _WIDEST_INLINE = 13.0
 
 
@@ -183,7 +186,7 @@ class Preliminaries:
         for equation in formulas.derivation.definitions:
             name, relation = equation.args[0].name, formulas.of(equation)
             is_value = _is_value(relation)
-            is_new = self._is_new(name, relation) or is_value or len(name.lstrip("\\")) == 1
+            is_new = self._is_new(name, relation) or is_value or not _WORDED.search(name)
             if not name.startswith(r"\nabla") and (is_new or again & free_names(relation.right)):
                 again |= set() if is_value else {name}
                 yield relation

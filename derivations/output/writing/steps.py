@@ -1,5 +1,6 @@
 """Verified steps as sentences and displays. A run of short steps is one aligned display."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,7 @@ from derivations.terms.nodes import Function, Sign, Statement, Trait
 _ASSERTING = (Cue.INFER.name, Cue.REWRITE.name, Cue.AGAIN.name, Cue.AT.name)
 _ENDED_BY_A_COLON = (Cue.WITH.name, Cue.IF.name, Cue.DENY.name)
 _TELLING = (Tone.EXACT, Tone.UNSOUND, Tone.LOOSE)
+_RELATION = re.compile(r"[=<>]|\\(?:[lgn]eq?|approx|in|subset)\b")
 _REASON_GAP = 4.0
 _LONGEST_RUN = 8
 _BLANK = r"\underline{\hspace{9em}}"
@@ -96,7 +98,10 @@ class Setter:
             row = one_line("" if carries_on else line.left, line.links)
             reason = self.wording(step.reason)
             longer = [*run, replace(row, reason=() if _only_names(reason) else reason)]
-            if not _only_asserts(step.reason) or _width(longer) > self.room:
+            relates = any(
+                isinstance(p, Math) and _RELATION.search(p.latex) for p in longer[-1].reason
+            )
+            if relates or not _only_asserts(step.reason) or _width(longer) > self.room:
                 break
             run = longer
             ends = (line.left, line.links[0][1]) if line.links[0][0] == "=" else ()
@@ -188,8 +193,8 @@ def _lines(statement: Statement, rounded: bool = True) -> list[Line]:
                 return [Line(typeset(left), (beside,))]
             return [Line(typeset(left), ((sign, typeset(right)), *filter(None, [beside])))]
         case n.Has(term, Trait.POSITIVE_DEFINITE | Trait.POSITIVE_SEMIDEFINITE as trait):
-            sign = r"\succ" if trait is Trait.POSITIVE_DEFINITE else r"\succeq"
-            return [Line(typeset(term), ((sign, "0"),))]
+            order = r"\succ" if trait is Trait.POSITIVE_DEFINITE else r"\succeq"
+            return [Line(typeset(term), ((order, "0"),))]
         case n.Has(term, Trait.INVERTIBLE):
             return [Line(typeset(build.call(Function.DET, term)), ((r"\ne", "0"),))]
         case n.Has(term, Trait.SYMMETRIC):

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from itertools import groupby, pairwise
 
 from derivations.notation import vocabulary
+from derivations.notation.layout import Chain, lay_out
+from derivations.notation.syntax import Unreadable
 from derivations.output.printable import printable
 from derivations.output.writing.blocks import Math, Prose
 from derivations.output.writing.formulas import upright
@@ -43,9 +45,16 @@ _PLAIN = re.compile(r"[A-Za-z0-9()\[\]|/+^=<>,.']*")
 _WORD = re.compile(r"(\s+|[,;:.?!]+(?=\s|$))")
 _DOLLARS = re.compile(r"(?<![\w$])(\$(?=\S)[^$]+(?<=\S)\$)(?![\w$])")
 _OTHER_COMMANDS = (
-    r"\frac \tfrac \sqrt \top \hat \bar \tilde \mathbf \mathrm \mathbb \mathcal \boldsymbol \partial"
-    r" \lVert \rVert \lvert \rvert \ln \log \exp \min \max \int \leq \geq \neq \, \operatorname \det"
-    r" \sin \cos \tan \sinh \cosh \tanh \arctan \prod"
+    r"\frac \tfrac \sqrt \top \hat \bar \tilde \mathbf \mathrm \mathbb \mathcal \boldsymbol"
+    r" \lVert \rVert \lvert \rvert \partial \int \prod \leq \geq \neq \odot \, \operatorname"
+    r" \ln \log \exp \min \max \det \sin \cos \tan \sinh \cosh \tanh \arctan"
+)
+_NUMBERS_IN_A_MATRIX = re.compile(
+    r"\\begin\{bmatrix\}(?:[-\d &]|\\\\ |\\frac\{\d+\}\{\d+\})+\\end\{bmatrix\}"
+)
+_SCRIPT = r"(?:\{[^{}]*\}|\\top|[\w*])"
+_SECOND_SCRIPT = re.compile(
+    rf"(\^{_SCRIPT}(?:_{_SCRIPT})?(?=[\^'])|'_{_SCRIPT}(?=[\^'])|_{_SCRIPT}(?:\^{_SCRIPT}|'+)?(?=_))"
 )
 _SAFE_COMMANDS = frozenset((*vocabulary.LETTERS, *_COMMANDS.values(), *_OTHER_COMMANDS.split()))
 _SHORT_WORDS = "a A I an as at be by do if in is it no of on or so to up we"
@@ -133,16 +142,20 @@ def _latex(run: str) -> str:
     gaps = (
         a[0] in "\\^" and a[1:][-1:].isalpha() and b.isalpha() for a, b in pairwise([*spelt, ""])
     )
-    return "".join(piece + " " * gap for piece, gap in zip(spelt, gaps, strict=True))
+    text = "".join(piece + " " * gap for piece, gap in zip(spelt, gaps, strict=True))
+    return _SECOND_SCRIPT.sub(r"\1{}", text)
 
 
 def _is_safe(latex: str) -> bool:
-    """Only known commands, balanced braces, and no script without a base or a value."""
-    commands = re.findall(r"\\(?:[A-Za-z]+|.|$)", latex)
-    depths = [latex[:end].count("{") - latex[:end].count("}") for end in range(len(latex) + 1)]
-    return (
-        _SAFE_COMMANDS.issuperset(commands)
-        and min(depths) == depths[-1] == 0
-        and latex.isascii()
-        and not re.search(r"[%#&$~\"`]|<[/!A-Za-z]\w|[_^][_^}]|[_^]$|^[_^]|([_^])\w\1", latex)
-    )
+    """Whether it is a formula that our own parser reads, and holds only known commands."""
+    bare = _NUMBERS_IN_A_MATRIX.sub("M", latex)
+    if not _SAFE_COMMANDS.issuperset(re.findall(r"\\(?:[A-Za-z]+|.|$)", bare)):
+        return False
+    if (
+        not bare.isascii()
+        or re.search(r"[%#&$~\"`]|<[/!A-Za-z]\w", bare)
+        or _SECOND_SCRIPT.search(bare)
+    ):
+        return False
+    chains = [item for item in lay_out(latex) if isinstance(item, Chain)]
+    return not any(isinstance(side.tree, Unreadable) for chain in chains for side in chain.sides)

@@ -237,8 +237,8 @@ class _Rules:
         """In tr(A wᵀ B), what multiplies wᵀ is BA. An inner product is its own trace."""
         try:
             expanded = self.expander.expand(factor)
-        except NotPolynomial as part:
-            raise Stuck(f"no rule here differentiates {said(part.term)} inside a product") from None
+        except NotPolynomial as odd:
+            raise Stuck(f"no rule here differentiates {said(odd.term)} inside a product") from None
         if expanded != [Monomial(scalars=(factor,))]:
             return collected(m for each in expanded for m in self.gradient(each.term()))
         product = factor.arguments[0] if isinstance(factor, n.Call) else factor

@@ -191,9 +191,9 @@ class Expander:
         """The degree in w, and what is left without it: M of wᵀMw, b of wᵀb, or the constant."""
         varying = [scalar for scalar in monomial.scalars if self.varies(scalar)]
         rest = replace(monomial, scalars=tuple(s for s in monomial.scalars if s not in varying))
-        if self.variable.shape.is_scalar or not varying:
-            degree, chain = len(varying), ()
-        else:
+        degree = len(varying)
+        chain: tuple[Term, ...] = ()
+        if varying and not self.variable.shape.is_scalar:
             first, *others = (s.factors if isinstance(s, n.Multiply) else (s,) for s in varying)
             chain = first + tuple(factor for other in others for factor in self.transposed(other))
             degree = sum(map(self.varies, chain))

@@ -7,6 +7,7 @@ from derivations.checking.comparison.context import Context, Line
 from derivations.documents.model import InputError
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Unreadable
+from derivations.notation.vocabulary import ACCENTS, FACES, LETTERS
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Extreme, Statement, Term
@@ -54,12 +55,18 @@ def read_objective(text: str, over: str, prose: str) -> Objective:
         line, sought = _read(formula, context), _read(over.strip("$"), context).tree
     except Unreadable as fault:
         raise InputError(f"cannot read the objective or its variable: {fault}") from None
-    term, hypotheses, constraints = line.tree, line.hypotheses, ()
+    term, hypotheses, is_constrained = line.tree, line.hypotheses, False
     if isinstance(term, n.Optimum) and term.kind in (Extreme.MIN, Extreme.ARGMIN):
-        term, sought, constraints = term.body, term.variable, term.constraints
+        sought, is_constrained = term.variable, bool(term.constraints)
+        term = term.body
     if isinstance(term, Statement) or not term.shape.is_scalar:
         found = "a relation" if isinstance(term, Statement) else str(term.shape).replace("?", "")
         raise InputError(f"an objective is one number, and this is {found}")
+    for symbol in sorted(_names(term, hypotheses)):
+        if not symbol.startswith("?") and not _is_a_plain_name(symbol):
+            raise InputError(
+                f"the symbol {symbol} cannot be typeset: name it in letters and digits"
+            )
     sizes = _named_sizes(term, hypotheses)
     term, hypotheses = substitute(term, sizes), tuple(substitute(h, sizes) for h in hypotheses)
     free = [p for p in subtrees(term) if isinstance(p, n.Symbol) and p.name in free_names(term)]
@@ -70,12 +77,19 @@ def read_objective(text: str, over: str, prose: str) -> Objective:
         names = ", ".join(symbol.name for symbol in free) or "none"
         raise InputError(f"the objective has no variable {over}; its symbols are {names}")
     own = tuple(fact for fact in hypotheses if variable.name not in free_names(fact))
-    return Objective(term, variable, own, name, bool(constraints) or own != hypotheses)
+    return Objective(term, variable, own, name, is_constrained or own != hypotheses)
 
 
 def _read(text: str, context: Context) -> Line:
     """In LaTeX `Xw` is a product whatever the context declares; typed, it might be a name."""
     return context.line(parse(text)) if "\\" in text else context.read(text)
+
+
+def _is_a_plain_name(name: str) -> bool:
+    """So that no other TeX reaches the document inside a subscript."""
+    commands = set(re.findall(r"\\[A-Za-z]*", name))
+    is_plain = re.fullmatch(r"[A-Za-z0-9\\{}()_^*',+ -]+", name) is not None
+    return is_plain and commands <= {*LETTERS, *ACCENTS, *FACES}
 
 
 def _names(term: Term, hypotheses: tuple[Statement, ...]) -> frozenset[str]:

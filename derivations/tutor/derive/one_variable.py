@@ -43,7 +43,8 @@ def minimize_by_cases(account: Account) -> None:
     best = ArgMin(account.J(account.w), account.w)
     for case in cases:
         assuming, hint = tuple(map(embedded, case.conditions)), "Where does the slope change sign?"
-        account.add(Eq(best, embedded(case.best)), case.reason, hint, assuming=assuming)
+        stated = Eq(best, embedded(case.best))
+        account.add(stated, case.reason, hint, assuming=assuming)
     if len(cases) > 1:
         *sloping, last = sorted(cases, key=lambda case: len(case.conditions))
         branches = [(case.best, build.both(*case.conditions)) for case in sloping]
@@ -150,7 +151,8 @@ class _Problem:
         )
         slope = sympy.diff(value, x)
         derivative = Eq(Derivative(J, account.w), embedded(self._by_powers(slope)))
-        account.add(derivative, "differentiate by the power rule", "Term by term.", assuming=inside)
+        reason, hint = "differentiate by the power rule", "Go term by term."
+        account.add(derivative, reason, hint, assuming=inside, key=not self.kinks)
         return slope
 
     def _by_powers(self, value: sympy.Expr) -> Term:

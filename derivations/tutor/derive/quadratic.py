@@ -160,12 +160,9 @@ def _positive_part(account: Account, monomial: Monomial) -> Monomial:
 def _added(monomials: list[Monomial]) -> list[Monomial]:
     """As one matrix, if they are all numbers."""
     is_plain = all(len(m.chain) == 1 and not (m.scalars or m.divisors) for m in monomials)
-    values = [literals.value_of(m.chain[0]) for m in monomials]
-    if (
-        not is_plain
-        or None in values
-        or not any(isinstance(m.chain[0], n.Matrix) for m in monomials)
-    ):
+    values = [v for m in monomials if (v := literals.value_of(m.chain[0])) is not None]
+    has_numbers = any(isinstance(m.chain[0], n.Matrix) for m in monomials)
+    if not (is_plain and has_numbers) or len(values) < len(monomials):
         return monomials
     first, *rest = (m.coefficient * value for m, value in zip(monomials, values, strict=True))
     return [Monomial(chain=(literals.written(sum(rest, first)),))]

@@ -6,7 +6,7 @@ import sympy
 
 from derivations.terms import build
 from derivations.terms import nodes as n
-from derivations.terms.nodes import Sign, Term
+from derivations.terms.nodes import Sign, Statement, Term
 from derivations.terms.to_sympy import to_sympy
 from derivations.terms.walk import children
 
@@ -49,7 +49,7 @@ class Scalars:
         return n.Relation(sign, self.expanded(left), self.expanded(right))
 
     def _name_the_atoms(self, term: Term) -> None:
-        parts = children(term)
+        parts = [part for part in children(term) if not isinstance(part, Statement)]
         is_power = (
             isinstance(term, n.Power)
             and isinstance(term.exponent, n.Number)
