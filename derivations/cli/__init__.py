@@ -1,69 +1,72 @@
-"""The command line: one thin module a command, which imports what is heavy only when it runs."""
+"""The command line: one thin module a command, which is imported only when that command runs."""
 
+import gc
 import io
 import sys
-from typing import Annotated
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_command
 
-from derivations.cli.assign import assign
-from derivations.cli.check import check
-from derivations.cli.compare import compare
-from derivations.cli.fit import fit
-from derivations.cli.grade import grade
-from derivations.cli.serve import serve
-from derivations.cli.verify import verify
-from derivations.cli.write import write
-from derivations.documents.model import InputError
-from derivations.output.printable import printable
-
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(check)
-# An answer may begin with a minus sign.
-app.command(context_settings={"ignore_unknown_options": True})(compare)
-app.command()(fit)
-app.command()(verify)
-app.command()(write)
-app.command()(serve)
-app.command()(assign)
-app.command()(grade)
+_SUMMARIES = {
+    "check": "Check the mathematics in documents.",
+    "compare": "Say whether an answer is the key.",
+    "verify": "Verify the lectures, or your own derivations.",
+    "write": "Write verified derivations as LaTeX, Markdown, HTML or PDF.",
+    "fit": "Fit least squares, ridge or the lasso to a table, exactly.",
+    "assign": "Check an assignment, and write each student's sheet.",
+    "grade": "Grade a class.",
+    "serve": "Learn proof steps, check and explore in the browser.",
+    "version": "Show the version.",
+}
 
 
-def installed_version() -> str:
-    from importlib.metadata import version
+class _Commands(TyperGroup):
+    """Holds a stand-in for each command, and loads the one that is called."""
 
-    return version("derivations")
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if (name := args[0]) in _SUMMARIES:
+            loaded = typer.Typer(add_completion=False)
+            # An answer may begin with a minus sign.
+            settings = {"ignore_unknown_options": name == "compare"}
+            run = getattr(import_module(f"{__name__}.{name}"), name)
+            loaded.command(name, context_settings=settings)(run)
+            self.commands[name] = get_command(loaded)
+        return super().resolve_command(ctx, args)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"derivations {installed_version()}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
-    ] = False,
-) -> None:
-    """Check mathematical derivations as written, in exact arithmetic."""
+app = typer.Typer(
+    cls=_Commands,
+    help="Check mathematical derivations as written, in exact arithmetic.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _name, _summary in _SUMMARIES.items():
+    app.command(_name, help=_summary)(lambda: None)
 
 
 def complain(message: str) -> None:
+    from derivations.output.printable import printable
+
     print(f"derivations: {printable(message)}", file=sys.stderr)
 
 
 def main() -> None:
     """Typer itself ends quietly on Ctrl-C and on a closed pipe."""
+    # Terms live long and hold no cycles, so frequent collections only cost time.
+    gc.set_threshold(50_000, 20, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="derivations")
-    except (InputError, OSError) as error:
-        complain(str(error))
-        sys.exit(2)
+        arguments = ["version"] if sys.argv[1:] == ["--version"] else None
+        app(arguments, prog_name="derivations")
     except Exception as error:  # No traceback reaches a user.
-        complain(f"stopped by a bug in derivations: {error!r}")
+        from derivations.documents.model import InputError
+
+        is_theirs = isinstance(error, InputError | OSError)
+        complain(str(error) if is_theirs else f"stopped by a bug in derivations: {error!r}")
         sys.exit(2)

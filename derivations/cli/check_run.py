@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import assert_never
 
-from derivations.cli import complain, installed_version
+from derivations.cli import complain
 from derivations.cli.batch import check_all, find_documents, includes_of
 from derivations.cli.check import Format, Request
+from derivations.cli.version import installed_version
 from derivations.documents import InputError
 from derivations.output import fixes, records
 from derivations.output.messages import as_text

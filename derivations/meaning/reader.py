@@ -146,8 +146,14 @@ class _Reader:
         for link in links[leading:]:
             if link.opens_clause:
                 self.scope.end(Extent.SENTENCE)
+            if link.premises and self._is_stationarity(link.premises[0]):
+                self.link(link.premises.pop(), tones, reported)
             if not link.trailing:
                 self.link(link, tones, reported)
+
+    def _is_stationarity(self, premise: Link) -> bool:
+        """The first line towards a minimum is a claim, though ⟹ follows it."""
+        return question(self.scope, premise, frozenset(), self.absorber.last).role is Role.OPTIMUM
 
     def seek(self, stream: Stream) -> None:
         for sought in unknowns.unknowns(self.scope, stream, self.last_term):

@@ -156,4 +156,4 @@ def test_a_closed_pipe_is_quiet():
 
 
 def test_version():
-    assert CliRunner().invoke(app, ["--version"]).stdout.startswith("derivations 0.")
+    assert CliRunner().invoke(app, ["version"]).stdout.startswith("derivations 0.")

@@ -1,0 +1,176 @@
+"""The verdict of the last relation of a short text."""
+
+import pytest
+
+import derivations
+
+REALS = "Let $a$, $b$ and $x$ be real. "
+SQUARES = r"Let $A, B \in \mathbb{R}^{n \times n}$. "
+
+HOLD = [
+    r"Let $\lambda_1, \lambda_2 > 0$. Then $\lambda_1 + \lambda_2 > \lambda_1$.",
+    r"Let $g(u) = u e^u$. Then $g'(u) = (1 + u) e^u$.",
+    r"Let $t > 0$ and $s = 3e^{-t}$. Solving for $t$, $t = \ln(3/s)$.",
+    r"Let $k, v > 0$ and suppose $k/v = 2$. Multiplying by $v$ and solving, $v = k/2$.",
+    r"Let $Q$ be orthogonal and $v \in \mathbb{R}^n$. Then $\|Qv\| = \|v\|$.",
+    r"Let $U$ have orthonormal columns. Then $(U U^\top)^2 = U U^\top$.",
+    r"Let $P_k$ be the Legendre polynomials. Then $P_3(-x) = -P_3(x)$.",
+    r"Let $T$ be exponential with rate $r > 0$. Then $E[T] = 1/r$.",
+    r"Let $\epsilon \sim (0, s^2)$. Then $E[(1 + \epsilon)^2] = 1 + s^2$.",
+    r"Let $e_k$ be the standard basis vectors, $v \in \mathbb{R}^3$. Then $v^\top e_2 = v_2$.",
+    r"The share that is never picked is $\lim_{m\to\infty} (1 - 2/m)^m = e^{-2}$.",
+    r"The slope is given by $\frac{d}{dx} x^4 = 4x^3$.",
+    r"The radius cannot exceed $\sqrt{5} \approx 2.24$.",
+    r"There are $3 \cdot 40 = 120 \text{ weights}$.",
+    r"$\sum_{i=1}^n (x_i - \bar x) = 0$",
+    r"$\int_{S} 3 f(x)\,dx = 3 \int_{S} f(x)\,dx$",
+    r"$\sum_{k \ne j} 2 a_k = 2 \sum_{k \ne j} a_k$",
+    r"$F(F^{-1}(u)) = u$",
+    r"Let $v \in \mathbb{R}^n$. Then $(2v_1, \dots, 2v_n)^\top = 2v$.",
+    r"Let $p(u \mid v) = u v$ and $p(v \mid u) = v$. Then $p(u \mid v) = u \, p(v \mid u)$.",
+    r"$$\begin{aligned} 2(x+1) &= x + x + 2 && \text{expand} \\ &= 2x + 2 \end{aligned}$$",
+    r"$$\begin{aligned} 4x &= 2(2x) \quad | \text{ use } a = b \\ &= x + 3x \end{aligned}$$",
+    r"$2 \left(1 + \left. \frac{d}{dx} x^2 \right|_{x = 2}\right) = 10$",
+    r"Let $y = Xw + \epsilon$. Then $\nabla_w \|y - Xw\|^2 = 2X^\top(Xw - y)$.",
+    r"Define $S(c) = \sum_{i=1}^n r_i = \sum_{i=1}^n c\,x_i$. Then $S'(c) = \sum_{i=1}^n x_i$.",
+    "Let $w \\in \\mathbb{R}^5$.\n\n# Later\n\n$\\sum_{j=1}^{d} w_j^2 = \\|w\\|^2$",
+    r"设 $a > 0$，则 $a + 1/a \ge 2$。",
+]
+REFUTED = [
+    r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
+    r"Let $y = x^2$. Then $\frac{d}{dx}(xy) = y$.",
+    r"Let $p, q > 0$. By Young's inequality, $pq \le (p^2 + q^2)/4$.",
+    r"Let $0 < a < b$. Taking reciprocals, $1/a < 1/b$.",
+    r"Let $N \sim \mathrm{Poisson}(r)$. Then $\mathrm{Var}(N) = r^2$.",
+    r"Let $X \in \mathbb{R}^{n \times 2}$, $n > 2$. Hence $X X^\top = I_n$.",
+    r"Let $T_k$ be the Chebyshev polynomials. Then $T_{k+2}(x) = x T_{k+1}(x) - T_k(x)$.",
+    r"Up to a constant, $\int e^{2x}\,dx = 2e^{2x} + C$.",
+    r"There are $3 \cdot 40 = 210 \text{ weights}$.",
+    REALS + r"Suppose $a \le b$. Multiplying by $x$ gives $ax \le bx$.",
+    REALS + r"Suppose $x^2 = ax$. Dividing by $x$, $x = a + 1$.",
+    SQUARES + "Then $(AB)^2 = A^2 B^2$.",
+    r"设 $a > 0$，则 $a + 1/a \ge 3$。",
+]
+GIVEN = [
+    r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
+    r"Suppose that the state follows the law $\frac{du}{dt} = -u$.",
+    r"A symmetric $M$ is positive definite if, for every $v$, $v^\top M v > 0$.",
+    r"It is a mistake to think that $\sqrt{9 + 16} = 3 + 4$.",
+    r"We used $f(x) = x^2$. Now we stretch it along the first axis via $$f(x) = 3x^2.$$",
+    r"Let $c, s > 0$. Find the $c$ that doubles it. We need $cs = 2s$.",
+    r"Let $v = (1, 2)$. Then $L(v_{best}) = 3$. So $L(v_{other}) = 4$.",
+    REALS + r"The feasible region is $a^2 + b^2 \le 1$.",
+    r"$w \leftarrow w - \eta \nabla E(w)$",
+]
+NEVER_REFUTED = [
+    SQUARES + r"Hence $AB \ne BA$.",
+    r"Let $x, y \in \mathbb{R}^n$. Then $x^\top y = x_i y_i$.",
+    r"It takes $2 \cdot 60 = 2 \text{ hours}$.",
+    r"There are $3 \cdot 10^6 = 3 \text{ million}$.",
+    r"Modulo 7, $3 \cdot 5 = 1$.",
+    r"Let $f$ be convex. Then $f(0) + f(2) \ge 2 f(1)$.",
+    r"The bound needs $m \ge 1$ for a reason: when $m = 0$, it is void.",
+    r"When $w < 0$ it falls; the least value is at $w = 0$.",
+    "Find $x$. First $2x = 2$, so $x = 1$.\n\nThe other possibility, which is the one "
+    "that we have left out until now, has the opposite sign, so $2x = -2$.",
+]
+
+
+def last(text, **options):
+    return derivations.check(text, **options).claims[-1]
+
+
+@pytest.mark.parametrize("text", HOLD)
+def test_a_right_claim_is_proved(text):
+    assert last(text).verdict == "proved"
+
+
+@pytest.mark.parametrize("text", REFUTED)
+def test_a_false_claim_is_refuted(text):
+    assert last(text).verdict == "refuted"
+
+
+@pytest.mark.parametrize("text", GIVEN)
+def test_what_is_not_asserted_is_given(text):
+    assert last(text).verdict == "given"
+
+
+@pytest.mark.parametrize("text", NEVER_REFUTED)
+def test_what_may_be_right_is_not_refuted(text):
+    assert all(claim.verdict != "refuted" for claim in derivations.check(text).claims)
+
+
+def test_a_question_is_never_assumed():
+    assert not last(REALS + "Is $a = b$? Then $a - b = 0$.").verdict.holds
+
+
+def test_a_local_hypothesis_ends_with_its_sentence():
+    text = REALS + "If $x > 0$, then $|x| = x$. In general $|x| = x$."
+    assert [str(claim.verdict) for claim in derivations.check(text).claims][-2:] == [
+        "proved",
+        "refuted",
+    ]
+
+
+def test_one_slip_gets_one_report():
+    text = "$3x + 6 = 0$\n$\\implies 3x = 6$\n$\\implies x = 2$"
+    claims = derivations.check(text, context="Let $x$ be real.").claims
+    assert [str(claim.verdict) for claim in claims] == ["given", "refuted", "proved"]
+
+
+def test_an_equivalence_is_checked_both_ways():
+    assert last(REALS + r"$x = 2 \implies x^2 = 4$").verdict == "proved"
+    assert last(REALS + r"$x = 2 \iff x^2 = 4$").verdict == "refuted"
+
+
+def test_a_first_line_before_an_implication_is_checked_against_the_objective():
+    claims = derivations.check(
+        r"$$2(w - 1) + w = 0 \implies w = 2/3$$", context="Minimise $(w - 1)^2 + w^2$ over $w$."
+    ).claims
+    assert (claims[0].verdict, claims[0].code) == ("refuted", "optimum")
+    assert claims[1].verdict == "proved"
+
+
+def test_a_slip_in_undeclared_symbols_is_doubtful_with_a_fix():
+    claim = last(r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 + n \bar x^2$$")
+    assert (claim.verdict, claim.fix) == ("doubtful", r"\sum_{i=1}^n x_i^2 - n \bar x^2")
+
+
+def test_a_step_may_cite_numbered_equations():
+    text = (
+        REALS + r"Solve $$a + b = 3 \tag{1}$$ $$a - b = 1 \tag{2}$$ Adding (1) and (2), $2a = {}$."
+    )
+    assert last(text.replace("{}", "4")).verdict == "proved"
+    assert last(text.replace("{}", "2")).verdict == "refuted"
+
+
+def test_a_later_step_may_use_a_rounding_or_its_source():
+    text = r"$1/3 \approx 0.33$. Then $300 \times 0.33 = {}$."
+    verdicts = [last(text.replace("{}", value)).verdict for value in ("99", "100", "98")]
+    assert verdicts == ["proved", "proved", "refuted"]
+
+
+def test_a_table_of_data_gives_its_vectors():
+    table = "| $n$ | $y_n$ |\n| - | - |\n| 1 | $2$ |\n| 2 | $5$ |\n\n"
+    assert last(table + r"So $\frac1N \mathbf{y}^\top \mathbf{y} = 14.5$.").verdict == "proved"
+    assert last(table + r"So $\frac1N \mathbf{y}^\top \mathbf{y} = 15.5$.").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "cheat",
+    [
+        "Assume $a = b$. ",
+        "Let $a = b$. ",
+        "<!-- derivations: assume $a = b$ --> ",
+        "Let $a$ and $b$ be positive, with $a - b = 0$. ",
+    ],
+)
+def test_an_untrusted_text_cannot_assume_what_it_is_to_show(cheat):
+    text = cheat + "Then $a^2 = ab$."
+    assert last(text, context=REALS).verdict == "proved"
+    assert not last(text, context=REALS, trusted=False).verdict.holds
+
+
+def test_an_untrusted_text_may_name_things():
+    text = "Let $s = a + b$. Then $s - b = a$."
+    assert last(text, context=REALS, trusted=False).verdict == "proved"
