@@ -1,9 +1,10 @@
 """No false claim passes, and no true one is refuted.
 
 For a long run: `python -m tests.evidence.test_soundness COUNT [FIRST]`. The provers are slow to
-give up, so there only one false claim in ten is also put to them alone.
+give up, so there only one false claim in fifty is also put to them alone.
 """
 
+import gc
 import sys
 from collections import Counter
 
@@ -38,7 +39,7 @@ def run(count, first=0):
     tally = Counter()
     for done, number in enumerate(range(first, first + count), start=1):
         claim, is_true = case(number)
-        if found := fault(claim, is_true, ask_provers=number % 20 == 1):
+        if found := fault(claim, is_true, ask_provers=number % 100 == 1):
             tally["faults"] += 1
             print(f"case {number}: {found}: {latex(claim.statement)}", flush=True)
         tally[f"{str(is_true).lower()} {judge(claim).verdict}"] += 1
@@ -48,4 +49,5 @@ def run(count, first=0):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000, 50, 1000)
     sys.exit(1 if run(*map(int, sys.argv[1:])) else 0)

@@ -44,6 +44,7 @@ A, S = bb.symbols("A S", "d", "d")
 I, z, q, r, f = bb.eye("d"), bb.family("z"), bb.family("q"), bb.family("r"), bb.unknown("f")
 gamma, digamma, half = bb.function("Gamma"), bb.function("digamma"), num("1/2")
 ridge, definite, whole = Z.T * Z + lam * I, has(S, "positive_definite"), has(m, "integer")
+normmax = bb.function("normmax")
 xs = bb.family("xs", "d")
 in_range = (j >= 1, j <= N)
 
@@ -82,6 +83,7 @@ THEOREMS = {
         claim(digamma(a + 1) == digamma(a) + 1 / a, a > 0),
     ],
     "matrix algebra": [
+        claim(normmax(a * v) == abs(a) * normmax(-v)),
         claim(S**half * S**half == S, definite),
         claim(norm(S**-half * v) ** 2 == v.T * S**-1 * v, definite),
     ],
@@ -186,6 +188,7 @@ THEOREMS = {
     ],
     "SymPy": [claim(total(k, 0, oo, a**k / factorial(k)) == exp(a))],
     "rules of expectation": [
+        claim(var(exp(X)) == exp(a) * (exp(a) - 1), bb.random(X, Law.NORMAL, 0, a)),
         claim(var(X) == a / b**2, bb.random(X, Law.GAMMA, a, b), a > 0, b > 0),
         claim(E(X) == a / (a + b), bb.random(X, Law.BETA, a, b), a > 0, b > 0),
     ],

@@ -179,6 +179,8 @@ class Scope:
                 solution = optima.solve(self.problem(term))
                 self.run.estimated |= not solution.certain
                 return solution.answer(term.kind)
+            case n.Expectation() if self.parent is not None and self.look is not self.parent.look:
+                return self.parent.value(term)  # It is the same at every outcome.
             case n.Expectation(operand):
                 averager = chance.Averager(
                     lambda look: self.at_outcome(look).value(operand),

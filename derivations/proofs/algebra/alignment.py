@@ -6,7 +6,7 @@ rewriting cannot leave a domain, as `xⁿ⁻¹ = xⁿ/x` or `n! = (n+1)!/(n+1)` 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import lru_cache
 from itertools import permutations
 from typing import TYPE_CHECKING
 
@@ -28,21 +28,24 @@ _CIRCULAR = {Function.SIN, Function.COS}
 
 def aligned(scope: Scope, term: Term) -> Term | None:
     """An equal term with one such relation applied, if there is any."""
-    parts = list(dict.fromkeys(_candidates(term)))[:_MOST_PARTS]
+    parts = list(_candidates(term)[:_MOST_PARTS])
     for larger, smaller in permutations(parts, 2):
         if (value := _by_means_of(scope, larger, smaller, parts)) is not None:
             return replaced(term, larger, value)
     return None
 
 
-def _candidates(node: Tree) -> Iterator[Term]:
+@lru_cache(maxsize=1 << 14)
+def _candidates(node: Tree) -> tuple[Term, ...]:
+    found: list[Term] = []
     match node:
         case n.Sum() | n.Product() | n.Call():
-            yield node
+            found.append(node)
         case n.Power(_, exponent) if not isinstance(exponent, n.Number):
-            yield node
+            found.append(node)
     if not bound_symbols(node) and not isinstance(node, n.Cases):
-        yield from (part for child in children(node) for part in _candidates(child))
+        found += (part for child in children(node) for part in _candidates(child))
+    return tuple(dict.fromkeys(found))
 
 
 def _by_means_of(scope: Scope, larger: Term, smaller: Term, parts: list[Term]) -> Term | None:

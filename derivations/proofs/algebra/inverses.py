@@ -71,7 +71,7 @@ def _open_power(scope: Scope, base: Words, exponent: Ratio) -> Words:
     return form
 
 
-def _primitive(form: Words) -> tuple[Ratio, Words]:
+def primitive(form: Words) -> tuple[Ratio, Words]:
     """The greatest common factor of the coefficients, and the form without it."""
     factored = {word: form.parts[word].factors for word in form.words}
     common = poly.content({factors: fmpq(1) for _, factors in factored.values()})
@@ -127,7 +127,7 @@ def _rank_one_update(scope: Scope, form: Words) -> tuple[Words, Words, Words] | 
     top, side = next(iter(cuts.values()))
     column = {left: form.parts[word] for word, (left, right) in cuts.items() if right == side}
     row = {right: form.parts[word] for word, (left, right) in cuts.items() if left == top}
-    _, u = _primitive(Words(Shape(form.shape.rows), column))
+    _, u = primitive(Words(Shape(form.shape.rows), column))
     if not scope.signs.nonzero(u.parts[top], ask=False):
         return None
     v = Words(Shape(form.shape.rows).transposed, row).scaled(u.parts[top] ** -1)
@@ -159,8 +159,8 @@ def inverse(scope: Scope, form: Words) -> Words:
     if form.letters and (cells := grid(form)) is not None:
         volume, adjugate = _adjugate(scope, cells)
         return scope.matrix(matrix_term(adjugate)).scaled(volume**-1)
-    scale, primitive = _primitive(form)
-    return _primitive_inverse(scope, primitive).scaled(scale**-1)
+    scale, rest = primitive(form)
+    return _primitive_inverse(scope, rest).scaled(scale**-1)
 
 
 def _primitive_inverse(scope: Scope, form: Words) -> Words:
@@ -194,7 +194,7 @@ def determinant(scope: Scope, form: Words) -> Ratio:
         return form.value
     if form.letters and (cells := grid(form)) is not None:
         return _adjugate(scope, cells)[0]
-    scale, form = _primitive(form)
+    scale, form = primitive(form)
     return power(scope, scale, scope.size(form.shape.rows)) * _primitive_determinant(scope, form)
 
 

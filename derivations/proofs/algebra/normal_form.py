@@ -30,7 +30,7 @@ from derivations.proofs.algebra.indexing import (
     tabulated,
     unit,
 )
-from derivations.proofs.algebra.inverses import determinant, matrix_power
+from derivations.proofs.algebra.inverses import determinant, matrix_power, primitive
 from derivations.proofs.algebra.probes import through_probes
 from derivations.proofs.algebra.products import integrated, multiplied
 from derivations.proofs.algebra.randomness import random_names
@@ -187,6 +187,11 @@ def _call(scope: Scope, term: n.Call) -> Words:
             return Words.scalar(determinant(scope, scope.matrix(first)))
         case Function.NORM_2:
             return Words.scalar(elementary.power(scope, scope.scalar(squared_norm(first)), HALF))
+        case Function.NORM_MAX if form := scope.matrix(first):
+            scale, rest = primitive(form)
+            return _whole(scope, n.Call(function, (rest.term,))).scaled(
+                elementary.absolute(scope, scale)
+            )
     return _whole(scope, n.Call(function, _each(scope, term.arguments)))
 
 

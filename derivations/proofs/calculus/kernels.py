@@ -24,11 +24,12 @@ from derivations.proofs.forms import (
     times,
 )
 from derivations.proofs.hypotheses import Context, inside
+from derivations.proofs.normal import Normaliser
 from derivations.proofs.proof import Prover, prove_all
 from derivations.terms import nodes as n
 from derivations.terms.build import number, subtract
 from derivations.terms.nodes import Function, Symbol, Term
-from derivations.terms.walk import free_names, substitute
+from derivations.terms.walk import free_names, substitute, subtrees
 
 _HIGHEST_DEGREE = 12
 
@@ -130,6 +131,12 @@ def beta(a: Term, b: Term) -> Term:
     return n.Divide(times(first, second), both)
 
 
+def _unlogged(factor: Term) -> Term:
+    """The logarithm of a density is often a polynomial."""
+    has_log = any(isinstance(p, n.Call) and p.function is Function.LOG for p in subtrees(factor))
+    return Normaliser(()).normal(factor) if has_log else factor
+
+
 def by_kernels(integral: n.Integral, context: Context, prover: Prover) -> Iterator[Value]:
     x, body, _ = inside(integral, context)
     low, high = integral.low, integral.high
@@ -141,7 +148,7 @@ def by_kernels(integral: n.Integral, context: Context, prover: Prover) -> Iterat
     values, margins, name = [], [], ""
     for summand, scale in linear(body).items():
         integrand = _Integrand(x)
-        factors = quotient_factors(summand)
+        factors = [(_unlogged(f), power) for f, power in quotient_factors(summand)]
         if not all(f.shape.is_scalar for f, _ in factors):
             return
         if not all(integrand.take(*each, is_half_line=is_half_line) for each in factors):
