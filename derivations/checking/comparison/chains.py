@@ -57,7 +57,7 @@ def is_label(question: Question, side: Syntax) -> bool:
     """Whether a first side only says what is being given: `w`, `E(w)`, `∇E`, `‖w‖²`."""
     if head_of(side) or (side.kind is Kind.SUB and name_of(side.parts[0])):
         return True
-    if side.kind is Kind.SUP and side.parts[1].is_mark(r"\top") and name_of(side.parts[0]):
+    if side.kind is Kind.SUP and side.parts[1].text in (r"\top", "T") and name_of(side.parts[0]):
         return True
     if is_tuple(side.scripts[0]):
         names = [name_of(item) for item in side.scripts[0].parts[0].items]

@@ -106,6 +106,8 @@ def _with_rounding(
         for version, numerals in rounding.exact_versions(answer, key):
             if (found := _equivalent(key, version, hypotheses, declared)).outcome.is_right:
                 return rounding.as_rounded(found, numerals)
+        if not is_solved(key) and rounding.shows_a_rounded_root(answer, key):
+            return undecided("rounded-early", "it may be rounded, but the key is not solved")
     return result
 
 

@@ -1,23 +1,27 @@
 """The question's prose, read once. This is the only file here that speaks to `meaning`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from derivations.checking.comparison import wording
 from derivations.checking.comparison.numbers import is_kinked
 from derivations.documents import read_text
 from derivations.documents.model import Document, Formula, Table
+from derivations.meaning.clauses import Mood
+from derivations.meaning.cues import Cue
 from derivations.meaning.interpret import Fault, Goal, readings
 from derivations.meaning.names import Name, head_of, mentions, name_of, spelling
 from derivations.meaning.numerals import printed
 from derivations.meaning.reader import read
-from derivations.meaning.roles import Answer
+from derivations.meaning.roles import Answer, Question
 from derivations.meaning.scope import Array, Extent, Scope, Standing
 from derivations.meaning.session import Setting
 from derivations.meaning.sets import any_of, related
 from derivations.notation.layout import Chain, lay_out
-from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
+from derivations.notation.syntax import Face, Kind, Syntax, Unreadable, joined
 from derivations.notation.typed import Names, Typed
 from derivations.terms import nodes as n
 from derivations.terms.latex import latex
@@ -27,13 +31,11 @@ from derivations.terms.walk import Tree, free_names, rebuild, subtrees
 __all__ = ["Name", "any_of", "head_of", "mentions", "name_of", "related"]
 
 ZERO = Syntax(Kind.NUMERAL, "0")
+_ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
+_NO_MEANING = re.compile("cannot divide|×1 matrix has no")
+"""Dividing by a matrix and squaring a vector are loose notation, and may mean something right."""
 _GRAVE = re.compile("could not be|carried along|nothing is known|only approximate|only through")
-_SIGN_WORDS = re.compile("positive|negative|probabilit|variance|precision|length|radius|rate")
-_PROPERTY_WORDS = re.compile(
-    "ortho|idempot|project|skew|symmetr|stochastic|unit|cent(?:red|ered)|normali[sz]|standardi[sz]"
-    "|sum|commut|rank|triangular|eigen|singular|binary|permutation|rotation|nilpot|inverse|equal"
-    "|even|odd|prime|root|solution|minimi[sz]|optim"
-)
+"""The doubts of `meaning` under which no answer is called different."""
 _TYPEFACE = re.compile(r"\\(?:boldsymbol|mathit)\{(.*)\}|\{\}")
 
 
@@ -75,7 +77,7 @@ class Context:
         trees: list[Syntax] = []
         if not self.is_empty:
             document = read_text("", prose)
-            self._scope = read(document, lambda question: Answer())
+            self._scope = _scope_of(document, prose)
             for chain in _chains(document):
                 sides = [side.tree for side in chain.sides if isinstance(side.tree, Syntax)]
                 trees += sides
@@ -130,7 +132,7 @@ class Context:
         goal = Goal(joined(Kind.FENCE, [tree], "()") if is_chain else tree, exact=not may_round)
         for reading in readings(self._scope, Setting(unbound=unbound), goal):
             if isinstance(reading, Fault):
-                is_clash = reading.code == "shape" and "cannot divide" not in reading.message
+                is_clash = reading.code == "shape" and not _NO_MEANING.search(reading.message)
                 raise (IllShaped if is_clash else Unreadable)(reading.message, tree.start)
             claim, hypotheses = reading.claim, reading.claim.context
             if any(isinstance(fact, n.Random | n.Independent) for fact in hypotheses):
@@ -140,12 +142,37 @@ class Context:
             yield Meaning(claim.statement, hypotheses, claim.declared, defined, unread)
 
 
+def _scope_of(document: Document, prose: str) -> Scope:
+    """In a document, "for λ > 0" ends with its sentence, and a question assumes nothing.
+
+    Here such a range holds for the answer, unless the symbol is given several.
+    """
+    ranges: dict[tuple[Name, ...], set[str]] = defaultdict(set)
+
+    def note(question: Question) -> Answer:
+        link = question.link
+        is_bound = link.sign in _ORDER_SIGNS and any(side.text in ("0", "1") for side in link.sides)
+        is_typed = link.sign == r"\in" and link.sides[1].core.face is Face.DOUBLE
+        are_names = any(all(map(name_of, side.items)) for side in link.sides)
+        is_passing = link.mood is Mood.WITHHELD or (link.mood is Mood.LOCAL and link.cue is Cue.AT)
+        if is_passing and (is_bound or is_typed) and are_names:
+            ranges[mentions(link.tree)].add(link.latex)
+        return Answer()
+
+    scope = read(document, note)
+    sentences = [f"Let ${min(said)}$. " for said in ranges.values() if len(said) == 1]
+    if wording.SEVERAL_CASES.search(prose):
+        scope.end(Extent.SENTENCE)
+    elif sentences and not wording.IN_DOUBT.search(prose):
+        return read(read_text("", "".join(sentences) + prose), lambda question: Answer())
+    return scope
+
+
 def _is_grave(doubt: str, statement: Statement) -> bool:
-    """Most words only say what a symbol stands for. Some could make a different formula right."""
     if "described in words" not in doubt:
         return bool(_GRAVE.search(doubt))
-    has_signs = bool(_SIGN_WORDS.search(doubt)) and any(map(is_kinked, subtrees(statement)))
-    return has_signs or bool(_PROPERTY_WORDS.search(doubt))
+    has_signs = bool(wording.SIGNS.search(doubt)) and any(map(is_kinked, subtrees(statement)))
+    return has_signs or bool(wording.PROPERTIES.search(doubt))
 
 
 def _about(statement: Statement, hypotheses: tuple[Statement, ...]) -> tuple[Statement, ...]:

@@ -156,5 +156,13 @@ def as_tuple(items: list[Syntax]) -> Syntax:
     return joined(Kind.FENCE, [joined(Kind.LIST, items, "," * (len(items) - 1))], "()")
 
 
+def as_column(tree: Syntax) -> Syntax | None:
+    """Where a vector is asked for, `⟨a, b⟩` and `\\binom{a}{b}` are one."""
+    if tree.kind is Kind.BINOMIAL:
+        return as_tuple(list(tree.parts))
+    is_angled = tree.kind is Kind.FENCE and tree.text == "⟨⟩"
+    return as_tuple(list(tree.parts[0].items)) if is_angled else None
+
+
 def is_tuple(tree: Syntax) -> bool:
     return _is_bracketed_list(tree) and tree.text in ("()", "[]")

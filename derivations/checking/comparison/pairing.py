@@ -64,6 +64,8 @@ def _with_value(question: Question, value: Syntax, answer: Syntax) -> Comparison
     if (entries := entries_of(answer)) and _is_array(question, value):
         return _with_entries(question, value, entries)
     chain = chain_of(answer)
+    if chain and (column := offers.as_column(chain.last)) and _is_array(question, value):
+        chain = chain.ending_in(column)
     is_plain = chain and not (offers.both_signs(chain.last) or offers.is_finite_set(chain.last))
     if _is_about_the_name(question, named, chain, answer):
         return _by_solutions(question, question.key, answer)
@@ -96,7 +98,10 @@ def _is_about_the_name(
 ) -> bool:
     """Whether the key `y = 2x` is answered by another equation, or an inequality, in y."""
     if key is None or key.name is None or name_of(key.sides[0]) is None:
-        return bool(entries_of(question.key)) and chain is None and members_of(answer) is None
+        is_stated = chain is None or (
+            len(chain.sides) > 1 and not is_label(question, chain.sides[0])
+        )
+        return bool(entries_of(question.key)) and is_stated and members_of(answer) is None
     if key.name not in mentions(answer) or key.name in mentions(key.last):
         return False
     if chain is None:
@@ -142,7 +147,7 @@ def _unless_an_interval(
         return result
     is_a_vector = question.asks_for_a_vector or bool(entries_of(question.key))
     is_open = value.text == "()" and not question.context.is_empty
-    is_a_vector = is_a_vector or (is_open and not question.mentions_a_choice)
+    is_a_vector = is_a_vector or (is_open and not question.may_ask_for_a_set)
     if value.text == answer.text or is_a_vector or not isinstance(result.term, n.Matrix):
         return result
     low, high = (approximation(cell) for row in result.term.rows for cell in row)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from derivations.checking.comparison import wording
 from derivations.checking.comparison.context import (
     Context,
     IllShaped,
@@ -22,17 +23,6 @@ from derivations.terms import nodes as n
 from derivations.terms.shapes import ONE
 from derivations.terms.walk import Tree, subtrees
 
-_ASKS_FOR_AN_INTERVAL = re.compile(
-    r"\b(?:intervals?|range|domain|inequalit(?:y|ies))\b|区间"
-    r"|\b(?:for (?:which|what)(?: values of)?|set of(?: all)?) \$(?![wxv]|\\(?:beta|theta|math))",
-    re.IGNORECASE,
-)
-_ASKS_FOR_A_VECTOR = re.compile(
-    r"vector|weights|point|coordinates|coefficients|gradient(?! desc)|向量"
-)
-_ASKS_FOR_VALUES = re.compile(
-    r"\b(?:set of|all|values|for (?:which|what)|when|solve)\b", re.IGNORECASE
-)
 _IS_MARKED = re.compile(r"\\(?:hat|bar|tilde)|\*|_\{[A-Za-z]{2}")
 _CONSTANTS = frozenset(("e", r"\pi", "I", "i"))
 
@@ -46,19 +36,10 @@ class Question:
         is_index = any(script == "i" for _, script in self.names.subscripts)
         self.has_imaginary_unit = not is_index and not context.declares("i")
         self._axes: dict[str, int] = {}
-
-    @property
-    def asks_for_an_interval(self) -> bool:
-        return bool(_ASKS_FOR_AN_INTERVAL.search(self.context.prose)) and not self.asks_for_a_vector
-
-    @property
-    def asks_for_a_vector(self) -> bool:
-        return bool(_ASKS_FOR_A_VECTOR.search(self.context.prose))
-
-    @property
-    def mentions_a_choice(self) -> bool:
-        """Whether it may be asking for a set of values."""
-        return bool(_ASKS_FOR_VALUES.search(self.context.prose))
+        self.asks_for_a_vector = bool(wording.ASKS_FOR_A_VECTOR.search(context.prose))
+        is_ranged = bool(wording.ASKS_FOR_AN_INTERVAL.search(context.prose))
+        self.asks_for_an_interval = is_ranged and not self.asks_for_a_vector
+        self.may_ask_for_a_set = bool(wording.MAY_ASK_FOR_A_SET.search(context.prose))
 
     def settle(self, key: Tree) -> None:
         """What the key by itself shows to be an array stays one, whatever is answered."""

@@ -13,7 +13,7 @@ from derivations.checking.comparison.result import Comparison, Outcome
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Statement, Term
-from derivations.terms.walk import Tree, free_names, rebuild, subtrees
+from derivations.terms.walk import Tree, free_names, rebuild, substitute, subtrees
 from exact.rounding import rounds_to
 
 T = TypeVar("T", Term, Statement)
@@ -53,6 +53,28 @@ def exact_versions(answer: T, key: T) -> Iterator[tuple[T, list[n.Number]]]:
         numbers = dict(zip(decimals, chosen, strict=True))
         if changed := [old for old, new in numbers.items() if new != n.Number(old.value)]:
             yield with_numbers(answer, numbers), changed
+
+
+def shows_a_rounded_root(answer: Statement, key: Statement) -> bool:
+    """Whether a relation of the key, in its one variable, turns within a decimal's last digit."""
+
+    def gap(relation: n.Relation, x: Fraction) -> Fraction:
+        values = dict.fromkeys(free_names(key), build.number(x))
+        difference = n.Add((relation.left, n.Negate(relation.right)))
+        return approximation(substitute(difference, values)) or Fraction(0)
+
+    def turns(relation: n.Relation, x: Fraction, step: Fraction) -> bool:
+        below, at, above = (gap(relation, x + k * step / 2) for k in (-1, 0, 1))
+        return at != 0 and below * above < 0
+
+    relations = [part for part in subtrees(key) if isinstance(part, n.Relation)]
+    return len(free_names(key)) == 1 and any(
+        turns(relation, x, number.step)
+        for relation in relations
+        for number in decimals_in(answer)
+        for x in (number.value, -number.value)
+        if number.step
+    )
 
 
 def as_rounded(result: Comparison, numerals: Iterable[n.Number]) -> Comparison:

@@ -6,7 +6,13 @@ from itertools import product
 from typing import cast
 
 from derivations.checking.comparison import imaginary, rounding
-from derivations.checking.comparison.context import IllShaped, Meaning, related, with_decimals
+from derivations.checking.comparison.context import (
+    IllShaped,
+    Meaning,
+    related,
+    with_decimals,
+    written_names,
+)
 from derivations.checking.comparison.domains import fault_of_domain
 from derivations.checking.comparison.form import showing
 from derivations.checking.comparison.question import Question
@@ -26,7 +32,7 @@ from derivations.proofs.domains import requirements
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Function, Sign, Term
+from derivations.terms.nodes import Sign, Term
 from derivations.terms.shapes import ShapeClash
 from derivations.terms.walk import free_names, subtrees
 
@@ -46,6 +52,8 @@ def compare_values(question: Question, key: Syntax, answer: Syntax, sign: str = 
     result = question.stranger(left, right) or _compared(question, usual, left, right)
     if result.outcome is Outcome.DIFFERENT:
         result = _second_thoughts(question, usual, meanings) or result
+    elif result.outcome.is_right and _restates(usual, left, right):
+        result = undecided("restated", "it names the unknown, and does not give its value")
     elif result.outcome.is_right and question.may_be_matrices(left):
         result = _unless_order_matters(question, key, answer) or result
     uses_definitions = usual.uses_definitions and question.context.defines_any(answer)
@@ -82,8 +90,6 @@ def _real(meaning: Meaning, key: Term, answer: Term) -> Comparison:
     if found.code == "undefined" and _is_to_blame(meaning, key, answer):
         return unreadable("undefined", f"it has no value: {found.message}")
     unproved = found.conditions if found.verdict.holds else requirements(answer)
-    if found.verdict is Verdict.TESTED and _jumps(answer) - _jumps(key):
-        return undecided("few-samples", "it agrees at the samples, but may jump between them")
     fault = fault_of_domain(key, answer, meaning, unproved)
     return fault if fault and (found.verdict.holds or fault.counterexample) else result
 
@@ -92,12 +98,6 @@ def _is_to_blame(meaning: Meaning, key: Term, answer: Term) -> bool:
     """For there being no value. Cases that never apply are a fault of the domain instead."""
     has_cases = any(isinstance(part, n.Cases) for part in subtrees(answer))
     return not has_cases and judge(_claim(meaning, key, key)).verdict.holds
-
-
-def _jumps(term: Term) -> set[n.Call]:
-    steps = (Function.FLOOR, Function.CEILING)
-    calls = (part for part in subtrees(term) if isinstance(part, n.Call))
-    return {call for call in calls if call.function in steps and free_names(call)}
 
 
 def _inexact(meaning: Meaning, key: Term, answer: Term) -> list[n.Number]:
@@ -165,6 +165,18 @@ def _is_wrong(meaning: Meaning, key: Term, answer: Term) -> bool:
     if found is None and (rounded := _rounded_inside(meaning, key, answer)):
         return not rounded.outcome.is_right
     return found is None or not found.verdict.holds
+
+
+def _restates(meaning: Meaning, key: Term, answer: Term) -> bool:
+    """`w`, for the w with 2w = 1: right only by the equation that was to be solved."""
+    unknowns = written_names(answer) - written_names(key)
+    others = tuple(
+        fact
+        for fact in meaning.hypotheses
+        if not (isinstance(fact, n.Relation) and fact.sign is Sign.EQUAL)
+        or unknowns.isdisjoint(free_names(fact))
+    )
+    return others != meaning.hypotheses and disproves(Claim(build.equal(key, answer), others))
 
 
 def _second_thoughts(

@@ -25,7 +25,8 @@ def command(row: "Row", piece: Piece) -> Unit | None:
     if name in (r"\sqrt", "√", "∛"):
         return root(row, piece)
     if name in VERBATIM:
-        return Unit(name + _verbatim(row, piece))
+        latex = name + _verbatim(row, piece)
+        return Unit(row.speller.fork(latex, "I") if latex == r"\mathbb{1}" else latex)
     if name in _ARGUMENTS:
         return Unit(name + "".join(f"{{{_argument(row, piece)}}}" for _ in range(_ARGUMENTS[name])))
     if name in (r"\abs", r"\norm") and row.sees("{"):

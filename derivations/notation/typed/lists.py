@@ -38,7 +38,8 @@ def rows_of(group: Piece, stands_alone: bool) -> Rows | None:
         return None
     if group.text == "(":
         refuse_decimal_commas(inside)
-        if all(len(_cells(row, by_spaces=True)) == 1 for row in split(inside, ";") if row):
+        widths = {len(_cells(row, by_spaces=True)) for row in split(inside, ";") if row}
+        if 1 in widths:
             return None
     rows_text = [line for row in split(inside, ";") for line in _lines(row)]
     if len(rows_text) > 1:

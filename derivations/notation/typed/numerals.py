@@ -61,8 +61,6 @@ def numeral(piece: Piece, rest: deque[Piece], names: Names, fork: Fork) -> str:
     if re.fullmatch(r"\d*\.\d+", text) and following[:1] in (["..."], [r"\dots"], [r"\ldots"]):
         rest.popleft()
         return _continued(text, fork)
-    if following[:1] == ["j"] and not rest[0].gap and "j" not in names.letters:
-        rest[0] = rest[0]._replace(text="i")
     if text.isdigit() and following[1:2] == ["/"] and _is_proper(list(rest)[:4]):
         above, _, below = (rest.popleft().text for _ in range(3))
         return rf"({text} + \frac{{{above}}}{{{below}}})"

@@ -114,7 +114,9 @@ def _exponent(row: "Row", base: Unit, sign: Piece) -> str:
 
 
 def _has_no_t(row: "Row", base: Unit) -> bool:
-    return bool(row.names.arrays_in(base.latex)) and "t" not in row.names.letters
+    return bool(row.names.arrays_in(base.latex)) and (
+        "t" not in row.names.letters or "t" in row.names.arrays
+    )
 
 
 def _begins_with_a_word(row: "Row", text: str) -> bool:

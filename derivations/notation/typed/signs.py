@@ -33,15 +33,12 @@ def sign(row: "Row", piece: Piece) -> Unit:
 
 
 def _spelling(row: "Row", piece: Piece) -> str:
-    speller, names = row.speller, row.names
+    speller = row.speller
     match piece.text:
         case "+-":
             return speller.fork(r"\pm", "-")
         case "~=" if not (row.rest and "." in row.rest[0].text):
             return speller.fork(r"\ne", r"\approx")
-        case "⟨" | "⟩" | r"\langle" | r"\rangle" if not (names.arrays or names.is_open):
-            # With no vectors to multiply, ⟨1, 2⟩ is one.
-            return "(" if piece.text in known.OPENING else ")"
         case "<" if piece.gap and _is_before_an_arrow_tail(row):
             row.rest.popleft()
             return speller.fork(r"\leftarrow", "< -")

@@ -32,6 +32,7 @@ class Speller:
         self._loops_from_one = bool(
             re.search(r"range\( ?[1-9] ?,|[=,] ?1 ?(?:,|\.\.|to|:|\})", text)
         )
+        self._is_numeric = not names.arrays and not re.search(r"[_\[]|sum|prod", text)
         self._first_index: str | None = None
 
     def fork(self, usual: str, other: str, by_shape: bool = False) -> str:
@@ -104,8 +105,11 @@ class Speller:
 
     def letter(self, word: str) -> str | None:
         letters = self.names.letters
-        if word == "I" and "i" in letters and "I" not in letters and not self.names.arrays:
+        # Python writes the imaginary unit as j, and SymPy as I.
+        if word in ("I", "j") and "i" in letters and word not in letters and self._is_numeric:
             return "i"
+        if word == "i" and "j" in letters and "i" not in letters and self._is_numeric:
+            return self.fork("i", "j")
         is_free = words.GREEK.get(word, word) not in letters and not self.names.is_open
         if word in ("R", "Pi") and is_free:
             return words.REALS if word == "R" else r"\pi"
@@ -117,7 +121,8 @@ class Speller:
         """`w[q]` and MATLAB's `w(1)`, as against a product."""
         texts = [piece.text for piece in group.inside]
         if group.text == "(":
-            return letter in self.names.arrays and len(texts) == 1 and texts[0].isdigit()
+            is_alone = letter in self.names.arrays and len(texts) == 1
+            return is_alone and (texts[0].isdigit() or texts[0] in ("i", "j", "k", "q"))
         simple = all(p.sort is Sort.NUMERAL or len(p.text) == 1 for p in group.inside)
         simple = simple and not any(p.sort is Sort.GROUP for p in group.inside)
         plain = simple and bool(texts) and self.names.arrays.keys().isdisjoint(texts)

@@ -53,6 +53,7 @@ def tidy(text: str) -> str:
     text = text if text.isascii() else _without_unicode_styles(text)
     if r"\)" in text:
         text = re.sub(r"(?<!\\)\\[()]", " ", text)
+    text = text.replace(r"\operatorname*", r"\operatorname")
     text = _SIZES.sub("", _TEXT.sub(_unwrapped, _DELIMITERS.sub(" ", text)))
     text = re.sub(r"[^\S\n]+", " ", text).strip()
     text = re.sub(r"^\*\*(.*)\*\*(?=\.?$)", r"\1", text)
