@@ -4,6 +4,7 @@ import contextlib
 import os
 import queue
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -23,6 +24,8 @@ SECONDS = 10.0
 """The processor time that one job may take."""
 MEMORY = 600 * 2**20
 
+_LIFETIME = 12.0
+"""After so many seconds of work a worker is replaced, because the engine's caches only grow."""
 _MOST_WORKERS = 8
 _MOST_AT_ONCE = 50
 
@@ -36,7 +39,8 @@ def shown(progress: Progress | None, steps: Iterable[T], total: int, stage: str)
     return iter(progress(steps, total, stage) if progress and stage else steps)
 
 
-def _run_all(function: Callable[..., T], jobs: Sequence[Job]) -> list[T | Failure]:
+def _run_all(function: Callable[..., T], jobs: Sequence[Job]) -> tuple[list[T | Failure], float]:
+    """The results, and how long this process has worked."""
     if sys.platform == "linux":
         import resource
 
@@ -50,7 +54,7 @@ def _run_all(function: Callable[..., T], jobs: Sequence[Job]) -> list[T | Failur
             results.append(Failure("it is too large to check"))
         except Exception as error:  # A bug that one answer meets must not cost the others.
             results.append(Failure(f"it met a bug in derivations ({type(error).__name__})"))
-    return results
+    return results, time.process_time()
 
 
 class Pool:
@@ -106,7 +110,10 @@ class Pool:
     ) -> list[T | Failure]:
         """A batch has the time of one job, so whether a job fails does not depend on its batch."""
         try:
-            return worker.run(_run_all, function, jobs, seconds=self._seconds)
+            results, age = worker.run(_run_all, function, jobs, seconds=self._seconds)
+            if age > _LIFETIME:
+                worker.stop()
+            return results
         except LimitExceeded:
             if len(jobs) == 1:
                 return [Failure(f"checking it stopped, or took more than {self._seconds:g} s")]

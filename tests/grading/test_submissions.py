@@ -200,6 +200,8 @@ def notebook(*cells):
         ),
         ("007/work.zip", zipped({"q1.md": "$5/6$", "q2.tex": "$3a^2$", "figure.png": b"\x89"})),
         ("hw1_007.md", PAGE),
+        ("007.tex", r"\section{Q1} $5/6$ \section{Q2 (1 point)} $3a^2$"),
+        ("007.md", "Question 1\n===\n$5/6$\n\nQ2 = $3a^2$"),
     ],
 )
 def test_documents_in_a_folder_or_a_zip(read, tmp_path, name, content):
@@ -252,11 +254,12 @@ def test_nothing_unread_counts_as_a_blank(read):
         "3/hw.md": "## 1\n$5/6$\n## 2\n![](page.jpg)",
         "4/hw.md": "## 1\n$5/6$\n## 9\n$3a^2$",
         "5/hw.md": PAGE,
+        "7/hw.md": "As for Question 2 I get $3a^2$.\n## 1\n$5/6$",
         "5/draft.md": "## 2\n$a$",
         "6/hw.ipynb": notebook(("markdown", "# Q1\n$5/6$\n# Q2"), ("code", "3*a**2")),
     }
     assert read("a.zip", zipped(files)) == {"1": ["$5/6$", ""]} | {
-        id: ["$5/6$", None] for id in "23456"
+        id: ["$5/6$", None] for id in "234567"
     }
 
 
