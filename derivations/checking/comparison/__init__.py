@@ -1,7 +1,8 @@
 """Compare a student's answer with a key.
 
-`context` reads the question, `offers` tells what kind of thing a key or an answer is, and `key`
-sends the pair to `values`, `members` or `conditions`. Those reduce it to claims for the judge.
+`context` reads the question, `offers` tells what kind of thing a key or an answer is, and
+`pairing` sends the two to `values`, `members` or `conditions`. Those reduce the comparison to
+claims for the judge. `key` is the way in.
 """
 
 from derivations.checking.comparison.context import Context, Line

@@ -7,7 +7,7 @@ from itertools import chain
 from derivations.checking.comparison import objects
 from derivations.checking.comparison.context import Context, IllShaped, Line
 from derivations.checking.comparison.offers import members_of
-from derivations.checking.comparison.pairing import ANY_NUMBER, compare_trees, value_of
+from derivations.checking.comparison.pairing import compare_trees, value_of
 from derivations.checking.comparison.question import Question
 from derivations.checking.comparison.regions import as_condition
 from derivations.checking.comparison.result import (
@@ -18,6 +18,7 @@ from derivations.checking.comparison.result import (
     undecided,
     unreadable,
 )
+from derivations.checking.comparison.solutions import ANY_NUMBER
 from derivations.documents.model import InputError
 from derivations.limits.budget import LimitExceeded
 from derivations.notation.syntax import Syntax, Unreadable

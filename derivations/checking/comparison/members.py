@@ -5,7 +5,13 @@ from dataclasses import replace
 
 from derivations.checking.comparison.chains import compare_chain
 from derivations.checking.comparison.context import any_of, mentions, related
-from derivations.checking.comparison.offers import Chain
+from derivations.checking.comparison.offers import (
+    Chain,
+    both_signs,
+    is_finite_set,
+    is_tuple,
+    members_of,
+)
 from derivations.checking.comparison.question import Question
 from derivations.checking.comparison.result import (
     Comparison,
@@ -13,10 +19,11 @@ from derivations.checking.comparison.result import (
     different,
     judged,
     together,
+    undecided,
     unreadable,
 )
 from derivations.checking.judge import judge
-from derivations.notation.syntax import Syntax
+from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 
@@ -25,6 +32,33 @@ Pair = Callable[[int, int], Comparison]
 
 _MISSING, _EXTRA = "a value is missing", "it holds a value that is no solution"
 _EMPTY = Comparison(Outcome.EQUAL, "proved", "both are empty", proved=True)
+
+
+def compare_sets(question: Question, answer: Syntax) -> Comparison | None:
+    """None unless both the key and the answer list their values."""
+    wanted, members = members_of(question.key), members_of(answer)
+    if wanted is None or members is None:
+        return None
+    keys = [member.last for member in wanted]
+    result = compare_members(question, keys, members)
+    if result.outcome.is_right:
+        return result
+    if len(members) == 1 and is_tuple(members[0].last):
+        entries = [Chain((entry,)) for entry in members[0].last.parts[0].items]
+        if compare_members(question, keys, entries).outcome.is_right:
+            message = "brackets make a vector or an interval, and a set is asked for"
+            return unreadable("ambiguous", message).of(result)
+    if any(both_signs(item).count(r"\pm") > 1 for item in (*_items(question.key), *_items(answer))):
+        return undecided("ambiguous", "it is not clear whether the ± go together").of(result)
+    return result
+
+
+def _items(tree: Syntax) -> list[Syntax]:
+    """The last side of each thing that is listed."""
+    if tree.kind is Kind.LIST:
+        return [inner for item in tree.parts for inner in _items(item)]
+    last = tree.parts[-1] if tree.kind is Kind.RELATION else tree
+    return _items(last.parts[0]) if is_finite_set(last) and last.parts else [last]
 
 
 def compare_members(question: Question, keys: list[Syntax], answers: list[Chain]) -> Comparison:
@@ -46,17 +80,16 @@ def compare_members(question: Question, keys: list[Syntax], answers: list[Chain]
         found = fault
     elif found is None:
         found = different("members", _EXTRA) if answers else _EMPTY
-    terms = {part.canonical: part.term for part in parts} if len(parts) > 1 else {}
-    rows = [
-        (term,) for _, term in sorted(terms.items()) if term and not isinstance(term, n.Statement)
-    ]
+    terms = [part.term for part in parts if isinstance(part.term, n.Term)]
+    options = (n.Relation(n.Sign.EQUAL, n.Symbol(r"\xi", term.shape), term) for term in terms)
     shown = ", ".join(part.read_as for part in parts)
+    as_condition = n.Or(tuple(options)) if len(terms) == len(parts) else None
     return replace(
         found,
         read_as=shown if len(parts) == 1 else rf"\{{{shown}\}}",
         closed_form=all(part.closed_form for part in parts),
         lowest_terms=all(part.lowest_terms for part in parts),
-        term=n.Matrix(tuple(rows)) if rows else parts[0].term if parts else n.Or(()),
+        term=parts[0].term if len(parts) == 1 else as_condition,
         entries=0,
         wrong_entries=(),
     )

@@ -51,7 +51,11 @@ class Comparison:
     lowest_terms: bool = False
     """No arithmetic on plain numbers is left."""
     term: Term | Statement | None = field(default=None, repr=False)
-    """The answer as it was judged. The members of a finite set make a column."""
+    """The answer as it was judged. A finite set is the condition that ξ is one of its members."""
+
+    def of(self, reading: "Comparison") -> "Comparison":
+        """This outcome, for the answer as another comparison read it."""
+        return replace(self, read_as=reading.read_as, term=reading.term)
 
     @cached_property
     def value(self) -> Fraction | tuple[tuple[Fraction, ...], ...] | None:

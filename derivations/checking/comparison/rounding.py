@@ -48,7 +48,7 @@ def exact_versions(answer: T, key: T) -> Iterator[tuple[T, list[n.Number]]]:
     Each comes with the decimals that were replaced.
     """
     decimals = decimals_in(answer)
-    options = [[*_sources(decimal, key), n.Number(decimal.value)] for decimal in decimals]
+    options = [_sources(decimal, key) for decimal in decimals]
     for chosen in islice(product(*options), _MOST_VERSIONS):
         numbers = dict(zip(decimals, chosen, strict=True))
         if changed := [old for old, new in numbers.items() if new != n.Number(old.value)]:
@@ -94,6 +94,7 @@ def _places(step: Fraction) -> int:
 
 
 def _sources(number: n.Number, key: Tree) -> list[Term]:
+    """What a decimal may stand for; lastly, itself."""
     size, step = abs(number.value), number.step or Fraction(0)
     close = [
         term if (value > 0) == (number.value >= 0) else n.Negate(term)
@@ -104,7 +105,7 @@ def _sources(number: n.Number, key: Tree) -> list[Term]:
     simple = next((x for x in simplest if x != size and rounds_to(x, size, step)), None)
     if simple is not None and size >= 10 * step:
         close.append(build.number(simple if number.value >= 0 else -simple))
-    return close[:3]
+    return [*close[:3], n.Number(number.value)]
 
 
 @lru_cache(maxsize=256)

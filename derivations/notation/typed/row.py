@@ -155,7 +155,8 @@ class Row:
         if letter := self.speller.letter(word):
             return self._symbol(letter, piece)
         for ornament, form in words.ORNAMENTS.items():
-            letter = word.endswith(ornament) and self.speller.letter(word[: -len(ornament)])
+            base = word.removesuffix(ornament)
+            letter = self.speller.letter(base) if base != word else None
             if letter and (letter in self.names.letters or self._is_being_named()):
                 return Unit(form.replace("#", letter))
         if len(word) > 3 and (label := self.names.subscript(word[0], word[1:])):

@@ -105,6 +105,7 @@ def test_equivalent_answers_share_their_canonical_text():
         ["X'y/max(alpha, 10, alpha^2)"],
         ["1/2", "0.5", "2/4"],
         ["{1, 2}", "2 or 1"],
+        ["(1, 2)", "[2; 4]/2"],
     ]
     texts = [{key.compare(answer).canonical for answer in group} for group in groups]
     assert [len(found) for found in texts] == [1] * len(groups)
