@@ -119,7 +119,10 @@ def _derived(
     from derivations.tutor import derive
 
     asked = ((derive.gradient, gradient), (derive.minimize, minimize))
-    found = [make(text, over or "w", context or "") for make, text in asked if text is not None]
+    try:
+        found = [make(text, over or "w", context or "") for make, text in asked if text is not None]
+    except InputError as error:
+        raise InputError(readable_prose(str(error))) from None
     for stop in filter(None, map(derive.why_it_stops, found)):
         _say(readable_prose(stop))
     return found

@@ -28,8 +28,10 @@ from derivations.lecture.topics.regression import worked
 from exact.design import Design
 from exact.problem import Problem
 from exact.rationals import column, fraction, fractions, rows_of
+from exact.rounding import decimal
 
-_BY_HAND_ROWS, _BY_HAND_WEIGHTS, _BY_HAND_DIGITS = 10, 4, 6
+_BY_HAND_ROWS, _BY_HAND_WEIGHTS, _BY_HAND_LINE = 10, 4, 36
+"""The last is the digits in a row of a matrix."""
 
 
 class CheckFailed(Exception):
@@ -121,8 +123,9 @@ class Example:
         count, width = self.problem.count, self.problem.width
         if count > _BY_HAND_ROWS or not 1 < width <= _BY_HAND_WEIGHTS or self.design.scaling:
             return None
-        entries = (*fractions(self.problem.Z), *self.design.training.y)
-        if max(max(abs(e.numerator), e.denominator) for e in entries) >= 10**_BY_HAND_DIGITS:
+        shifted = (entry + self.lam for entry in fractions(self.problem.gram))
+        entries = (*fractions(self.problem.Z), *self.design.training.y, *shifted)
+        if max(map(_length, entries)) * width > _BY_HAND_LINE:
             return None
         solved = self.ridge(self.lam)
         return Derivation("By hand", self._steps(solved)) if solved.fit.unique else None
@@ -180,6 +183,12 @@ class Example:
 
     def _divided(self, value: sympy.Expr) -> sympy.Expr:
         return value if self.divisor == 1 else Over(value, self.divisor)
+
+
+def _length(value: Fraction) -> int:
+    """In decimals, if they end."""
+    ends = 10**_BY_HAND_LINE % value.denominator == 0
+    return len(decimal(value, _BY_HAND_LINE).rstrip("0") if ends else str(value))
 
 
 def _matrix(entries: fmpq_mat) -> sympy.ImmutableMatrix:

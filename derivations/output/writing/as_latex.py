@@ -1,5 +1,6 @@
 """A handout as LaTeX: an article, or a fragment for one. It needs only standard packages."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from typing import assert_never
@@ -18,9 +19,12 @@ from derivations.output.writing.blocks import (
     Row,
     Table,
 )
+from derivations.output.writing.measuring import prose_width
 
 MARK = "% Written by derivations. Every step was verified before it was typeset."
 
+_WIDEST_TABLE = 28.0
+_IN_A_LONG_WORD = re.compile(r"\S{10}(?=\S{20})")
 _SPELT = {
     **{char: f"\\{char}" for char in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -85,15 +89,16 @@ def table(block: Table) -> str:
         return " & ".join(map(prose, cells)) + r" \\"
 
     rows = [r"\toprule", line(block.header), r"\midrule", *map(line, block.rows), r"\bottomrule"]
-    return "\n".join(
-        [
-            r"\begin{center}\small\renewcommand{\arraystretch}{1.3}",
-            rf"\begin{{tabular}}{{l{'r' * (len(block.header) - 1)}}}",
-            *rows,
-            r"\end{tabular}",
-            r"\end{center}",
+    tabular = [rf"\begin{{tabular}}{{l{'r' * (len(block.header) - 1)}}}", *rows, r"\end{tabular}"]
+    columns = zip(block.header, *block.rows, strict=True)
+    if sum(max(map(prose_width, column)) + 1.2 for column in columns) > _WIDEST_TABLE:
+        tabular = [
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            *tabular,
+            "}",
         ]
-    )
+    opening = r"\begin{center}\small\renewcommand{\arraystretch}{1.3}"
+    return "\n".join([opening, *tabular, r"\end{center}"])
 
 
 def _has_topics(handout: Handout) -> bool:
@@ -102,7 +107,12 @@ def _has_topics(handout: Handout) -> bool:
 
 def _packages(handout: Handout) -> list[str]:
     has_table = any(isinstance(block, Table) for block in handout.blocks)
-    return ["amsmath", "amssymb", *["booktabs"] * has_table, *["graphicx"] * bool(handout.figures)]
+    return [
+        "amsmath",
+        "amssymb",
+        *["booktabs"] * has_table,
+        *["graphicx"] * (has_table or bool(handout.figures)),
+    ]
 
 
 def _body(handout: Handout, folder: str) -> str:
@@ -143,7 +153,9 @@ def _block(block: Block, folder: str) -> str:
 
 
 def _text(text: str) -> str:
-    return "".join(map(_character, unicodedata.normalize("NFC", printable(text))))
+    """A very long word, such as the name of a column, gets places where a line may end."""
+    pieces = _IN_A_LONG_WORD.sub("\\g<0>\0", unicodedata.normalize("NFC", printable(text)))
+    return r"\allowbreak{}".join("".join(map(_character, piece)) for piece in pieces.split("\0"))
 
 
 def _character(char: str) -> str:

@@ -26,7 +26,7 @@ class ExampleWriter:
 
     def introduction(self) -> Iterator[Block]:
         design, sample = self.example.design, self.dataset.sample
-        names = [shortened(term.name) for term in design.terms[1:]]
+        names = [term.name for term in design.terms[1:]]
         more = [(f"{len(names) - _MOST_ROWS} more",)] * (len(names) > _MOST_ROWS)
         held_out = f", and {len(design.test.y):,} more are kept for testing" if design.test else ""
         notation = self.example.notation

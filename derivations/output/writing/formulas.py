@@ -33,7 +33,7 @@ _LISTED_FRACTION = re.compile(
 )
 """As an entry or an argument, a fraction of two numerals is written with a slash."""
 _WIDEST_FRACTION = 24.0
-_TALLEST_COLUMN = 5
+_TALL, _TOO_TALL = 6, 11
 
 
 def upright(text: str) -> str:
@@ -179,11 +179,17 @@ def tidied(node: Any) -> Any:
         case n.Power(base, n.Number(exponent)) if base.shape.is_scalar:
             roots = {Fraction(1): base, Fraction(1, 2): n.Call(Function.SQRT, (base,))}
             return n.Divide(_ONE, base) if exponent == -1 else roots.get(exponent, node)
-        case n.Matrix(rows) if len(rows) > _TALLEST_COLUMN and node.shape == Shape.of(len(rows)):
+        case n.Matrix(rows) if node.shape == Shape.of(len(rows)) and _lies_down(node):
             return n.Transpose(n.Matrix((tuple(row[0] for row in rows),)))
         case n.Relation(sign, left, n.Filled(n.Number(0))):
             return n.Relation(sign, left, build.number(0))
     return node
+
+
+def _lies_down(column: n.Matrix) -> bool:
+    """A tall column is written as a transposed row, unless its roundings are to stand beside it."""
+    is_whole = all(isinstance(e, n.Number) and e.value.denominator == 1 for (e,) in column.rows)
+    return len(column.rows) >= (_TALL if is_whole else _TOO_TALL)
 
 
 def _summands(terms: Iterable[Term]) -> Iterable[Term]:

@@ -30,9 +30,9 @@ def rows(left: str, links: Sequence[Link], room: float) -> list[Row]:
         left, room, indent = "", room - _INDENT / 2, r"\quad "
     else:
         room, indent = room - width(sized(left)), ""
-    for sign, side in links:
+    for at, (sign, side) in enumerate(links):
         first, *rest = _broken(side, room - _INDENT)
-        joined = f"{found[-1].right} {sign} {first}" if sign == r"\approx" and found else ""
+        joined = f"{found[-1].right} {sign} {first}" if at else ""
         if joined and width(joined) <= room:
             found[-1] = Row(found[-1].left, joined, continues=found[-1].continues)
             continue

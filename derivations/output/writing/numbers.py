@@ -43,9 +43,10 @@ def rounding(term: Term) -> tuple[str, str] | None:
     if len(values) < len(entries) or all(_is_decimal(entry) for entry in entries):
         return None
     texts = list(map(rounded, values))
-    if any(r"\times" in text for text in texts):
-        return None
-    sign = "=" if list(map(Fraction, texts)) == values else r"\approx"
+    is_exact = all(
+        r"\times" not in t and Fraction(t) == v for t, v in zip(texts, values, strict=True)
+    )
+    sign = "=" if is_exact else r"\approx"
     body = r" \\ ".join(texts)
     return sign, rf"\begin{{bmatrix}} {body} \end{{bmatrix}}" if is_column else body
 

@@ -78,7 +78,8 @@ class Preliminaries:
         is_example = any(
             _is_value(each) and not each.left.shape.is_vector for each in self._waiting
         )
-        wanted = [each.left for each in self._waiting] if is_example else formulas.in_step(first)
+        wanted: list[Tree] = [each.left for each in self._waiting[: None if is_example else 1]]
+        wanted += formulas.in_step(first)
         needed = self._needed([*hypotheses, *wanted])
         yield from self._defining(words, needed, self._hypotheses(formulas, defined=True))
 

@@ -78,9 +78,7 @@ class Account:
             yield
         except Stuck as reason:
             if not self.steps:
-                raise InputError(
-                    f"no step could be derived: {str(reason).replace('$', '')}"
-                ) from None
+                raise InputError(f"no step could be derived: {reason}") from None
             self.steps.append(Stop(f"The derivation stops here: {reason}."))
 
     def derivation(self, title: str) -> Derivation:

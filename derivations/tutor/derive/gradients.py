@@ -13,7 +13,7 @@ from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Sign, Statement, Term, Trait
 from derivations.terms.shapes import ONE
-from derivations.terms.walk import free_names, fresh_name, subtrees
+from derivations.terms.walk import Tree, free_names, fresh_name, subtrees
 from derivations.tutor.derive.account import Account, Stuck, said
 from derivations.tutor.derive.monomials import Expander, Monomial, NotPolynomial, collected, total
 
@@ -109,8 +109,8 @@ def _expanded(account: Account, expander: Expander) -> tuple[Differentiated, lis
         except NotPolynomial:
             others.append(part)
     found = Differentiated(expander, collected(expanded), others)
-    is_product = (isinstance(p, n.Power | n.Sum | n.Entry) for t in written for p in subtrees(t))
-    if len(found.expanded) + len(others) == len(written) and (others or not any(is_product)):
+    can_open = any(_opens(part) for term in written for part in subtrees(term))
+    if len(found.expanded) + len(others) == len(written) and (others or not can_open):
         return found, written
     terms = [*(each.term(last=expander.varies) for each in found.expanded), *others]
     hint = "Multiply out. A product that is a number equals its own transpose."
@@ -118,6 +118,11 @@ def _expanded(account: Account, expander: Expander) -> tuple[Differentiated, lis
         Eq(account.J(account.w), embedded(build.add(*terms or [build.number(0)]))), "expand", hint
     )
     return found, terms
+
+
+def _opens(part: Tree) -> bool:
+    is_bare_power = isinstance(part, n.Power) and isinstance(part.base, n.Symbol | n.Entry)
+    return isinstance(part, n.Power | n.Sum) and not is_bare_power
 
 
 class _Rules:
@@ -140,7 +145,7 @@ class _Rules:
                 return "chain rule, inside the sum"
             case n.Power(base) if base == self.variable:
                 return "power rule"
-            case n.Symbol():
+            case n.Symbol() | n.Entry():
                 return "linear term"
             case n.Call(Function.ABS | Function.NORM_1):
                 return "away from a kink, the slope of an absolute value is the sign"
@@ -201,6 +206,8 @@ class _Rules:
                     Monomial(Fraction(1, 2)) * m for m in self.gradient(n.Power(factor, _TWO))
                 ]
                 return [Monomial(divisors=(factor,)) * self._together(halves)]
+            case n.Apply(_, arguments) if arguments == (self.variable,):
+                return [self._whole(build.derivative(factor, self.variable))]
             case n.Call(Function.DET, (matrix,)) if matrix == self.variable:
                 return [Monomial(scalars=(factor,), chain=(n.Transpose(build.inverse(matrix)),))]
             case n.Call(function, (u,)) if function in _DERIVATIVES and u.shape.is_scalar:

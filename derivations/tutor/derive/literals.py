@@ -7,6 +7,7 @@ import sympy
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Term
+from derivations.terms.shapes import Dim
 from derivations.terms.to_sympy import NoCounterpart, to_sympy
 
 
@@ -26,6 +27,12 @@ def value_of(term: Term) -> sympy.Matrix | None:
 def written(value: sympy.Matrix) -> Term:
     rows = [[build.number(Fraction(e.p, e.q)) for e in row] for row in value.tolist()]
     return rows[0][0] if value.shape == (1, 1) else build.matrix(rows)
+
+
+def unit(size: Dim, index: Term) -> Term:
+    if size.fixed and isinstance(index, n.Number):
+        return build.column(*(build.number(k == index.value) for k in range(1, size.fixed + 1)))
+    return n.Unit(size, index)
 
 
 def joined(first: tuple[Term, ...], second: tuple[Term, ...]) -> tuple[Term, ...]:

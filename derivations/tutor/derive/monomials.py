@@ -157,7 +157,7 @@ class Expander:
             case n.Call(Function.TRACE, (inside,)):
                 return collected(self._closed(each, _trace) for each in self.expand(inside))
             case n.Entry(vector, index, _) if vector.shape.columns == ONE:
-                return self.expand(build.inner(vector, n.Unit(vector.shape.rows, index)))
+                return self.expand(build.inner(vector, literals.unit(vector.shape.rows, index)))
             case n.Sum() if term.shape.is_scalar:
                 return collected(self._summed(term, each) for each in self.expand(term.body))
         raise NotPolynomial(term)
@@ -181,6 +181,9 @@ class Expander:
 
     def _closed(self, monomial: Monomial, close: Callable[[Term], Term]) -> Monomial:
         """A number is its own transpose, and a trace may also be rotated."""
+        match monomial.chain:
+            case (n.Transpose(n.Filled(n.Number(1))), n.Filled(n.Number(1), shape)):
+                return replace(monomial, chain=()) * self.atom(build.size(shape.rows))
         ways = [monomial.chain, self.transposed(monomial.chain)]
         if close is _trace:
             ways = [way[at:] + way[:at] for way in ways for at in range(len(way))]
@@ -195,7 +198,7 @@ class Expander:
         chain: tuple[Term, ...] = ()
         if varying and not self.variable.shape.is_scalar:
             first, *others = (s.factors if isinstance(s, n.Multiply) else (s,) for s in varying)
-            chain = first + tuple(factor for other in others for factor in self.transposed(other))
+            chain = reduce(literals.joined, map(self.transposed, others), first)
             degree = sum(map(self.varies, chain))
             if chain[0] != self.row or (degree == 2 and chain[-1] != self.variable):
                 raise NotPolynomial(monomial.term())

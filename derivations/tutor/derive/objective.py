@@ -1,7 +1,8 @@
 """An objective, read from its formula and the prose that declares its symbols."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from derivations.checking.comparison.context import Context, Line
 from derivations.documents.model import InputError
@@ -11,9 +12,10 @@ from derivations.notation.vocabulary import ACCENTS, FACES, LETTERS
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Extreme, Statement, Term
-from derivations.terms.walk import free_names, fresh_name, substitute, subtrees
+from derivations.terms.walk import free_names, fresh_name, rebuild, substitute, subtrees
 
 _NAMED = re.compile(r"\s*([A-Za-z](?:_\w|_\{\w+\})?)\s*\([^()=]*\)\s*:?=(.*)", re.DOTALL)
+_BOLD = re.compile(r"(\\mathbf|\\boldsymbol)\s*\{\s*(\\[A-Za-z]+|[A-Za-z])\s*\}")
 _LONGEST = 2000
 
 
@@ -76,13 +78,24 @@ def read_objective(text: str, over: str, prose: str) -> Objective:
     if variable is None:
         names = ", ".join(symbol.name for symbol in free) or "none"
         raise InputError(f"the objective has no variable {over}; its symbols are {names}")
-    own = tuple(fact for fact in hypotheses if variable.name not in free_names(fact))
-    return Objective(term, variable, own, name, is_constrained or own != hypotheses)
+    faces = {letter: f"{face}{{{letter}}}" for face, letter in _BOLD.findall(formula)}
+    term, variable, *facts = (_in_bold(tree, faces) for tree in (term, variable, *hypotheses))
+    own = tuple(fact for fact in facts if variable.name not in free_names(fact))
+    return Objective(term, variable, own, name, is_constrained or len(own) < len(facts))
 
 
 def _read(text: str, context: Context) -> Line:
     """In LaTeX `Xw` is a product whatever the context declares; typed, it might be a name."""
     return context.line(parse(text)) if "\\" in text else context.read(text)
+
+
+def _in_bold(tree: Any, faces: dict[str, str]) -> Any:
+    """The reader drops typefaces; an array gets its own back."""
+    tree = rebuild(tree, lambda part: _in_bold(part, faces))
+    if isinstance(tree, n.Symbol | n.Member) and not tree.shape.is_scalar:
+        letter, below, rest = tree.name.partition("_")
+        return replace(tree, name=faces.get(letter, letter) + below + rest)
+    return tree
 
 
 def _is_a_plain_name(name: str) -> bool:

@@ -19,10 +19,13 @@ from derivations.lecture.symbols import Times
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Sign, Term, Trait
+from derivations.terms.shapes import ONE
+from derivations.terms.walk import subtrees
 from derivations.tutor.derive import literals
 from derivations.tutor.derive.account import Account, Stuck, said
 from derivations.tutor.derive.gradients import Differentiated, differentiate
 from derivations.tutor.derive.monomials import Expander, Monomial, NotPolynomial, collected, total
+from derivations.tutor.derive.scalars import Scalars
 
 _SIGNS = "What is the sign of each term of its quadratic form?"
 
@@ -66,7 +69,9 @@ class System:
             return self.b
         if all(isinstance(each.chain[0], n.Identity) for each in self.matrix):
             number = build.add(*(replace(each, chain=()).term() for each in self.matrix))
-            return build.divide(self.b, number)
+            scalars = Scalars()
+            number = scalars.written(scalars.read(number))
+            return self.b if number == build.number(1) else build.divide(self.b, number)
         A, b = map(literals.value_of, (self.A, self.b))
         if A is not None and b is not None and A.det():
             return literals.written(A.solve(b))
@@ -121,8 +126,8 @@ def _is_definite(account: Account, system: System, expander: Expander) -> bool:
 
 def _system(account: Account, found: Differentiated) -> System:
     expander, variable = found.expander, account.variable
-    if not variable.shape.is_vector:
-        raise Stuck("these rules solve for a vector or a number, and not for a matrix")
+    if variable.shape.columns != ONE:
+        raise Stuck("these rules solve for a column or a number, and not for a row or a matrix")
     try:
         if found.others:
             raise NotPolynomial(found.others[0])
@@ -139,7 +144,8 @@ def _system(account: Account, found: Differentiated) -> System:
     right = collected(-each for degree, each in opened if degree == 1)
     if not matrix:
         raise Stuck("the objective has no quadratic term, so it is constant or has no minimum")
-    factor = _positive_part(account, matrix[0])
+    is_a_mean = len(matrix) > 1 and all(isinstance(m.chain[0], n.Identity) for m in matrix)
+    factor = _positive_part(account, Monomial(matrix[0].coefficient) if is_a_mean else matrix[0])
     matrix, right = (_added([factor.reciprocal * m for m in side]) for side in (matrix, right))
     right.sort(key=lambda each: each.coefficient < 0)
     return System(factor, matrix, right, variable)
@@ -225,10 +231,19 @@ def _is_lowest(account: Account, system: System, bottom: sympy.Basic, **options:
     return account.attempt(J(w) >= J(bottom), reason, hint, using=account.has("bowl"), **options)
 
 
+def _each_solution_is_lowest(account: Account, system: System) -> bool:
+    u = embedded(n.Symbol(account.objective.spare_name("usz"), account.variable.shape))
+    return _is_lowest(account, system, u, assuming=(Eq(system.between(u), embedded(system.b)),))
+
+
 def _confirm(account: Account, system: System, solution: Term, is_unique: bool) -> None:
+    """Written with sums, the solution is too long to expand about, and its equations serve."""
     w, J = account.w, account.J
-    best = Define(account.objective.name_of_the_best, embedded(solution))
-    is_lowest = _is_lowest(account, system, best, key=not is_unique)
+    if any(isinstance(part, n.Sum) for part in subtrees(solution)):
+        is_lowest = _each_solution_is_lowest(account, system)
+    else:
+        best = Define(account.objective.name_of_the_best, embedded(solution))
+        is_lowest = bool(system.right) and _is_lowest(account, system, best, key=not is_unique)
     reason, hint = "there is just one minimiser", "The form is 0 only at that point."
     is_alone = is_unique and account.attempt(Eq(ArgMin(J(w), w), embedded(solution)), reason, hint)
     if not (is_lowest or is_alone):
@@ -237,8 +252,7 @@ def _confirm(account: Account, system: System, solution: Term, is_unique: bool) 
 
 def _without_an_inverse(account: Account, system: System) -> NoReturn:
     w, J = account.w, account.J
-    u = embedded(n.Symbol(account.objective.spare_name("usz"), account.variable.shape))
-    _is_lowest(account, system, u, assuming=(Eq(system.between(u), embedded(system.b)),))
+    _each_solution_is_lowest(account, system)
     account.attempt(
         Eq(ArgMin(J(w), w), embedded(system.solution)),
         "with an inverse, there is just one minimiser",
