@@ -114,9 +114,8 @@ def _judge(claim: Claim, effort: Effort) -> Judgement | Search:
             search.look_thoroughly()
             search.look_further()
             if not search.is_over:
-                search.look_at(
-                    suspect_values(Claim(search.goal.statement, (*search.goal.context,)))
-                )
+                goal = Claim(search.goal.statement, tuple(search.goal.context))
+                search.look_at(suspect_values(goal))
     if failing := failed(searches) or next((x for x in searches if x.suspect), None):
         return failing
     obstacle = next(filter(None, (search.shortfall() for search in searches)), None)

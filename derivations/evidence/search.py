@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby, takewhile
 from random import Random
 from typing import NamedTuple
 
-from flint import fmpq
-
+from derivations.evidence import plans
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.truth import Truth
 from derivations.evidence.goals import Goal
@@ -45,60 +43,6 @@ _MOST_AT_ONCE = 12
 _FURTHER_SAMPLE = Limit(40_000, "steps at a point, once there are enough")
 
 
-class Sizing(Enum):
-    APART = auto()
-    """All different, from 2 up; and next time in the opposite order."""
-    LEAST = auto()
-    ALIKE = auto()
-    ANY = auto()
-    LARGE = auto()
-    """Larger each time."""
-
-
-class Trial(NamedTuple):
-    palette: tuple[Style, ...]
-    sizing: Sizing
-    daring: Daring = Daring.USUAL
-
-
-_GENERIC = (
-    Trial((styles.MIXED,), Sizing.APART),
-    Trial((styles.MIXED,), Sizing.APART),
-    Trial((styles.POSITIVE,), Sizing.ALIKE),
-    Trial((styles.NEGATIVE,), Sizing.LEAST),
-)
-_SPECIAL = (
-    Trial((styles.ZEROS,), Sizing.LEAST),
-    Trial((styles.SPARSE,), Sizing.APART),
-    Trial((styles.FRACTIONS,), Sizing.APART),
-    Trial((styles.LARGE,), Sizing.ANY),
-)
-_EACH_STYLE = (
-    *(Trial((style,), Sizing.APART) for style in styles.STYLES),
-    *[Trial((styles.MIXED,), Sizing.ANY)] * 4,
-)
-_EACH_STYLE_SMALL = tuple(Trial((style,), Sizing.LEAST) for style in reversed(styles.STYLES))
-_MEDLEY = (
-    Trial((styles.MIXED,), Sizing.APART, Daring.BOLD),
-    *[Trial(styles.STYLES, Sizing.ANY), Trial((styles.SPARSE, styles.SIMPLE), Sizing.ANY)] * 2,
-    *[Trial(styles.STYLES, Sizing.ANY), Trial((styles.MIXED,), Sizing.ANY)] * 2,
-) * 8
-_FAR_OUT = (
-    *[
-        Trial((styles.HUGE,), Sizing.ANY),
-        Trial((styles.HUGE, styles.TINY, styles.MIXED), Sizing.ANY),
-    ]
-    * 3,
-    Trial((styles.TINY,), Sizing.ANY),
-)
-_LARGE_ARRAYS = (Trial((styles.ONES,), Sizing.LARGE), Trial((styles.POSITIVE,), Sizing.LARGE)) * 3
-_LARGE_SIZES = (8, 7, 17, 12, 40, 24)
-_EACH_COUNT = tuple(
-    Trial((styles.POSITIVE._replace(numbers=(fmpq(k),), counts=(k,), generic=False),), Sizing.ALIKE)
-    for k in range(3, 65)
-)
-
-
 class Obstacle(NamedTuple):
     """Why a point gave no evidence."""
 
@@ -123,7 +67,7 @@ class Search:
         self._wasted = 0
         """The steps at points that gave no evidence."""
         self._patience = _QUICK_WASTE
-        self._trials = self._large = 0
+        self._trials = 0
         self._is_thorough = False
 
     @property
@@ -139,14 +83,19 @@ class Search:
         return other
 
     def look(self) -> None:
-        self._run(_GENERIC, _QUICK_STEPS, enough=1)
+        self._run(plans.GENERIC, _QUICK_STEPS, enough=1)
         has_integers = any(use is not Use.SIZE for use in self.goal.setting.uses.values())
         if not self.goal.is_plain or has_integers or not self.generic:
-            self._run(_SPECIAL, self.spent + _QUICK_STEPS // 3, enough=1)
+            self._run(plans.SPECIAL, self.spent + _QUICK_STEPS // 3, enough=1)
 
     def look_for_any(self) -> None:
         """Until one sample agrees or fails. A proof needs no more."""
-        for trials in (_EACH_STYLE_SMALL[-4:], _EACH_STYLE, _EACH_STYLE_SMALL, _MEDLEY):
+        for trials in (
+            plans.EACH_STYLE_SMALL[-4:],
+            plans.EACH_STYLE,
+            plans.EACH_STYLE_SMALL,
+            plans.MEDLEY,
+        ):
             self._patience = self._wasted + _THOROUGH_WASTE // 3
             for trial in takewhile(lambda _: not self.agreed, trials):
                 self._run([trial], self.spent, enough=0)
@@ -157,11 +106,11 @@ class Search:
         self._is_thorough = True
         self._patience = self._wasted + _THOROUGH_WASTE * (3 if self.agreed else 1)
         # The cheapest trials go first, so that even a costly goal meets every style of value.
-        self._run(_EACH_STYLE_SMALL, self.spent + _THOROUGH_STEPS * 2, enough=0)
-        self._run(_EACH_STYLE, self.spent + _THOROUGH_STEPS // 2, ENOUGH)
+        self._run(plans.EACH_STYLE_SMALL, self.spent + _THOROUGH_STEPS * 2, enough=0)
+        self._run(plans.EACH_STYLE, self.spent + _THOROUGH_STEPS // 2, ENOUGH)
         if not self.goal.is_plain or self.generic < ENOUGH:
             self._probe(self.agreed[3::-1])
-            self._run(_MEDLEY, self.spent + _THOROUGH_STEPS, ENOUGH)
+            self._run(plans.MEDLEY, self.spent + _THOROUGH_STEPS, ENOUGH)
             self._probe(self.agreed[:3:-7])
 
     def look_further(self) -> None:
@@ -174,9 +123,9 @@ class Search:
         has_arrays = any(use >= Use.LENGTH for use in setting.uses.values())
         is_exact = not self.agreed[0].scope.run.estimated
         for trials, is_apt in (
-            (_FAR_OUT, is_exact and not self.goal.is_plain),
-            (_EACH_COUNT, has_counts),
-            (_LARGE_ARRAYS, has_arrays),
+            (plans.FAR_OUT, is_exact and not self.goal.is_plain),
+            (plans.EACH_COUNT, has_counts),
+            (plans.LARGE_ARRAYS, has_arrays),
         ):
             self._patience = self._wasted + _QUICK_WASTE
             self._run(trials if is_apt else (), self.spent + _THOROUGH_STEPS // 3, enough=0)
@@ -191,7 +140,7 @@ class Search:
             chosen = {Slot(name): reals.rational(value) for name, value in values.items()}
             self._visit(self.agreed[0].point.changed(chosen), next(iter(chosen)), Random(0))
 
-    def _run(self, trials: Sequence[Trial], steps: int, enough: int) -> None:
+    def _run(self, trials: Sequence[plans.Trial], steps: int, enough: int) -> None:
         """Costly goals get fewer samples, though never so few that nothing is known."""
         for trial in trials:
             allowed = steps if self.generic >= enough else steps + STEPS.most // 2
@@ -199,35 +148,12 @@ class Search:
             if self.is_over or self.spent > allowed or is_hopeless:
                 return
             seeded = Random(self._trials)
-            wishes = self._wishes(trial, seeded)
+            wishes = trial.wishes(self.goal.setting.uses, self._trials, seeded)
             self._trials += 1
             with self._attempt() as budget:
                 point = first_draw(self.goal, wishes, trial.palette, seeded, budget)
                 mender = Mender(self.goal.setting, trial.palette[0], seeded, budget, trial.daring)
                 self._record(sample_at(self.goal, point, mender), trial.palette)
-
-    def _wishes(self, trial: Trial, seeded: Random) -> dict[str, int]:
-        uses = self.goal.setting.uses
-        extents = [name for name, use in uses.items() if use >= Use.LENGTH]
-        apart = [2 + (k + self._trials // 2 * (len(extents) == 1)) % 4 for k in range(len(extents))]
-        if len(extents) > 2:
-            Random(self._trials // 2).shuffle(apart)
-        sizes = {
-            Sizing.APART: apart[:: -1 if self._trials % 2 else 1],
-            Sizing.LEAST: [1] * len(extents),
-            Sizing.ALIKE: [3] * len(extents),
-            Sizing.LARGE: [_LARGE_SIZES[self._large % len(_LARGE_SIZES)]] * len(extents),
-            Sizing.ANY: seeded.choices((1, 2, 2, 3, 3, 4, 5), k=len(extents)),
-        }[trial.sizing]
-        self._large += trial.sizing is Sizing.LARGE
-        wishes = dict(zip(extents, sizes, strict=True))
-        for name, use in uses.items():
-            if use is Use.INDEX:
-                wishes[name] = seeded.randint(1, min(sizes, default=4))
-                wishes[name] += trial.sizing is Sizing.ANY and seeded.choice((0, 0, 1, 2))
-            elif use is Use.COUNT:
-                wishes[name] = seeded.choice(seeded.choice(trial.palette).counts)
-        return wishes
 
     @contextmanager
     def _attempt(self) -> Iterator[Budget]:

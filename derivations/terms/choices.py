@@ -27,7 +27,7 @@ def range_of(optimum: n.Optimum) -> tuple[Term, Term] | None:
         match fact:
             case n.Relation(Sign.AT_MOST, a, b) | n.Relation(Sign.AT_LEAST, b, a) if k in (a, b):
                 (highs if a == k else lows).append(b if a == k else a)
-            case n.And() | n.Has(_, n.Trait.INTEGER):
+            case _ if isinstance(fact, n.And) or fact == n.Has(k, n.Trait.INTEGER):
                 pass
             case _ if isinstance(fact, n.Statement):
                 return None
