@@ -8,11 +8,13 @@ without it, the pairs of the tests are used. All figures are processor time, use
 
 import argparse
 import json
+import os
 import resource
 import subprocess
 import sys
 from pathlib import Path
 from statistics import median
+from tempfile import gettempdir
 
 ROOT = Path(__file__).parents[1]
 ROUNDS = 5
@@ -76,6 +78,9 @@ def main() -> None:
     parser.add_argument("--peer", required=True, help="a Python that has math-verify")
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     args = parser.parse_args()
+    # An installed package has its bytecode compiled, so a checkout gets that too.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(Path(gettempdir(), "derivations-bytecode"))
     pairs, rounds = load(args.pairs), range(args.rounds)
     report(
         f"a pair, of {len(pairs)}",
@@ -86,6 +91,8 @@ def main() -> None:
     )
     ours = (sys.executable, "-m", "derivations", "compare", *COLD_PAIR)
     peer = (args.peer, "-c", f"{_PEER}\nassert compare(*{COLD_PAIR}, '')")
+    for command in (ours, peer):
+        whole_process(*command)
     report("whole process", [(whole_process(*ours), whole_process(*peer)) for _ in rounds])
 
 

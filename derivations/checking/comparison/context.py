@@ -1,27 +1,22 @@
-"""The question's prose, read once. This is the only file here that speaks to `meaning`."""
+"""What the symbols of a question are, and formulas read in its light.
+
+Only this file and `prose` speak to `meaning`.
+"""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 from derivations.checking.comparison import wording
 from derivations.checking.comparison.numbers import is_kinked
-from derivations.documents import read_text
-from derivations.documents.model import Document, Formula, Table
-from derivations.meaning.clauses import Mood
-from derivations.meaning.cues import Cue
 from derivations.meaning.interpret import Fault, Goal, readings
 from derivations.meaning.names import Name, head_of, mentions, name_of, spelling
 from derivations.meaning.numerals import printed
-from derivations.meaning.reader import read
-from derivations.meaning.roles import Answer, Question
-from derivations.meaning.scope import Array, Extent, Scope, Standing
+from derivations.meaning.scope import Array, Scope
 from derivations.meaning.session import Setting
 from derivations.meaning.sets import any_of, related
-from derivations.notation.layout import Chain, lay_out
-from derivations.notation.syntax import Face, Kind, Syntax, Unreadable, joined
+from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 from derivations.notation.typed import Names, Typed
 from derivations.terms import nodes as n
 from derivations.terms.latex import latex
@@ -31,7 +26,6 @@ from derivations.terms.walk import Tree, free_names, rebuild, subtrees
 __all__ = ["Name", "any_of", "head_of", "mentions", "name_of", "related"]
 
 ZERO = Syntax(Kind.NUMERAL, "0")
-_ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
 _NO_MEANING = re.compile("cannot divide|×1 matrix has no")
 """Dividing by a matrix and squaring a vector are loose notation, and may mean something right."""
 _GRAVE = re.compile("could not be|carried along|nothing is known|only approximate|only through")
@@ -76,24 +70,18 @@ class Context:
         """Every `name = formula` in it, whether or not that was taken as a definition."""
         trees: list[Syntax] = []
         if not self.is_empty:
-            document = read_text("", prose)
-            self._scope = _scope_of(document, prose)
-            for chain in _chains(document):
+            from derivations.checking.comparison.prose import read_prose  # Slow to import.
+
+            self._scope, chains = read_prose(prose)
+            for chain in chains:
                 sides = [side.tree for side in chain.sides if isinstance(side.tree, Syntax)]
                 trees += sides
                 self.quantities += sides if not chain.signs else []
                 if len(sides) == 2 and chain.signs[0].text == "=" and name_of(sides[0]):
                     self.values[sides[0]] = sides[1]
         named = {name for tree in trees for name in mentions(tree)}
-        self._end_passing_values(named)
         self.symbols = symbols_of(*trees)
         self.names = Names.of(trees, dict(self._arrays(named)))
-
-    def _end_passing_values(self, named: set[Name]) -> None:
-        """A closing "for λ > 0" holds for the answer. "At λ = 1" is for it to put in."""
-        for binding in [binding for name in named for binding in self._scope.bindings(name)]:
-            if binding.is_value and binding.firm_for is Extent.SENTENCE:
-                binding.standing = Standing.GONE
 
     def _arrays(self, named: set[Name]) -> Iterator[tuple[str, tuple[str, ...]]]:
         for name in sorted((name for name in named if not name.indices), key=lambda x: x.key):
@@ -117,9 +105,9 @@ class Context:
         """A typed line as a term or a statement. Raises `Unreadable`."""
         return self.line(Typed(text, self.names).tree)
 
-    def line(self, tree: Syntax, unbound: Name | None = None) -> Line:
+    def line(self, tree: Syntax) -> Line:
         is_term = tree.kind not in (Kind.RELATION, Kind.LIST)
-        meaning = next(self.meanings(related(tree, "=", ZERO) if is_term else tree, unbound))
+        meaning = next(self.meanings(related(tree, "=", ZERO) if is_term else tree))
         stated = meaning.statement
         found = stated.left if is_term and isinstance(stated, n.Relation) else stated
         return Line(found, latex(with_decimals(found, tree)), meaning.hypotheses, meaning.declared)
@@ -142,32 +130,6 @@ class Context:
             yield Meaning(claim.statement, hypotheses, claim.declared, defined, unread)
 
 
-def _scope_of(document: Document, prose: str) -> Scope:
-    """In a document, "for λ > 0" ends with its sentence, and a question assumes nothing.
-
-    Here such a range holds for the answer, unless the symbol is given several.
-    """
-    ranges: dict[tuple[Name, ...], set[str]] = defaultdict(set)
-
-    def note(question: Question) -> Answer:
-        link = question.link
-        is_bound = link.sign in _ORDER_SIGNS and any(side.text in ("0", "1") for side in link.sides)
-        is_typed = link.sign == r"\in" and link.sides[1].core.face is Face.DOUBLE
-        are_names = any(all(map(name_of, side.items)) for side in link.sides)
-        is_passing = link.mood is Mood.WITHHELD or (link.mood is Mood.LOCAL and link.cue is Cue.AT)
-        if is_passing and (is_bound or is_typed) and are_names:
-            ranges[mentions(link.tree)].add(link.latex)
-        return Answer()
-
-    scope = read(document, note)
-    sentences = [f"Let ${min(said)}$. " for said in ranges.values() if len(said) == 1]
-    if wording.SEVERAL_CASES.search(prose):
-        scope.end(Extent.SENTENCE)
-    elif sentences and not wording.IN_DOUBT.search(prose):
-        return read(read_text("", "".join(sentences) + prose), lambda question: Answer())
-    return scope
-
-
 def _is_grave(doubt: str, statement: Statement) -> bool:
     if "described in words" not in doubt:
         return bool(_GRAVE.search(doubt))
@@ -180,14 +142,6 @@ def _about(statement: Statement, hypotheses: tuple[Statement, ...]) -> tuple[Sta
     if any(isinstance(part, n.Expectation) for part in subtrees(statement)):
         return hypotheses
     return tuple(fact for fact in hypotheses if not isinstance(fact, n.Random | n.Independent))
-
-
-def _chains(document: Document) -> Iterator[Chain]:
-    for block in document.context:
-        rows = (block.header, *block.rows) if isinstance(block, Table) else ((block.pieces,),)
-        for piece in (piece for row in rows for cell in row for piece in cell):
-            if isinstance(piece, Formula):
-                yield from (item for item in lay_out(piece.text) if isinstance(item, Chain))
 
 
 def symbols_of(*trees: Syntax) -> frozenset[str]:
@@ -204,10 +158,13 @@ def written_names(tree: Tree) -> frozenset[str]:
 
 def with_decimals(tree: Tree, source: Syntax) -> Tree:
     """Each number that `source` writes with a decimal point knows its last digit again."""
+    numerals = [node for node in source.walk() if node.kind is Kind.NUMERAL]
+    if not any("." in numeral.text for numeral in numerals):
+        return tree
     steps: dict[Fraction, Fraction] = {}
     exact = set()
-    for node in source.walk():
-        if node.kind is Kind.NUMERAL and (number := printed(node, approximate=False)):
+    for numeral in numerals:
+        if number := printed(numeral, approximate=False):
             if number.step:
                 steps[number.value] = min(number.step, steps.get(number.value, number.step))
             else:
@@ -218,4 +175,4 @@ def with_decimals(tree: Tree, source: Syntax) -> Tree:
             return n.Number(part.value, steps.get(part.value))
         return rebuild(part, marked)
 
-    return marked(tree) if steps else tree
+    return marked(tree)

@@ -91,5 +91,5 @@ def _fault_of_overlap(
 def _agreements(cases: n.Cases) -> Iterator[Statement]:
     for (first, when), (second, also) in combinations(cases.branches, 2):
         apart = denial(n.And((when, also)))
-        if also != n.TRUE and isinstance(apart, n.Or):
+        if also not in (n.TRUE, denial(when)) and isinstance(apart, n.Or):
             yield n.Or((*apart.parts, n.Relation(Sign.EQUAL, first, second)))

@@ -1,6 +1,5 @@
 """What a term comes to at fixed values of its symbols. No outcome rests on this."""
 
-import hashlib
 from collections.abc import Iterator
 from fractions import Fraction
 from random import Random
@@ -71,6 +70,8 @@ def approximation(term: Term) -> Fraction | None:
 
 def fingerprint(tree: Tree) -> str:
     """Equal for terms that agree at two fixed generic points and have their kinks in one place."""
+    import hashlib  # It loads OpenSSL, which one comparison has no use for.
+
     return hashlib.blake2b(_print(tree).encode(), digest_size=10).hexdigest()
 
 
