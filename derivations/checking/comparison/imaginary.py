@@ -46,6 +46,12 @@ def as_real(term: Term) -> Term:
     return build.column(*_split(term))
 
 
+def as_complex_text(column: str) -> str:
+    """`(3, -4)`, the value of such a column, is `3 - 4 i`."""
+    real, comma, imaginary = column.strip("()").partition(", ")
+    return f"{real} + {imaginary} i".replace("+ -", "- ") if comma else column
+
+
 def has_unit(*trees: Tree) -> bool:
     """Whether `i` is in them, and never as an index."""
     if not any(UNIT in free_names(tree) for tree in trees):

@@ -23,6 +23,7 @@ from derivations.checking.comparison.result import (
     unreadable,
 )
 from derivations.checking.judge import judge
+from derivations.checking.report import Counterexample
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
@@ -137,7 +138,16 @@ def _among(
     names = {name.stem for tree in (member, *others) for name in mentions(tree)}
     varies = bool(names - {"e", r"\pi"}) and "i" not in names
     if len(others) < 2 or not varies or any(found.code != "value" for found in tried):
-        return different("members", fault, tried[0].counterexample if len(tried) == 1 else None)
+        return different("members", fault, _lone_value(tried, is_missing=fault == _MISSING))
     meaning = next(question.meanings(any_of([related(member, "=", other) for other in others])))
     result = judged(judge(Claim(meaning.statement, meaning.hypotheses)), fault)
     return replace(result, code="members") if result.outcome is Outcome.DIFFERENT else result
+
+
+def _lone_value(tried: list[Comparison], is_missing: bool) -> Counterexample | None:
+    """The value that only one of the two sets has."""
+    example = tried[0].counterexample if tried else None
+    if example is None or len(tried) == 1:
+        return example
+    lacking = "without it"
+    return replace(example, right=lacking) if is_missing else replace(example, left=lacking)

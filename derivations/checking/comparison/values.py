@@ -75,9 +75,13 @@ def _compared(question: Question, meaning: Meaning, key: Term, answer: Term) -> 
     if not (question.has_imaginary_unit and imaginary.has_unit(key, answer)):
         return _with_entries(_real(meaning, key, answer), meaning, key, answer)
     try:
-        return _real(meaning, imaginary.as_real(key), imaginary.as_real(answer))
+        result = _real(meaning, imaginary.as_real(key), imaginary.as_real(answer))
     except (imaginary.NotSplit, ShapeClash):
         return undecided("unsupported", "this function of a complex number is not worked out")
+    if (example := result.counterexample) is None or not key.shape.is_scalar:
+        return result
+    left, right = map(imaginary.as_complex_text, (example.left, example.right))
+    return replace(result, counterexample=replace(example, left=left, right=right))
 
 
 def _real(meaning: Meaning, key: Term, answer: Term) -> Comparison:

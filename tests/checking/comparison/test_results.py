@@ -162,3 +162,16 @@ def test_one_line_is_read_in_a_context():
     assert (line.latex, len(line.hypotheses)) == (r"\alpha X^\top y = X^\top y", 1)
     with pytest.raises(Unreadable):
         context.read("X +")
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "left", "right"),
+    [
+        ("3 + 4i", "3 - 4i", "3 + 4 i", "3 - 4 i"),
+        ("{1, 2}", "1 or 3", "2", "without it"),
+        ("{1, 2}", "1, 2, 3", "without it", "3"),
+    ],
+)
+def test_the_counterexample_of_a_complex_number_or_a_set(key, answer, left, right):
+    example = compare(key, answer).counterexample
+    assert (example.left, example.right) == (left, right)
