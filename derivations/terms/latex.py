@@ -1,5 +1,6 @@
 """Terms and statements as LaTeX that reads back as the same term."""
 
+import re
 from enum import IntEnum
 from fractions import Fraction
 from typing import assert_never
@@ -33,6 +34,11 @@ _OPERATOR_NAMES = {Function.ERF, Function.SIGN, Function.TRACE, Function.RANK, F
 
 def latex(node: Term | Statement) -> str:
     return _statement(node) if isinstance(node, Statement) else _term(node)[0]
+
+
+def unbolded(name: str) -> str:
+    """The entries of a bold vector are plain."""
+    return re.sub(r"^\\(?:mathbf|boldsymbol|vec)\{(.*)\}$", r"\1", name)
 
 
 def _at_least(term: Term, needed: _Tightness) -> str:
@@ -188,7 +194,7 @@ def _term(term: Term) -> tuple[str, _Tightness]:
             sides = zip((row, column), matrix.shape, strict=True)
             shown = tuple(index for index, side in sides if side != ONE) or (row,)
             is_bare = isinstance(matrix, n.Symbol) and not {"_", "^"} & set(matrix.name)
-            whole = latex(matrix) if is_bare else f"({latex(matrix)})"
+            whole = unbolded(latex(matrix)) if is_bare else f"({latex(matrix)})"
             return f"{whole}_{{{_listed(shown)}}}", _Tightness.ATOM
         case n.Call(function, arguments):
             return _call(function, arguments)

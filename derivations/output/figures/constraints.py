@@ -11,8 +11,8 @@ from exact.rounding import significant
 from exact.study import Solution
 
 Array = Any
-_AWAY = 1.3
-"""The angle from the optimum to the other point that is shown on the circle."""
+_SLANT = 0.35
+"""The cosine between the gradient and the normal that shows the three arrows well apart."""
 
 
 def constraints(fits: Fits) -> Figure | None:
@@ -87,7 +87,7 @@ def _draw(fits: Fits, left: Axes, right: Axes) -> None:
         axes.set(aspect="equal", title=title, xlabel=fits.math(f"w_{first}"))
     left.set_ylabel(fits.math(f"w_{first + 1}"))
     _label(left, fits.math("w_{REG}"), ridge, -ridge)
-    _arrows(fits, left, bowl, ridge, length=0.42 * half)
+    _arrows(fits, left, bowl, ridge, length=0.4 * half)
 
 
 def _arrows(fits: Fits, axes: Axes, bowl: _Bowl, best: Array, length: float) -> None:
@@ -100,13 +100,17 @@ def _arrows(fits: Fits, axes: Axes, bowl: _Bowl, best: Array, length: float) -> 
     def unit(vector: Array) -> Array:
         return vector / numpy.hypot(*vector)
 
-    turn = -_AWAY if best[0] * best[1] >= 0 else _AWAY
-    cos, sin = numpy.cos(turn), numpy.sin(turn)
-    other = numpy.array([[cos, -sin], [sin, cos]]) @ best
+    def slant(point: Array) -> float:
+        return float(abs(unit(bowl.downhill(point)) @ unit(point) - _SLANT))
+
+    start, side = numpy.arctan2(best[1], best[0]), -1 if best[0] * best[1] >= 0 else 1
+    angles = start + side * numpy.linspace(0.5, 2, 30)
+    circle = numpy.hypot(*best) * numpy.stack([numpy.cos(angles), numpy.sin(angles)], axis=-1)
+    other = min(circle, key=slant)
     downhill, normal = length * unit(bowl.downhill(other)), unit(other)
-    for point, share in ((best, 0.75), (other, 1.0)):
+    for point, share in ((best, 0.95), (other, 1.0)):
         arrow(point, share * length * unit(bowl.downhill(point)), RED)
-        arrow(point, 0.5 * length * unit(point), GREEN)
+        arrow(point, 0.55 * share * length * unit(point), GREEN)
     arrow(other, downhill - (downhill @ normal) * normal, ORANGE)
     axes.plot(*other, "o", color="black", markersize=3, zorder=5)
     names = {RED: fits.math(r"-\nabla E_{in}"), GREEN: "normal", ORANGE: "tangent part"}

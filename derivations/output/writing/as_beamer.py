@@ -44,7 +44,8 @@ def slides(handout: Handout, folder: str) -> str:
 
 def frames(handout: Handout, folder: str) -> str:
     """Without the preamble, to go into a talk."""
-    written, title, units = [], handout.title, list[Unit]()
+    written, units = [], list[Unit]()
+    title = topic = handout.title
     for unit in [*_units(handout.blocks), None]:
         first = unit[0] if unit else None
         room = _HEIGHT - _LINE * (prose_width(title) > WIDTH / 1.25)
@@ -53,9 +54,10 @@ def frames(handout: Handout, folder: str) -> str:
             written.append(_frame(title, units, folder))
             units = []
         if isinstance(first, Heading):
-            title = first.text
+            title, topic = first.text, first.text if first.level == 1 else topic
             written += [_title_frame(title)] * (first.level == 1)
         elif unit:
+            title = topic if isinstance(first, Picture) else title
             units.append(unit)
     return "\n".join(written)
 
@@ -129,8 +131,8 @@ def _block(block: Block, slide: Iterator[int], folder: str) -> str:
 
 
 def _row(row: Row, at: int, slide: Iterator[int]) -> str:
-    """A row with a reason is a step of its own. `{}` keeps the space before its relation sign."""
-    if not (at and row.reason):
+    """`{}` keeps the space before a relation sign."""
+    if not (at and row.is_a_step):
         return aligned(row)
     shown = next(slide)
     return aligned(row, lambda cell: rf"\uncover<{shown}->{{{{}}{cell}}}")

@@ -39,6 +39,7 @@ class Row:
     reason: Prose = ()
     continues: bool = False
     """It carries on a line that was too long."""
+    is_a_step: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from derivations.documents.datasets import EXAMPLE, Dataset
 from derivations.lecture.example import Example
 from derivations.output.figures.figure import shortened
 from derivations.output.writing.blocks import Block, Heading, Math, Paragraph, Prose, Table, listed
-from derivations.output.writing.numbers import with_rounding
+from derivations.output.writing.numbers import is_brief, with_rounding
 from derivations.output.writing.wording import Wording
 
 _MOST_ROWS, _MOST_MOMENTS = 12, 5
@@ -134,6 +134,8 @@ def _table(
     rows: Sequence[Sequence[Fraction]],
     exactly: bool = True,
 ) -> Table:
-    cells = ([(Math(with_rounding(value, exactly)),) for value in row] for row in rows)
+    """A column shows its fractions beside their roundings only if all of them are brief."""
+    brief = [exactly and all(map(is_brief, column)) for column in zip(*rows, strict=True)]
+    cells = ([(Math(text),) for text in map(with_rounding, row, brief)] for row in rows)
     body = tuple((name, *row) for name, row in zip(names, cells, strict=True))
     return Table(tuple((title,) for title in header), body)

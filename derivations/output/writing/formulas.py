@@ -80,7 +80,7 @@ class Formulas:
 
     def grounds(self, step: Step) -> list[Statement]:
         """The earlier results that a reader has to be reminded of, in the form that is used."""
-        return [self.polished(ground) for ground in self._grounds[id(step)]]
+        return [_folded(self.polished(ground)) for ground in self._grounds[id(step)]]
 
     def by_way_of(self, step: Step) -> sympy.Basic | None:
         """The b of `a = b < c`, where an inequality rests on an equation for its left side."""
@@ -100,7 +100,8 @@ class Formulas:
     def in_step(self, step: Step | Remark) -> list[Tree]:
         if isinstance(step, Remark):
             return []
-        return [*map(self.of, (*step.assuming, step.statement)), *self.grounds(step)]
+        lines = (*step.assuming, step.statement, self.by_way_of(step))
+        return [*(self.of(line) for line in lines if line is not None), *self.grounds(step)]
 
     def polished(self, node: Any, tidy: bool = True) -> Any:
         node = rebuild(node, lambda part: self.polished(part, tidy))
@@ -193,10 +194,16 @@ def _lies_down(column: n.Matrix) -> bool:
 
 
 def _summands(terms: Iterable[Term]) -> Iterable[Term]:
-    """`(a + b) + c` and `a + (−b + c)` lose their brackets; other groupings say something."""
-    for at, term in enumerate(terms):
-        opens = isinstance(term, n.Add) and (at == 0 or isinstance(term.terms[0], n.Negate))
-        yield from term.terms if isinstance(term, n.Add) and opens else [term]
+    for term in terms:
+        yield from term.terms if isinstance(term, n.Add) else [term]
+
+
+def _folded(node: Any) -> Any:
+    """Putting q + 1 for q leaves `q + 1 + 1`."""
+    match node := rebuild(node, _folded):
+        case n.Add((*rest, n.Number(first), n.Number(second))):
+            return build.add(*rest, build.number(first + second))
+    return node
 
 
 def _has_arrays(term: Term) -> bool:

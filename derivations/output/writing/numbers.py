@@ -28,10 +28,13 @@ def rounded(value: Fraction) -> str:
     return decimal(value, min(places, _places(value, otherwise=places)))
 
 
+def is_brief(value: Fraction) -> bool:
+    return abs(value.numerator) + value.denominator < _LONGEST_IN_A_TABLE
+
+
 def with_rounding(value: Fraction, exactly: bool) -> str:
-    """For a table: `1/3 \\approx 0.333`; or only the decimals, if the fraction is long."""
-    is_brief = exactly and abs(value.numerator) + value.denominator < _LONGEST_IN_A_TABLE
-    beside = rounding(n.Number(value)) if is_brief else None
+    """For a table: `1/3 \\approx 0.333`, or only the decimals."""
+    beside = rounding(n.Number(value)) if exactly else None
     return " ".join([str(value), *beside]) if beside and beside[0] != "=" else rounded(value)
 
 

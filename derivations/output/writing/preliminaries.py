@@ -17,6 +17,7 @@ from derivations.output.writing.formulas import Formulas, typeset, upright
 from derivations.output.writing.lines import punctuated, rows, side_by_side
 from derivations.output.writing.measuring import is_tall, width
 from derivations.terms import nodes as n
+from derivations.terms.latex import unbolded
 from derivations.terms.nodes import Sign, Statement, Trait
 from derivations.terms.shapes import ONE, Shape
 from derivations.terms.walk import Tree, free_names, subtrees
@@ -70,7 +71,7 @@ class Preliminaries:
         self._waiting: list[n.Relation] = []
 
     def opening(self, formulas: Formulas, first: Step | Remark) -> Iterator[Block]:
-        """All that the hypotheses and the first step need. Other definitions wait."""
+        """All that the title, the hypotheses and the first step need; in an example, everything."""
         words = (*self._declarations(formulas), *self._hypotheses(formulas, defined=False))
         self._definitions_in_order = list(map(formulas.of, formulas.derivation.definitions))
         self._waiting = list(self._definitions(formulas))
@@ -78,7 +79,10 @@ class Preliminaries:
         is_example = any(
             _is_value(each) and not each.left.shape.is_vector for each in self._waiting
         )
-        wanted: list[Tree] = [each.left for each in self._waiting[: None if is_example else 1]]
+        title = formulas.derivation.title
+        wanted: list[Tree] = [
+            d.left for d in self._waiting if is_example or f"${_name(d)}(" in title
+        ]
         wanted += formulas.in_step(first)
         needed = self._needed([*hypotheses, *wanted])
         yield from self._defining(words, needed, self._hypotheses(formulas, defined=True))
@@ -175,7 +179,7 @@ class Preliminaries:
             )
         vectors = dict.fromkeys(node.args[0].name for node in nodes if _is_named_entry(node))
         if new := [v for v in vectors if "_" not in v and self._is_new(f"entries of {v}", Entry)]:
-            firsts = listed([(Math(f"{name}_0"),) for name in new])
+            firsts = listed([(Math(f"{unbolded(name)}_0"),) for name in new])
             yield from ("Entries are counted from 0, as in ", *firsts, ". ")
         if any(isinstance(part, n.Unit) for part in parts) and self._is_new("e", n.Unit):
             unit = Math(r"\mathbf{e}_k")

@@ -97,7 +97,10 @@ class Setter:
             carries_on = line.left in ends and line.links[0][0] == "="
             row = one_line("" if carries_on else line.left, line.links)
             reason = self.wording(step.reason)
-            longer = [*run, replace(row, reason=() if _only_names(reason) else reason)]
+            longer = [
+                *run,
+                replace(row, reason=() if _only_names(reason) else reason, is_a_step=True),
+            ]
             relates = any(
                 isinstance(p, Math) and _RELATION.search(p.latex) for p in longer[-1].reason
             )

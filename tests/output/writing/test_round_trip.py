@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import derivations
-from derivations.lecture.conventions import NOTATIONS
+from derivations.lecture.conventions import NOTATIONS, Notation
 from derivations.lecture.topics import NAMES
 
 
@@ -17,9 +17,14 @@ def test_every_step_of_a_topic_is_proved_as_written(topic, notation, lecture, un
     assert unproved(lecture(topic, notation, "markdown")) == []
 
 
-@pytest.mark.parametrize("topic", ["closed-form", "augmented-error"])
+@pytest.mark.parametrize("topic", ["closed-form", "degrees-of-freedom"])
 def test_the_key_steps_are_proved_without_the_others(topic, unproved):
     assert unproved(derivations.write(topic, detail="key", to="markdown")) == []
+
+
+def test_a_topic_is_proved_in_a_users_own_symbols(unproved):
+    bold = Notation({"w": r"\mathbf{x}", "Z": "A", r"\lambda": r"\gamma"}, divisor=1)
+    assert unproved(derivations.write("priors", notation=bold)) == []
 
 
 def test_a_spoiled_document_is_not_proved(lecture, unproved):
