@@ -6,6 +6,8 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
+from flint import arb
+
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.scope import Run, Scope
 from derivations.evidence.evaluation.truth import Truth
@@ -23,6 +25,7 @@ from derivations.terms.walk import subtrees
 _REPLAY_DIGITS = (70, 400, 6000)
 _SIZE_ATTEMPTS = 40
 _MODERATE = 12
+_ROOT_ERROR = arb(10) ** -45
 
 
 class Sample(NamedTuple):
@@ -125,13 +128,24 @@ def _finely(goal: Goal, point: Point, conditions: Sequence[Condition], budget: B
         return Sample(scope, conditions, goal.read(scope))
 
 
+def _is_met(condition: Condition, scope: Scope) -> bool:
+    """A root that was found numerically is good to about 50 digits: `sin π` is not quite 0."""
+    if condition.is_met(scope):
+        return True
+    is_inexact = any(
+        isinstance(x, arb) for value in scope.run.read.values() for x in entries(value)
+    )
+    gaps = condition.gaps(scope) if condition.is_equation and is_inexact else None
+    return gaps is not None and all(abs(reals.centre(gap)) < _ROOT_ERROR for gap in gaps)
+
+
 def replays(goal: Goal, sample: Sample) -> bool:
     """Whether mpmath too finds that every hypothesis holds there, and that the goal does not."""
     hypotheses_hold = fails = False
     for digits in _REPLAY_DIGITS:
         scope = Scope(Run(sample.point, mpmath_digits=digits))
         with suppress(NoValue, LimitExceeded):
-            hypotheses_hold = hypotheses_hold or all(c.is_met(scope) for c in sample.conditions)
+            hypotheses_hold = hypotheses_hold or all(_is_met(c, scope) for c in sample.conditions)
             fails = fails or goal.read(scope).truth is Truth.FALSE
         if hypotheses_hold and fails:
             return True

@@ -12,8 +12,11 @@ from derivations.proofs.logic import prove_connective
 from derivations.proofs.proof import Method, Proof, T, combine
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
+from derivations.terms.walk import subtrees
 
 _MOST_DEPTH = 14
+_MOST_PARTS, _LONG_GOAL = 1500, 60
+"""Over all the methods: the sizes of the subgoals that need more than rules, each capped."""
 
 
 class Effort(IntEnum):
@@ -48,6 +51,7 @@ class Search:
         self._goals_left = dict(_MOST_GOALS)
         self.cited: list[str] = []
         self.allowance = Allowance()
+        self._parts_left = _MOST_PARTS
         self._depth = 0
         self._in_tactic = False
         self._known: dict[tuple[Claim, Effort], Proof | None] = {}
@@ -64,6 +68,10 @@ class Search:
         if key not in self._known:
             if self._depth >= _MOST_DEPTH or self._goals_left[effort] <= 0:
                 return None
+            if effort > Effort.RULES and self._depth:
+                if self._parts_left <= 0:
+                    return None
+                self._parts_left -= min(len(subtrees(claim.statement)), _LONG_GOAL)
             self._goals_left[effort] -= 1
             self._known[key] = None  # A goal that comes up within its own proof fails there.
             self._depth += 1

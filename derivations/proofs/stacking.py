@@ -1,13 +1,22 @@
 """A family of vectors as the rows of one matrix, so that `Σ xᵢxᵢᵀ` is `XᵀX` and can be inverted."""
 
-from derivations.proofs.forms import UNITY, bound_names, names_in, rewrite, times
+from derivations.proofs.forms import (
+    UNITY,
+    apply,
+    bound_names,
+    fresh_symbol,
+    names_in,
+    positive,
+    rewrite,
+    times,
+)
 from derivations.proofs.hypotheses import random_names, traced
-from derivations.proofs.proof import Proof, Prover
+from derivations.proofs.proof import Proof, Prover, combine
 from derivations.terms import nodes as n
 from derivations.terms.build import as_dim
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Term
-from derivations.terms.shapes import ONE, Shape
+from derivations.terms.nodes import Function, Term
+from derivations.terms.shapes import ONE, SCALAR, Shape
 from derivations.terms.walk import Tree, bound_symbols, children, free_names, subtrees
 
 
@@ -27,15 +36,31 @@ def prove_by_stacking(claim: Claim, prover: Prover) -> Proof | None:
     if not names_in([end]).isdisjoint(bound_names(goal)) or not _in_range(goal, names, end):
         return None
 
+    weight, is_positive = _weights(members, end, claim, prover)
+
     def stacked(part: Term) -> Term:
-        if not isinstance(part, n.Member) or part.name not in names:
+        if not isinstance(part, n.Member) or part.name not in names - {weight}:
             return part
         matrix = n.Symbol(f"?rows of {part.name}", Shape(size, part.shape.rows))
-        return times(n.Transpose(matrix), n.Unit(size, part.indices[0]))
+        row = times(n.Transpose(matrix), n.Unit(size, part.indices[0]))
+        return (
+            n.Divide(row, apply(Function.SQRT, n.Member(weight, part.indices))) if weight else row
+        )
 
-    kept = (fact for fact in claim.context if _in_range(fact, names, end))
+    kept = (fact for fact in claim.context if _in_range(fact, names - {weight}, end))
     origins = {rewrite(fact, stacked): (fact,) for fact in kept}
-    return traced(prover(Claim(rewrite(goal, stacked), tuple(origins)), in_full=True), origins)
+    proof = traced(prover(Claim(rewrite(goal, stacked), tuple(origins)), in_full=True), origins)
+    return proof and combine(proof.method, (proof, is_positive))
+
+
+def _weights(members: list[n.Member], end: Term, claim: Claim, prover: Prover) -> tuple[str, Proof]:
+    """A positive family `c`, if any. With rows `√cᵢ xᵢ`, a weighted sum is an ordinary one."""
+    i = fresh_symbol("i", SCALAR, claim.statement, *claim.context)
+    for name in dict.fromkeys(member.name for member in members if member.shape.is_scalar):
+        every = n.Every(positive(n.Member(name, (i,))), i, UNITY, end)
+        if proof := prover(Claim(every, claim.context)):
+            return name, proof
+    return "", Proof("")
 
 
 def _in_range(

@@ -13,7 +13,7 @@ from derivations.proofs.orthogonal import prove_by_textbook
 from derivations.proofs.residues import prove_by_residues
 from derivations.proofs.search import Effort, Tactic
 from derivations.proofs.signs import prove_sign
-from derivations.proofs.solver.decide import prove_by_solver
+from derivations.proofs.solver.decide import prove_by_branches, prove_by_solver
 from derivations.proofs.stacking import prove_by_stacking
 from derivations.proofs.termwise import prove_entrywise, prove_termwise
 from derivations.proofs.traits import prove_by_length, prove_trait
@@ -24,6 +24,7 @@ TACTICS = (
     Tactic(prove_restated, takes=RULES, asks=RULES),
     Tactic(prove_sign, takes=RULES, asks=RULES),
     Tactic(prove_trait, takes=RULES),
+    Tactic(prove_by_branches, takes=DECISION, asks=RULES),
     Tactic(prove_equality, takes=DECISION),
     Tactic(prove_in_normal_form, takes=DECISION, asks=RULES),
     Tactic(prove_one_alternative, takes=RULES),

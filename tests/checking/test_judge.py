@@ -209,6 +209,10 @@ def test_a_claim_that_fails_only_out_of_the_way_is_refuted(statement):
     assert judge(claim(statement)).verdict is Verdict.REFUTED
 
 
+def test_an_irrational_root_of_a_hypothesis_is_replayed():
+    assert judge(claim(a == 0, sin(a) == 0)).verdict is Verdict.REFUTED
+
+
 def test_a_narrow_peak_and_a_late_term_are_not_missed():
     bell = exp(-((x - 300) ** 2) * 50)
     assert judge(claim(integral(x, -oo, oo, bell) == bb.sqrt(bb.pi / 50))).verdict.holds

@@ -106,6 +106,12 @@ THEOREMS = {
     ],
     "convexity": [
         claim(
+            argmin(w, total(i, 1, N, q(i) * (w.T * xs(i) - z(i)) ** 2) + w.T * w)
+            == (total(i, 1, N, q(i) * xs(i) * xs(i).T) + I) ** -1
+            * total(i, 1, N, q(i) * z(i) * xs(i)),
+            bb.every(i, 1, N, q(i) > 0),
+        ),
+        claim(
             argmin(w, total(i, 1, N, (w.T * xs(i) - z(i)) ** 2) + lam * w.T * w)
             == (total(i, 1, N, xs(i) * xs(i).T) + lam * I) ** -1 * total(i, 1, N, z(i) * xs(i)),
             lam > 0,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derivations.proofs.forms import (
+    PIECEWISE,
     at_most,
     computes_with_infinity,
     is_piecewise,
@@ -26,8 +27,24 @@ from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 from derivations.terms.walk import subtrees
 
+_EXTREMES = {n.Function.MAX, n.Function.MIN}
+_PLAIN = n.Number | n.Symbol | n.Add | n.Negate | n.Multiply | n.Divide | n.Power | n.Call | n.Cases
 _MOST_ATOMS = 24
 _METHOD = "real arithmetic (z3)"
+
+
+def prove_by_branches(claim: Claim, prover: Prover) -> Proof | None:
+    """An equation in plain numbers with cases or maxima is one question for z3, and many for algebra."""
+    goal, parts = claim.statement, subtrees(claim.statement)
+    if not isinstance(goal, Relation) or goal.sign is not Sign.EQUAL:
+        return None
+    functions = {part.function for part in parts if isinstance(part, n.Call)}
+    branches = functions & _EXTREMES or any(isinstance(part, n.Cases) for part in parts)
+    terms = (part for part in parts if isinstance(part, Term))
+    is_plain = functions <= PIECEWISE and all(
+        isinstance(x, _PLAIN) and x.shape.is_scalar for x in terms
+    )
+    return prove_by_solver(claim, prover) if branches and is_plain else None
 
 
 def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
