@@ -290,13 +290,17 @@ class Derivative(Node):
         return Shape(self.body.shape.rows, self.variable.shape.rows)
 
 
-class Limit(Scalar):
-    """`side` is 1 from above, -1 from below, and 0 from both."""
+class Limit(Node):
+    """`side` is 1 from above, -1 from below, and 0 from both. A matrix goes entry by entry."""
 
     body: Term
     variable: Symbol
     at: Term
     side: int = 0
+
+    @lazy
+    def shape(self) -> Shape:
+        return self.body.shape
 
 
 class Extreme(StrEnum):

@@ -213,6 +213,14 @@ def test_an_irrational_root_of_a_hypothesis_is_replayed():
     assert judge(claim(a == 0, sin(a) == 0)).verdict is Verdict.REFUTED
 
 
+def test_a_limit_of_ever_longer_sums_is_extrapolated_only_where_it_settles():
+    mean = bb.limit(a, oo, total(k, 1, a, exp(k / a)) / a)
+    assert judge(claim(mean == exp(num(1)) - 1)).verdict.holds
+    assert judge(claim(mean == exp(num(1)))).verdict is Verdict.REFUTED
+    late = bb.limit(a, oo, total(k, 1, a, 1 / (1 + exp(200 - k))) / a)
+    assert judge(claim(late == 1)).verdict is not Verdict.REFUTED
+
+
 def test_a_narrow_peak_and_a_late_term_are_not_missed():
     bell = exp(-((x - 300) ** 2) * 50)
     assert judge(claim(integral(x, -oo, oo, bell) == bb.sqrt(bb.pi / 50))).verdict.holds

@@ -158,6 +158,14 @@ THEOREMS = {
         claim(sin(x) >= x - x**3 / 6, x >= 0),
     ],
     "rules of limits": [
+        claim(limit(m, oo, total(k, 1, m, (k / m) ** 2) / m) == num("1/3")),
+        claim(
+            limit(m, oo, var(total(k, 1, m, z(k)) / m)) == 0,
+            bb.random(z(i), Law.MOMENTS, a, b, iid=True),
+        ),
+        claim(limit(lam, oo, ridge**-1 * Z.T * labels) == 0),
+        claim(limit(lam, oo, tr(lam * ridge**-1)) == d),
+        claim(limit(lam, 0, ridge**-1) == (Z.T * Z) ** -1, has(Z.T * Z, "invertible")),
         claim(limit(x, 0, (1 - cos(x)) / x**2) == half),
         claim(limit(m, oo, (1 + x / m) ** m) == exp(x)),
         claim(limit(p, 0, p * ln(p), side=1) == 0),
@@ -220,6 +228,7 @@ NEAR_MISSES = {
     "a divergent kernel": claim(integral(x, 0, oo, exp(-b * x)) == 1 / b),
     "a singular kernel": claim(integral(x, 0, oo, x ** (a - 1) * exp(-x)) == gamma(a)),
     "a divergent series": claim(total(k, 0, oo, p**k) == 1 / (1 - p)),
+    "a singular limit": claim(limit(lam, 0, lam * ridge**-1) == 0),
     "one side only": claim(limit(x, 0, abs(x) / x) == 1),
     "an index out of range": claim(total(k, 1, N, exp(z(k))) >= exp(z(j))),
     "a real index": claim(floor(x / 2) + floor((x + 1) / 2) == x),

@@ -218,6 +218,18 @@ def _agrees_between_integers(curve: Curve, far: arb, result: arb) -> bool:
         return True
 
 
+def limit_of_sequence(term: Curve) -> Real:
+    """Where far terms cost too much, as with a mean of n things: by polynomials in 1/n."""
+    counts = range(10, 28)
+    values = [arb(reals.plain(term(fmpq(count)))) for count in counts]
+    scale, guesses = max(abs(value).mid() for value in values), []
+    for order in range(1, len(counts)):  # Neville's scheme, at 1/n = 0.
+        pairs = zip(counts, pairwise(values), strict=False)
+        values = [(b * (k + order) - a * k) / order for k, (a, b) in pairs]
+        guesses.append(values[-1])
+    return _agreed(guesses[-3], guesses[-1], scale * 1e-4 + 1e-200, "a limit")
+
+
 def series(term: Curve, first: int) -> Real:
     """`Σ term(n)` from `first` on. Convergence is judged first: mpmath would sum 2ⁿ to -1."""
     return _linear(partial(_series, first), term, term(arb(first + 7)))

@@ -30,6 +30,8 @@ from derivations.terms.walk import free_names, subtrees
 _STEPS_AT_A_NODE = 4
 """What a numerical method spends round each value that it asks for."""
 
+_EARLY = 12
+
 _plain_slot = lru_cache(maxsize=1 << 10)(Slot)
 
 
@@ -291,7 +293,7 @@ class Scope:
         self.run.estimated |= exact is None
         return calculus.integral(curve, low, high) if exact is None else exact
 
-    def _limit(self, term: n.Limit) -> Real:
+    def _limit(self, term: n.Limit) -> Value:
         """Close to a limit many digits cancel, so all is computed afresh at a high precision."""
         _refuse_sequences(term)
         match term.body:
@@ -307,8 +309,15 @@ class Scope:
         afresh = Scope(replace(self.run, mpmath_digits=digits), bound=bound)
         afresh.look = self.look
         with reals.precision(reals.MOST_BITS):
-            curve = afresh._curve(term.body, term.variable)
-            return calculus.limit(curve, afresh.value(term.at), term.side)
+            curve, at = afresh._curve(term.body, term.variable), afresh.value(term.at)
+            height, width = self._extent(term.shape)
+
+            def entry(i: int, j: int) -> Real:
+                if term.at == n.INFINITY and _counts_smooth_terms(term):
+                    return calculus.limit_of_sequence(lambda x: entries(curve(x))[i * width + j])
+                return calculus.limit(lambda x: entries(curve(x))[i * width + j], at, term.side)
+
+            return matrices.tabulate(height, width, entry)
 
     def _derivative(self, term: n.Derivative) -> Value:
         slot, at = self._slot(term.variable), self.value(term.at)
@@ -428,6 +437,19 @@ def _has_unknown_function(term: n.Optimum | n.Integral) -> bool:
     """Of its variable. The polynomial that stands for one has no least value, and never decays."""
     unknown = (part for part in subtrees(term.body) if isinstance(part, n.Apply))
     return any(term.variable.name in free_names(part) for part in unknown)
+
+
+def _counts_smooth_terms(limit: n.Limit) -> bool:
+    """Whether its variable bounds a sum, and no threshold or large number could bend it later on."""
+    parts = subtrees(limit.body)
+    ends = (part.high for part in parts if isinstance(part, n.Sum | n.Product))
+    is_smooth = not any(
+        isinstance(x, n.Cases) or (isinstance(x, n.Call) and x.function not in reals.SMOOTH)
+        for x in parts
+    )
+    numbers = (x.value for x in parts if isinstance(x, n.Number))
+    is_early = all(max(abs(x.numerator), x.denominator) <= _EARLY for x in numbers)
+    return is_smooth and is_early and any(limit.variable.name in free_names(end) for end in ends)
 
 
 def _refuse_sequences(term: n.Sum | n.Limit) -> None:

@@ -109,6 +109,10 @@ class _Approach:
             return self._at
         if not is_infinite(self._at) and (value := self._by_continuity(term, self._x, self._at)):
             return value
+        if is_infinite(self._at) and (value := self._with_matrices(term)):
+            return value
+        if not term.shape.is_scalar:
+            return None
         if (value := self._by_structure(term)) is not None or self._rounds <= 0:
             return value
         self._rounds -= 1
@@ -116,6 +120,15 @@ class _Approach:
         if normal != term and (value := self._by_structure(normal)) is not None:
             return value
         return self._upside_down(term) if isinstance(term, n.Divide) and self._depth == 0 else None
+
+    def _with_matrices(self, term: Term) -> Term | None:
+        """(A + xI)⁻¹ is t (tA + I)⁻¹ with t = 1/x, and that is continuous at 0."""
+        inverses = (p for p in subtrees(term) if isinstance(p, n.Power) and not p.shape.is_scalar)
+        if not any(map(self._moves, inverses)):
+            return None
+        t = fresh_symbol("t", SCALAR, term, *self._near)
+        turned = Normaliser(()).normal(substitute(term, {self._x.name: n.Divide(UNITY, t)}))
+        return self._by_continuity(turned, t, ZERO)
 
     def _upside_down(self, quotient: n.Divide) -> Term | None:
         """a / (a + b) is easier as 1 / (1 + b / a)."""

@@ -34,7 +34,7 @@ _METHOD = "real arithmetic (z3)"
 
 
 def prove_by_branches(claim: Claim, prover: Prover) -> Proof | None:
-    """An equation in plain numbers with cases or maxima is one question for z3, and many for algebra."""
+    """An equation in numbers with cases or maxima is one question for z3, and many for algebra."""
     goal, parts = claim.statement, subtrees(claim.statement)
     if not isinstance(goal, Relation) or goal.sign is not Sign.EQUAL:
         return None
