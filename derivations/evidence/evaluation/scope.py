@@ -10,7 +10,7 @@ from typing import assert_never
 
 from flint import arb, ctx, fmpq
 
-from derivations.evidence.evaluation import calculus, chance, functions, optima
+from derivations.evidence.evaluation import calculus, chance, functions, optima, reach
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.problems import Problem
 from derivations.evidence.evaluation.truth import Truth, compare, every, has, some
@@ -29,8 +29,6 @@ from derivations.terms.walk import free_names, subtrees
 
 _STEPS_AT_A_NODE = 4
 """What a numerical method spends round each value that it asks for."""
-
-_EARLY = 12
 
 _plain_slot = lru_cache(maxsize=1 << 10)(Slot)
 
@@ -277,7 +275,7 @@ class Scope:
     def _series(self, term: n.Sum | n.Product, low: Real, high: Real) -> Value:
         if isinstance(term, n.Product) or not term.shape.is_scalar or not reals.is_infinite(high):
             raise Undecided("of infinite sums and products, only sums of numbers are computed")
-        _refuse_sequences(term)
+        reach.refuse_sequences(term)
         self.run.estimated = True
         curve = self._curve(term.body, term.variable)
         if reals.is_infinite(low):
@@ -287,7 +285,7 @@ class Scope:
     def _integral(self, term: n.Integral) -> Real:
         curve = self._curve(term.body, term.variable)
         low, high = self.value(term.low), self.value(term.high)
-        if (reals.is_infinite(low) or reals.is_infinite(high)) and _has_unknown_function(term):
+        if (reals.is_infinite(low) or reals.is_infinite(high)) and reach.has_unknown_function(term):
             raise Undecided("an unknown function cannot be sampled over an infinite range")
         exact = calculus.exact_integral(curve, low, high, self.run.budget)
         self.run.estimated |= exact is None
@@ -295,7 +293,7 @@ class Scope:
 
     def _limit(self, term: n.Limit) -> Value:
         """Close to a limit many digits cancel, so all is computed afresh at a high precision."""
-        _refuse_sequences(term)
+        reach.refuse_sequences(term)
         match term.body:
             case n.Sum(body, _, low, high) | n.Integral(body, _, low, high) if (
                 term.at == n.INFINITY
@@ -313,7 +311,7 @@ class Scope:
             height, width = self._extent(term.shape)
 
             def entry(i: int, j: int) -> Real:
-                if term.at == n.INFINITY and _counts_smooth_terms(term):
+                if term.at == n.INFINITY and reach.counts_smooth_terms(term):
                     return calculus.limit_of_sequence(lambda x: entries(curve(x))[i * width + j])
                 return calculus.limit(lambda x: entries(curve(x))[i * width + j], at, term.side)
 
@@ -362,7 +360,7 @@ class Scope:
         parts = subtrees(n.And(term.constraints))
         if any(isinstance(x, n.Has) or (isinstance(x, n.Or) and height * width > 1) for x in parts):
             raise Undecided("an optimum under such a constraint is not computed")
-        if _has_unknown_function(term):
+        if reach.has_unknown_function(term):
             raise Undecided("the optimum of an unknown function cannot be sampled")
         flip = -1 if term.kind in (n.Extreme.MAX, n.Extreme.ARGMAX) else 1
 
@@ -397,9 +395,9 @@ class Scope:
         """A range with no end is followed only as far as the point's reach."""
         low, high = self.value(statement.low), self.value(statement.high)
         self.run.estimated |= reals.is_infinite(low) or reals.is_infinite(high)
-        reach = self.run.point.reach
-        first = -reach if reals.is_infinite(low) else reals.whole(low)
-        last = max(reach, first + 3) if reals.is_infinite(high) else reals.whole(high)
+        extent = self.run.point.reach
+        first = -extent if reals.is_infinite(low) else reals.whole(low)
+        last = max(extent, first + 3) if reals.is_infinite(high) else reals.whole(high)
         return self._each(statement.variable, first, last)
 
     def truth(self, statement: Statement) -> Truth:
@@ -431,31 +429,6 @@ def _computed_once(term: Term, digits: int | None, bits: int) -> tuple[Value | E
         return Scope(run).value(term), run.estimated
     except (NoValue, LimitExceeded) as failure:
         return failure, run.estimated
-
-
-def _has_unknown_function(term: n.Optimum | n.Integral) -> bool:
-    """Of its variable. The polynomial that stands for one has no least value, and never decays."""
-    unknown = (part for part in subtrees(term.body) if isinstance(part, n.Apply))
-    return any(term.variable.name in free_names(part) for part in unknown)
-
-
-def _counts_smooth_terms(limit: n.Limit) -> bool:
-    """Whether its variable bounds a sum, and no threshold or large number could bend it later on."""
-    parts = subtrees(limit.body)
-    ends = (part.high for part in parts if isinstance(part, n.Sum | n.Product))
-    is_smooth = not any(
-        isinstance(x, n.Cases) or (isinstance(x, n.Call) and x.function not in reals.SMOOTH)
-        for x in parts
-    )
-    numbers = (x.value for x in parts if isinstance(x, n.Number))
-    is_early = all(max(abs(x.numerator), x.denominator) <= _EARLY for x in numbers)
-    return is_smooth and is_early and any(limit.variable.name in free_names(end) for end in ends)
-
-
-def _refuse_sequences(term: n.Sum | n.Limit) -> None:
-    members = (part for part in subtrees(term.body) if isinstance(part, n.Member))
-    if any(term.variable.name in free_names(member) for member in members):
-        raise Undecided("a limit or a series of an unknown sequence cannot be sampled")
 
 
 def _unlifted(x: Real) -> Real:
