@@ -11,10 +11,11 @@ from itertools import pairwise
 from typing import TypeVar, cast
 
 from derivations.meaning import numerals, symbols
-from derivations.meaning.elaborate import SIGNS, Elaborator
+from derivations.meaning.elaborate import Elaborator
 from derivations.meaning.names import Name, name_of
 from derivations.meaning.scope import Array, Binding, Declaration, Described, Scope
 from derivations.meaning.session import Misfit, Setting, Unsupported
+from derivations.meaning.statements import SIGNS, compare, content
 from derivations.meaning.survey import survey
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax, Unreadable
@@ -81,7 +82,7 @@ def _fitting(lesson: Lesson, text: str, subject: Term) -> Iterator[Line]:
     text = text[arrow.end() :] if (arrow := _ARROW.match(text)) else text
     if remark := _REMARK.fullmatch(text):
         reader = _Reader(lesson, Typed(remark["subject"], _names(lesson)).tree, {})
-        yield reader.finished([reader.content(Described(reader.tree, n.Trait(remark["trait"])))])
+        yield reader.finished([content(reader, Described(reader.tree, n.Trait(remark["trait"])))])
         return
     typed = Typed(text, _names(lesson))
     usual, clash = _Reader(lesson, typed.tree, {}), None
@@ -210,7 +211,7 @@ class _Reader(Elaborator):
         rounds = any(isinstance(part, n.Number) and part.step for part in subtrees(right))
         if mark not in SIGNS or (mark == r"\approx" and not rounds):
             raise Unsupported(f"write =, ≠, <, ≤, > or ≥, and not ${mark}$")
-        link = self.compare(left, SIGNS[mark], right)
+        link = compare(self, left, SIGNS[mark], right)
         assert isinstance(link, Relation)
         return link
 

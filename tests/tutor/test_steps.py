@@ -43,9 +43,9 @@ def outcomes(lesson, texts):
         ("ridge", [r"(Z^\top Z + \lambda I)\mathbf{w} = Z^\top \mathbf{y}", SOLVED]),
         (
             "gradient",
-            ["grad E_in(w) = 2/N Z^T (Zw - y) + 0 w - grad_w (w^T w) + 2w", "= 2/N Z^T (Zw - y)"],
+            ["grad E_in(w) = 2/N Z^T (Zw - y) + grad_w (y^T y)", "= 2/N Z^T (Zw - y)"],
         ),
-        ("gradient", ["N E_in(w) = w'Z'Zw - 2y'Zw + y'y", "∇E_in(w) = 2Z'Zw/N - 2Z'y/N"]),
+        ("gradient", ["N E_in(w) = w'Z'Zw - 2y'Zw + y'y", "dE_in/dw = 2Z'Zw/N - 2Z'y/N"]),
         ("balls", ["norm(w) <= sqrt(C)", "sqrt(C') >= ||w||"]),
         ("invertible", ["v'Z'Zv >= 0", "v'Z'Zv + lam v'v > 0", "Z'Zv + lam v != 0"]),
         (
