@@ -42,6 +42,12 @@ def exactly(tree: T) -> T:
     return with_numbers(tree, {number: n.Number(number.value) for number in decimals_in(tree)})
 
 
+def without_empty_roundings(tree: T) -> T:
+    """`0.0e9` shows no digit, and would be a rounding of nearly anything."""
+    empty = [x for x in decimals_in(tree) if x.value == 0 and (x.step or 0) >= 1]
+    return with_numbers(tree, dict.fromkeys(empty, build.number(0)))
+
+
 def exact_versions(answer: T, key: T) -> Iterator[tuple[T, list[n.Number]]]:
     """The answer with some decimals replaced by numbers of the key that round to them.
 

@@ -29,6 +29,7 @@ from derivations.checking.judge import disproves, holds, judge
 from derivations.checking.report import Verdict
 from derivations.notation.syntax import Kind, Syntax
 from derivations.proofs.domains import requirements
+from derivations.proofs.forms import computes_with_infinity
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
@@ -36,6 +37,7 @@ from derivations.terms.nodes import Sign, Term
 from derivations.terms.shapes import ShapeClash
 from derivations.terms.walk import free_names, subtrees
 
+_INFINITIES = (n.INFINITY, n.Negate(n.INFINITY))
 MAX_ENTRIES = 100
 """Past this, the wrong entries of a matrix are not listed."""
 
@@ -48,10 +50,12 @@ def compare_values(question: Question, key: Syntax, answer: Syntax, sign: str = 
     except IllShaped:
         return _clash(question, key, answer)
     left, right = _sides(usual)
-    right = cast(Term, with_decimals(right, answer))
+    right = rounding.without_empty_roundings(cast(Term, with_decimals(right, answer)))
     result = question.stranger(left, right) or _compared(question, usual, left, right)
     if result.outcome is Outcome.DIFFERENT:
         result = _second_thoughts(question, usual, meanings) or result
+    elif (result.decimals or 0) < 0 and not any("." in part.text for part in answer.walk()):
+        result = undecided("ambiguous", "it is a rounding only if its last zeros are no digits")
     elif result.outcome.is_right and _restates(usual, left, right):
         result = undecided("restated", "it names the unknown, and does not give its value")
     elif result.outcome.is_right and question.may_be_matrices(left):
@@ -64,7 +68,7 @@ def _sides(meaning: Meaning) -> tuple[Term, Term]:
     """The key's decimals are exact."""
     relation = meaning.statement
     assert isinstance(relation, n.Relation)
-    return rounding.exactly(relation.left), relation.right
+    return rounding.exactly(relation.left), rounding.without_empty_roundings(relation.right)
 
 
 def _claim(meaning: Meaning, key: Term, answer: Term) -> Claim:
@@ -72,6 +76,8 @@ def _claim(meaning: Meaning, key: Term, answer: Term) -> Claim:
 
 
 def _compared(question: Question, meaning: Meaning, key: Term, answer: Term) -> Comparison:
+    if computes_with_infinity(answer) and answer not in _INFINITIES:
+        return unreadable("undefined", "it computes with ∞, which is no number")
     if not (question.has_imaginary_unit and imaginary.has_unit(key, answer)):
         return _with_entries(_real(meaning, key, answer), meaning, key, answer)
     try:
