@@ -9,7 +9,7 @@ from functools import cached_property
 
 from derivations.checking import repairs
 from derivations.checking.judge import holds
-from derivations.meaning import numerals
+from derivations.meaning import hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
 from derivations.meaning.interpret import Reading
@@ -23,6 +23,7 @@ from derivations.terms.walk import free_names
 
 _FEW_WORDS = 7
 """More words than this between two lines may well bring in something new."""
+_USUALLY_ORTHOGONAL = frozenset("OQUV")
 _NEGATIONS = {
     Sign.EQUAL: Sign.UNEQUAL,
     Sign.UNEQUAL: Sign.EQUAL,
@@ -83,6 +84,12 @@ class Failure:
             return question.doubt or reading.doubts[0]
         if Tone.UNSOUND in question.tones:
             return "its sentence may be saying that it is wrong"
+        if (
+            self.left | self.right
+            and hedges.names_a_premise(question.link)
+            and not self.is_never_true
+        ):
+            return "its sentence names a premise that was not read"
         if self.is_loose:
             return "its sentence may not mean it exactly"
         if question.link.sign == r"\approx" and not numerals.is_printed(question.link.sides[1]):
@@ -157,6 +164,8 @@ class Failure:
         question, link = self.question, self.question.link
         head = defined_name(link)
         binding = question.scope.binding(head[0]) if head else None
+        if hedges.changes_the_object(link) and not self.is_rewritten:
+            return False
         if binding is None or binding.standing is not Standing.FIRM or binding.is_value:
             return False
         if not self.reading.free:
@@ -173,6 +182,8 @@ class Failure:
     def _is_a_slip(self) -> bool:
         """For symbols that were never declared: the author may take them to be positive, or know
         more of those that the words describe."""
+        if self.undeclared & _USUALLY_ORTHOGONAL and self.repair is None:
+            return False
         if self.reading.described and not self.is_rewritten and self.repair is None:
             return False
         saving = self.missing_hypothesis
@@ -189,7 +200,7 @@ class Failure:
         is_old = any(line.standing is not Standing.FIRM for line in question.home.premises)
         if is_old and not (self.is_rewritten and reading.free == reading.premised):
             return False
-        if (reading.free - reading.premised) & self.undeclared:
+        if (reading.free - reading.premised) & reading.undeclared:
             return False
         if not (self.follows_at_once or self.is_rewritten) and self._may_be_posed():
             return False
@@ -249,6 +260,12 @@ class Failure:
         may_be_a_condition = Tone.CONDITION in self.question.tones and not self.is_cued
         if self.is_universal or self.is_never_true:
             return True
+        # "Since the angle is right, a² + b² = c²" brings in a fact; it does not rewrite one.
+        is_reasoned = hedges.gives_a_reason(link) and not self.is_rewritten and not self.is_later
+        rewrites = self.left == self.right or (self.is_operation and self.right)
+        is_bare = self.is_equation and any(map(name_of, link.sides))
+        if is_reasoned and (self.left | self.right) and (not rewrites or is_bare):
+            return bool(self.left and self.right and self.is_equation and self.repair)
         if left and right:
             if self.is_operation or self.is_later or self.is_cued or self.left == self.right:
                 return self.is_later or not may_be_a_condition or self.repair is not None

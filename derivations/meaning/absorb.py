@@ -8,7 +8,7 @@ from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import ORDER_SIGNS, Declarer
 from derivations.meaning.links import Link
-from derivations.meaning.names import Name, listed_names, mentions, name_of
+from derivations.meaning.names import Name, listed_names, mentions, name_of, syntax_of
 from derivations.meaning.roles import Answer, Question, Role, defined_name
 from derivations.meaning.scope import Array, Binding, Declaration, Extent, Fact, Standing
 from derivations.meaning.statements import SIGNS, has_plus_minus
@@ -17,6 +17,7 @@ from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import build
 
 _RANGE_SIGNS = (*ORDER_SIGNS, r"\ne", r"\succ", r"\succeq")
+_ANY_POINT = Name(r"\zeta")
 _CONSTANTS = ("e", r"\pi", "I")
 
 
@@ -35,6 +36,8 @@ class Absorber(Declarer):
         if link.fault or link.sign not in (*SIGNS, *_RANGE_SIGNS):
             self._unread(link)
             return
+        if link.cue is Cue.SUPPOSE and not answer.holds:
+            self._note_operator(link)
         self._note_rounding(link, answer)
         threads = {line.thread for line in asked.home.premises}
         if answer.refuted and link.earlier is None:
@@ -43,6 +46,13 @@ class Absorber(Declarer):
         self.last = entry.order if entry else self.last
         for label in link.labels:
             self.scope.labelled.setdefault(label, []).extend([entry] if entry else [])
+
+    def _note_operator(self, link: Link) -> None:
+        """`a * b = a + b + ab`"""
+        factors = link.sides[0].factors
+        is_infix = len(factors) == 3 and factors[1].is_mark("*", r"\circ", r"\odot", r"\otimes")
+        if is_infix and link.sign in ("=", ":=") and all(map(name_of, factors[::2])):
+            self.scope.usage.operators.update([factors[1].text] * bool(mentions(link.sides[1])))
 
     def _unread(self, link: Link) -> None:
         head = defined_name(link)
@@ -76,7 +86,26 @@ class Absorber(Declarer):
             return None
         if link.sign in (r"\approx", r"\leftarrow") or link.sides[1].kind is Kind.LIST:
             return None
-        return (None if link.earlier else self._compound(link)) or self._line(asked, answer, thread)
+        binding = None if link.earlier else self._compound(link) or self._at_any_point(link)
+        return binding or self._line(asked, answer, thread)
+
+    def _at_any_point(self, link: Link) -> Binding | None:
+        """`f(x + h) = g(x + h)^2` defines f, since x and h stand in nothing but x + h."""
+        left, right = link.sides
+        if link.sign != "=" or len(left.factors) != 2 or left.parts[1].text != "()":
+            return None
+        name, point = name_of(left.parts[0]), left.parts[1].parts[0]
+        if name is None or point.kind is not Kind.SUM or not all(map(mentions, point.parts)):
+            return None
+
+        def abstracted(tree: Syntax) -> Syntax:
+            parts = tuple(map(abstracted, tree.parts))
+            return syntax_of(_ANY_POINT) if tree == point else replace(tree, parts=parts)
+
+        body = abstracted(right)
+        if body == right or {name, *mentions(point)} & {*mentions(body)}:
+            return None
+        return self.scope.add(Binding(name, body, (_ANY_POINT,), text=link.latex), [name])
 
     def _note_form(self, binding: Binding, link: Link, answer: Answer) -> None:
         """A later side of the chain that defines a name is the same quantity, written otherwise."""
@@ -89,18 +118,22 @@ class Absorber(Declarer):
 
     def _line(self, asked: Question, answer: Answer, thread: object) -> Fact | None:
         link = asked.link
+        # What was concluded under an "if" lasts no longer than that.
+        is_conditional = not link.mood.is_given and self.scope.has_local_hypothesis(
+            mentions(link.tree)
+        )
         bounded = [name for side in link.sides for name in listed_names(side)]
         if link.sign in _RANGE_SIGNS and bounded and asked.role is not Role.STEP:
             if answer.refuted:
                 return None
             for name in bounded:
                 self.range(name, link)
-            fact = Fact(link.tree, **self.life(link.mood))
+            fact = Fact(link.tree, **self.life(Mood.LOCAL if is_conditional else link.mood))
         elif answer.refuted and asked.role not in (Role.STEP, Role.OPTIMUM):
             return None
         else:
-            passing = link.mood in (Mood.LOCAL, Mood.DEFINING)
-            life = self.life(link.mood if passing else Mood.SUPPOSED)
+            passing = link.mood in (Mood.LOCAL, Mood.DEFINING) or is_conditional
+            life = self.life(Mood.LOCAL if passing else Mood.SUPPOSED)
             assumed = link.mood in (Mood.SUPPOSED, Mood.LOCAL) and asked.role is not Role.IDENTITY
             fact = Fact(link.tree, thread or object(), answer.holds, assumed, **life)
             used = filter(None, map(self.scope.binding, mentions(link.tree))) if assumed else ()
@@ -146,6 +179,9 @@ class Absorber(Declarer):
         binding = Binding(name, body, parameters, wrong=wrong, approximate=link.sign == r"\approx")
         binding.is_value = _is_value(body) and not parameters
         binding.general = all(other.key != name.key for other in mentions(body))
+        binding.partial = Tone.PARTIAL in asked.tones and not any(
+            node.text == "cases" for node in body.walk()
+        )
         last = body.summands[-1]
         noise = name_of(last.parts[0]) if last.kind is Kind.SIGNED and not parameters else None
         if noise and noise.letter == r"\epsilon" and name.letter in "yYt":
@@ -157,7 +193,8 @@ class Absorber(Declarer):
             is_array = len(numerals.printed_entries(body)) > 1
             firm = is_array or (link.mood is Mood.SUPPOSED and not self.in_item)
             binding.firm_for = Extent.SECTION if firm else Extent.PARAGRAPH
-            binding.firm_for = local if link.mood is Mood.LOCAL else binding.firm_for
+            is_passing = link.mood is Mood.LOCAL or (self.in_item and not is_array)
+            binding.firm_for = local if is_passing else binding.firm_for
             binding.lasts_for = Extent.SECTION
             inputs = map(self.scope.binding, mentions(old.body)) if old else ()
             binding.rests_on = tuple(b for b in inputs if b and b.is_value)

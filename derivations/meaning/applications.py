@@ -36,7 +36,9 @@ def is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
     if name.letter in ("p", "P") and bracket.parts[0].kind is Kind.LIST:
         return True
     if binding:
-        return bool(binding.parameters)
+        # In σ(1 - σ) both stand for σ(z).
+        summands = (t.parts[0] if t.kind is Kind.SIGNED else t for t in bracket.parts[0].summands)
+        return bool(binding.parameters) and name not in map(name_of, summands)
     if declared and (declared.function or declared.special or declared.array):
         return declared.function or declared.special is not None
     inside = bracket.parts[0]

@@ -30,11 +30,13 @@ TRAITS = {
     words("(?:strictly )?positive[- ]definite|spd|precision matrix", "正定"): (
         Trait.POSITIVE_DEFINITE
     ),
-    words("symmetric", "对称"): Trait.SYMMETRIC,
+    words("symmetric", "(?<!非)对称"): Trait.SYMMETRIC,
     words("invertible|non-?singular", "可逆|非奇异"): Trait.INVERTIBLE,
     words("full column rank|(?:linearly )?independent columns", "列满秩"): Trait.FULL_COLUMN_RANK,
     words(f"orthogonal{_ALONE}|orthonormal(?= matri| basis)", "正交矩阵"): Trait.ORTHOGONAL,
-    words(f"diagonal{_ALONE}", "对角矩阵"): Trait.DIAGONAL,
+    words(
+        f"(?<!block )(?<!unit )(?<!zero )(?<!positive )diagonal{_ALONE}", "(?<!分块)对角矩阵"
+    ): Trait.DIAGONAL,
     words("integers?|(?:whole|natural) numbers?|counts?|index|indices", "整数"): Trait.INTEGER,
 }
 SIGNS = {
@@ -45,7 +47,7 @@ SIGNS = {
     words("(?:strictly )?negative(?![- ](?:semi|definite|log|gradient))", "负(?=[数实整的])"): "<",
 }
 ARRAYS = {
-    words("square matri(?:x|ces)", "方阵"): Array.SQUARE,
+    words("square matri(?:x|ces)", "(?:§ ?阶)?方阵"): Array.SQUARE,
     words("matri(?:x|ces)", "矩阵"): Array.MATRIX,
     words("(?:column )?vectors?", "向量"): Array.VECTOR,
     words("real(?:s|-valued)?|numbers?|scalars?|constants?", "实数|标量|常数"): Array.SCALAR,
@@ -58,6 +60,8 @@ BASIS = words(
     "(?:standard|canonical) (?:basis|unit) vectors?|standard basis|columns? of the identity",
     "标准基",
 )
+COMPLEX = words("complex", "复[数矩向]")
+GENERAL = words("any|arbitrary|general|real", "任意|实数")
 FUNCTION = words("functions?|(?:twice )?differentiable|smooth", "函数|可微")
 LINES = re.compile(r"(row|column)s? (?:are |given by )?§")
 DENIAL = re.compile(r"\b(?:not|never|non-(?!zero|neg|pos|sing))(?! ?(?:the )?zero)|不")
@@ -67,14 +71,14 @@ FILLER = words(
     |arbitrary|fixed|given|known|unknown|general|generic|square|finite|entries|variables?|common
     |same|data|design|weights?|features?|inputs?|whose|that|real|mutually|identically|distributed
     |denotes?|samples?|drawn""",
-    "是|为|一个|的|任意|都|且|和",
+    "是|为|一个|的|任意|都|均|且|和|对于|设",
 )
 RESTRICTIVE = words(
     r"""project\w+|\w*triangular|stochastic matrix|unit|normali[sz]ed|standardi[sz]ed|eigen\w*|such
     |cent(?:e?red|ering)|orthonormal|orthogonal|perpendicular|parallel|convex|concave|probabilit\w+
     |distribution|density|solutions?|minimi[sz]er|maximi[sz]er|optim(?:al|um)|roots?|inverse|rank
     |pseudo-?inverse|satisf\w+|one-hot|binary|indicators?|prime|coprime|even|odd|distinct|complex
-    |commut\w+|uncorrelated|unbiased|rotation|permutation|hessian|kernel
+    |commut\w+|uncorrelated|unbiased|rotation|permutation|hessian|kernel|covariance$
     |sorted|ordered|at (?:least|most)|sum to""",
     "投影|单位|特征[值向]|概率|最优|解|满足|复数",
 )

@@ -157,7 +157,10 @@ def _series(
             raise Unsupported("a product over a set is not read")
         return _over_a_set(s, *picked, joined(Kind.FACTORS, rest)), len(rest)
     if is_sum and below is not None and (condition := _skipping(s, below)):
-        below, rest = below.parts[0], (condition, *rest)
+        index, _, other = below.parts
+        is_open = other.kind is Kind.LETTER and other.text not in s.locals
+        both = is_open and s.choose("one index or two under ∑", False, True)
+        below, rest = joined(Kind.LIST, [index, other], ",") if both else index, (condition, *rest)
         return _series(s, is_sum, below, above, rest)[0], len(rest) - 1
     ranges = _index_ranges(s, below, above, joined(Kind.FACTORS, rest))
     if not is_sum:

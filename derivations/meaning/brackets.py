@@ -6,6 +6,7 @@ from derivations.meaning import (
     binders,
     dots,
     numerals,
+    opaque,
     statements,
     symbols,
 )
@@ -126,6 +127,8 @@ def _tuple(s: Session, items: tuple[Syntax, ...]) -> Term:
 def _norm(s: Session, term: Term, order: str) -> Term:
     if order in ("F", "Fro", "fro") or (s.shape(term).is_vector and not order):
         return s.call(Function.NORM_2, term)
+    if not s.shape(term).is_vector and order == "2" and not s.survey.variables:
+        return opaque.named(s, "the spectral norm", (term,))
     if not s.shape(term).is_vector and order in ("", "2"):
         s.doubts.append("the norm of a matrix may not be Frobenius'")
     elif order not in _NORMS or not s.shape(term).is_vector:
@@ -134,7 +137,7 @@ def _norm(s: Session, term: Term, order: str) -> Term:
 
 
 def inner_product(s: Session, inside: Syntax) -> Term:
-    if len(inside.items) == 1:
+    if len(inside.items) == 1 and not s.survey.has_several_laws:
         s.doubts.append("the angle brackets are taken for an average")
         return n.Expectation(s.term(inside))
     if len(inside.items) != 2 or inside.text not in ",|":

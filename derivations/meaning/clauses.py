@@ -7,13 +7,14 @@ from enum import Enum, auto
 from derivations.documents.model import Formula, Piece
 from derivations.meaning import cues
 from derivations.meaning.cues import Cue, Tone
-from derivations.meaning.names import listed_names, mentions
-from derivations.notation.layout import Break, Chain, lay_out
+from derivations.meaning.names import listed_names, mentions, stems
+from derivations.notation.layout import Break, Chain, Side, lay_out
 from derivations.notation.lexer import Is, Token
-from derivations.notation.syntax import Syntax
+from derivations.notation.syntax import Kind, Syntax
 
 _NEAR = 4
 """How many words may stand between a cue such as "for" and its formula."""
+_AROUND = 8
 _FAR = 9
 """Over how many words a denial reaches."""
 _BREAKS = {Break.COMMA: ", ", Break.ROW: " ", Break.STOP: "; "}
@@ -99,6 +100,12 @@ class Stream:
     def text(self) -> str:
         return "".join(f"{phrase.before}§" for phrase in self.phrases) + self.after
 
+    def round(self, at: int) -> tuple[str, str]:
+        """The words before and after one phrase, as far as they can bear on it."""
+        gaps = [phrase.before for phrase in self.phrases[max(0, at - _AROUND) : at + 1]]
+        following = [phrase.before for phrase in self.phrases[at + 1 : at + _AROUND]]
+        return "§".join(gaps), "§".join([*following, self.after])
+
     @property
     def tones(self) -> frozenset[Tone]:
         text = self.text
@@ -117,6 +124,8 @@ def stream_of(pieces: tuple[Piece, ...]) -> Stream:
             continue
         for item in lay_out(piece.text):
             if isinstance(item, Chain):
+                if stream.phrases and (condition := _in_brackets(item)):
+                    item, words = condition, f"{words} for all "
                 stream.phrases.append(Phrase(piece, item, _plain(words), connective, new_row))
                 words, connective, new_row = "", None, False
             elif isinstance(item, Break):
@@ -131,6 +140,18 @@ def stream_of(pieces: tuple[Piece, ...]) -> Stream:
         stream.phrases[0].before = stream.phrases[0].before.lstrip()
         _set_moods(stream)
     return stream
+
+
+def _in_brackets(chain: Chain) -> Chain | None:
+    """The condition in `… \\quad (x \\ge 0)`."""
+    tree = chain.sides[0].tree
+    if chain.signs or not isinstance(tree, Syntax) or tree.kind is not Kind.FENCE:
+        return None
+    parts = tree.parts[0].parts if tree.parts[0].kind is Kind.RELATION else ()
+    if tree.text != "()" or not parts or any(n.kind is Kind.PROSE for n in tree.walk()):
+        return None
+    signs = tuple(Token(Is.RELATION, sign.text, sign.start, sign.end) for sign in parts[1::2])
+    return Chain(tuple(Side(side, side.start, side.end) for side in parts[::2]), signs)
 
 
 def _plain(words: str) -> str:
@@ -187,13 +208,17 @@ class _Clause:
         return _Clause(Cue.INFER) if concludes else outer
 
 
-def _governs(cue: Cue, before: str, following: str, phrase: Phrase) -> bool:
+def _governs(cue: Cue, word: str, before: str, following: str, phrase: Phrase) -> bool:
     """Whether a cue with these words round it can bear on the relation that follows."""
     match cue:
         case Cue.AT:
-            return _is_near(following) and _looks_supposed(phrase)
+            is_a_case = word == "for" and phrase.chain.signs[0].text != "=" and " and " in before
+            return _is_near(following) and (_looks_supposed(phrase) or is_a_case)
         case Cue.WITH:
-            return _is_near(following)
+            # "Using (a + b)^2 = …" cites a fact, and supposes nothing.
+            sides = [side.tree for side in phrase.chain.sides if isinstance(side.tree, Syntax)]
+            cites = word.startswith("us") and len(set(map(stems, sides))) == 1
+            return _is_near(following) and not cites
         case Cue.SOLVE:
             cited = re.search(r"\b(?:by|with|from|using|in)\b[^,;:]*$", before)
             return _is_near(following.strip(" :" if cited else " :,"))
@@ -212,7 +237,7 @@ def _after_words(clause: _Clause, words: str, phrase: Phrase, more: bool) -> _Cl
         passed, near = words[len(words) - len(rest) : found.start()], _is_near(following)
         if cue is Cue.REWRITE and near and re.match("substitut|plug", found.group()) and more:
             cue = Cue.WITH
-        if not _governs(cue, words[: found.start()], following, phrase):
+        if not _governs(cue, found[0], words[: found.start()], following, phrase):
             continue
         punctuated = bool(_PUNCTUATION.search(passed))
         if clause.cue in _SHORT and punctuated and not (clause.interrupted and passed == ", "):

@@ -45,6 +45,10 @@ class Tone(Enum):
     STATIONARY = auto()
     CONDITION = auto()
     """It speaks of sets, constraints or cases, so its relation may hold only somewhere."""
+    MATRICES = auto()
+    """Its capitals are matrices."""
+    PARTIAL = auto()
+    """It defines a function only on a part of its domain."""
     CONSTRAINED = auto()
     INDEPENDENT = auto()
     UNSOUND = auto()
@@ -53,15 +57,15 @@ class Tone(Enum):
     """Its equations hold only modulo something, in a unit, in another base, or up to a constant."""
 
 
-_AS_AN_ORDER = (
-    r"(?:^|(?<=[,;:.)] )|(?<=and )|(?<=then )|(?<=now )|(?<=first )|(?<=hence )|(?<=^to ))"
-)
+_AS_AN_ORDER = r"(?:^|(?<=[,;:.)] )|(?<=^then )|(?<=, then )|(?<=^now )|(?<=^hence )|(?<=^to ))"
 
 _ENGLISH: dict[Cue | Tone, str] = {
-    Cue.DENY: r"""not(?! (?:only|hard|difficult|necessarily|the zero|zero))|\w+n't|cannot|never|nor
+    Cue.DENY: r"""(?:not|without|never) assum(?:e|ed|ing)(?: that)?|unless|except(?: when| at| for)?
+        |thinks? that
+        |not(?! (?:only|hard|difficult|necessarily|the zero|zero))|\w+n't|cannot|never|nor
         |instead of|rather than|would|might|tempting|naively|someone says""",
     Cue.ASK: _AS_AN_ORDER
-    + r"""(?:show|prove|verify|find|determine|compute|evaluate|derive|check)
+    + r"""(?:show|prove|verify|check|(?:find|determine|compute|evaluate|derive)(?! that))
         (?= that| whether| if| all| the| an? | §)
         |(?:want|wish|need|have|like|remains|suffices|enough) to (?:show|prove|find|verify|check)
         |whether|which of|^for wh(?:ich|at)|true or false|(?:goal|aim) is""",
@@ -71,14 +75,15 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |we (?:place|model|posit)|modell?ed|(?:are|is) told|(?:are|is) given(?! by| as| in)""",
     Cue.SET: r"""assuming|supposing|letting|defining|^given|where|such that|satisfying|wherein
         |(?:that|which|to|must) satisf(?:y|ies)|requir(?:e|es|ing)|impos(?:e|es|ing)""",
-    Cue.IF: r"""if|when|whenever|provided|as (?:long|soon) as|so long as|unless|until|once
-        |in (?:the )?case|case|subject to|s\. ?t\.?|for (?:all|any|every|each|some|which)""",
+    Cue.IF: r"""if|when|whenever|provided|as (?:long|soon) as|so long as|until|once
+        |in (?:the )?case|case(?: \w{1,3}[:.])?
+        |subject to|s\. ?t\.?|for (?:all|any|every|each|some|which)""",
     Cue.AT: r"for|at|on|under|while|near|around|from|into|in|to",
     Cue.WITH: r"""with|take|taking|set|setting|put|putting|choos(?:e|ing)|pick|fix|consider|use
         |using|given(?! by| as| in)|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
     Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it|,)|solutions? (?:of|to)|equations?|conditions?
         |(?:the|an?|this) inequality|constraints?|system|model|line|plane|curve|circle|graph of
-        |roots? of|assignment|update(?: rule)?|we (?:want|must have|seek)(?! to)
+        |^or|roots? of|assignment|update(?: rule)?|we (?:want|must have|seek)(?! to)
         |(?:choos|chos|pick|select|tun|adjust|scal|normali[sz])\w+ (?:[^\s,]+ ){0,6}so that""",
     Cue.REWRITE: r"""(?:expand|divid|multiply|substitut|rearrang|collect|simplif[yi]|cancell?
         |factor(?:i[sz])?|squar(?=ing)|complet(?=ing|e the)|differentiat|integrat(?=ing)|add(?=ing)
@@ -107,7 +112,9 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Tone.INDEPENDENT: r"independent(?:ly)?|i\. ?i\. ?d\.?|iid",
     Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|absurd
         |misconception|invalid|contradict\w*|impossible|no (?:real )?solutions?|extraneous|typo
-        |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint""",
+        |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint|(?:this|which) fails""",
+    Tone.MATRICES: r"for (?:\w+ ){0,2}matrices(?=,)",
+    Tone.PARTIAL: r"elsewhere|otherwise|(?<=§ )on(?= §)",
     Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|gf\(2\)|boolean
         |up to (?:an? )?(?:\w+ )?(?:constants?|terms?|factors?)|(?:ignor|dropp|omitt|neglect)\w+
         |floating[- ]point (?:gives|arithmetic)""",
@@ -160,6 +167,14 @@ CONCLUDES = re.compile(
     spoken("then|so|hence|thus|therefore|consequently", "则|那么|所以|因此|于是|故")
 )
 QUANTITY_FOLLOWS = re.compile(spoken("exceeds?|than|below|above|beyond|reach") + " $")
+THEOREM = re.compile(r"(?:theorem|lemma|proposition|corollary|claim)\b[^a-z]|定理|引理|命题")
+LIST_FOLLOWS = re.compile(spoken("the following|as follows", "如下|以下"))
+OPTION = re.compile(r"\(?[a-e]\)[ .]*§")
+LOG_BASES = {
+    re.compile(spoken(r"natural log\w*|log\w* (?:\w+ ){0,2}natural", "自然对数")): None,
+    re.compile(spoken(r"log\w* (?:\w+ ){0,3}base (?:2|two)|base-2 log\w*")): 2,
+    re.compile(spoken(r"log\w* (?:\w+ ){0,3}base (?:10|ten)|base-10 log\w*")): 10,
+}
 RELATIVE = re.compile(
     spoken(r"(?:that|which|who) (?:[^\s,]+ ){0,3}(?:is|are|was|do|does|can)") + " $"
 )

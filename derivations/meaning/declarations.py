@@ -35,11 +35,14 @@ class Declarer:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.in_item = False
+        self.local: Extent | None = None
+        """How long an "if" stands, where that is longer than its sentence or item."""
 
     def life(self, mood: Mood) -> Life:
         """How long a hypothesis stands."""
         if mood in (Mood.LOCAL, Mood.DEFINING):
             local = Extent.ITEM if self.in_item else Extent.SENTENCE
+            local = self.local if self.local and mood is Mood.LOCAL else local
             return Life(firm_for=local, lasts_for=local)
         if mood is Mood.SUPPOSED:
             return Life(firm_for=Extent.SECTION, lasts_for=Extent.DOCUMENT)
@@ -70,6 +73,7 @@ class Declarer:
                 new.sized_in = old.section if old.sized_in is None else old.sized_in
             new.special = new.special or (None if new.array else old.special)
             new.basis |= old.basis and new.array in (None, Array.VECTOR)
+            new.complex |= old.complex and not new.array
             new.function |= old.function and not new.array
             new.rows_of = new.rows_of or old.rows_of
             new.columns_of = new.columns_of or old.columns_of
@@ -104,7 +108,9 @@ class Declarer:
             array = None if told.array is Array.SCALAR and name.face is Face.BOLD else told.array
             family = name.family if told.special or told.basis else name
             new = Declaration(family, array, told.sizes, free, told.function, told.special)
-            self.declare(replace(new, basis=told.basis), told.mood)
+            if told.mood is Mood.SUPPOSED:
+                self._start_afresh(name, wholly=told.is_general)
+            self.declare(replace(new, basis=told.basis, complex=told.complex), told.mood)
         if told.unread and not self.scope.binding(name):
             binds_for = Extent.SECTION if told.restrictive or told.dependent else Extent.PARAGRAPH
             binds_for = Extent.DOCUMENT if told.mood is Mood.SUPPOSED else binds_for
@@ -116,7 +122,21 @@ class Declarer:
             new = Declaration(family, Array.VECTOR, free=True, rows_of=rows, columns_of=columns)
             self.declare(new, told.mood)
 
+    def _start_afresh(self, name: Name, wholly: bool) -> None:
+        """A new "let" ends what an earlier section assumed of the symbol.
+
+        If it says `wholly` what the symbol is, it also ends what an earlier paragraph did.
+        """
+        old = self.scope.declaration(name)
+        is_restated = wholly and old and (old.sizes or old.free)
+        for fact in self.scope.facts(name):
+            is_earlier = fact.paragraph < self.scope.paragraph
+            if (is_restated and is_earlier) or fact.standing is Standing.WEAK:
+                fact.standing = Standing.GONE
+
     def range(self, name: Name, link: Link) -> None:
+        if link.cue is Cue.SUPPOSE:
+            self._start_afresh(name, wholly=False)
         if link.sign in ORDER_SIGNS and name.face is not Face.BOLD:
             old = self.scope.declaration(name)
             free = link.mood in (Mood.SUPPOSED, Mood.LOCAL) and self._may_be_free(name, link.mood)
@@ -146,13 +166,12 @@ class Declarer:
     def _member(
         self, name: Name, link: Link, sizes: tuple[Syntax, ...], facts: list[Content]
     ) -> None:
-        old = self.scope.declaration(name)
-        for fact in self.scope.facts(name) if link.cue is Cue.SUPPOSE else ():
-            restated = old and (old.sizes or old.free) and fact.paragraph < self.scope.paragraph
-            if restated or fact.standing is Standing.WEAK:
-                fact.standing = Standing.GONE
+        if link.cue is Cue.SUPPOSE:
+            self._start_afresh(name, wholly=True)
         anew = link.cue in (Cue.SUPPOSE, Cue.IF)
         free = self._may_be_free(name, link.mood, anew) and link.mood is not Mood.POSED
-        self.declare(Declaration(name, _ARRAYS[len(sizes)], sizes, free), link.mood)
+        is_complex = link.sides[1].core.text == "C"
+        new = Declaration(name, _ARRAYS[len(sizes)], sizes, free, complex=is_complex)
+        self.declare(new, link.mood)
         for content in facts:
             self.assume(content, link.mood)

@@ -1,7 +1,9 @@
 """Derivatives in every notation: d/dx, ∂f/∂w, ∇ and f′."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from derivations.meaning import symbols
 from derivations.meaning.names import Name, is_bracket, mentions, name_of, unbracketed
@@ -202,6 +204,16 @@ def quotients(factor: Syntax, following: tuple[Syntax, ...]) -> list[tuple[Name,
     if not operator or not function or function.key in _USUAL_CONSTANTS:
         return []
     return [(function, name) for name in map(name_of, operator.variables) if name]
+
+
+@lru_cache(maxsize=1 << 13)
+def variables_in(tree: Syntax) -> tuple[Name, ...]:
+    names: dict[Name, None] = {}
+    for node in tree.walk():
+        with suppress(Unsupported):
+            if node.kind in (Kind.FRACTION, Kind.SUB) and (operator := differential(node)):
+                names |= dict.fromkeys(filter(None, map(name_of, operator.variables)))
+    return tuple(names)
 
 
 def is_differential(factor: Syntax) -> bool:

@@ -16,9 +16,9 @@ from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms.nodes import Function, Trait
 
 _VERBS = "be|is|are|denotes?|ha(?:ve|s)|represents?|stands? for|(?:that|which) (?:is|are)|an?|to be"
-_COPULA = re.compile(rf"\s*,?\s*(?:{spoken(_VERBS, '是|为|表示')})")
+_COPULA = re.compile(rf"\s*,?\s*(?:{spoken(_VERBS, '[均都皆]?[是为]|表示')})")
 _ADJECTIVE = re.compile(r"\s*(?:real|non-?zero|positive|symmetric|invertible|fixed)\b")
-_NOUN_PHRASE = re.compile(r"((?:[a-z.,-]+ ){0,5}|[\u4e00-\u9fff]{0,6})$")
+_NOUN_PHRASE = re.compile(r"((?:[a-z.,-]+ ){0,5}|[\u4e00-\u9fff]{0,6} ?)$")
 _BEFORE_A_NOUN_PHRASE = re.compile(
     spoken(
         """let|for|if|then|so|of|to|in|on|at|by|is|are|be|as|that|where|when|over|from|with|and|or
@@ -35,6 +35,9 @@ _OF_SOMETHING_ELSE = re.compile(r" (?:of(?! full| unit)|in|on|for|from|along|at)
 _ARTICLE = words("an?|the|any")
 _GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|between) $")
 """In "the trace of A is positive" it is not A that is positive."""
+_ARRAY_NOUN = re.compile(r"(?:vector|matrix) $")
+_NOUNS = re.compile(r"(?: (?!and |or |while )[a-z-]+){1,2} ")
+"""What stands between "n × d" and the symbol that it sizes."""
 _RANGE_SIGNS = {r"\in", ">", "<", r"\le", r"\ge", r"\sim"}
 
 
@@ -49,9 +52,14 @@ class Description:
     function: bool = False
     special: Function | None = None
     basis: bool = False
+    complex: bool = False
+    is_general: bool = False
+    """It says "any" or "real", and so gives the whole range."""
     facts: tuple[Content, ...] = ()
     lines: tuple[Name, bool] | None = None
     """The family of its rows (True) or of its columns."""
+    one_of_them: bool = False
+    """"a or b is positive"."""
     understood: bool = False
     """Some of the words were read."""
     unread: str = ""
@@ -87,6 +95,7 @@ def describe(stream: Stream) -> Iterator[Description]:
         while at < len(phrases) and _is_listed(gaps[at], phrases[at - 1], phrases[at]):
             subjects += subjects_of(phrases[at])
             at += 1
+        either = any(map(cues.OR.fullmatch, gaps[first + 1 : at]))
         before = _noun_phrase(gaps[first])
         predicate, mentioned = "", list[Phrase]()
         gap = gaps[at]
@@ -94,10 +103,10 @@ def describe(stream: Stream) -> Iterator[Description]:
         if is_subject or _ADJECTIVE.match(gap) or (before and gap.startswith(" with ")):
             predicate, mentioned = _predicate(gaps[at:], phrases[at:])
         at += len(mentioned)
-        if first and _shape(phrases[first - 1].tree) and len(gaps[first].split()) <= 2:
+        if first and _shape(phrases[first - 1].tree) and _NOUNS.fullmatch(gaps[first]):
             mentioned.append(phrases[first - 1])
         if before or predicate:
-            told = Description(subjects, phrases[first].mood)
+            told = Description(subjects, phrases[first].mood, one_of_them=either)
             yield _read(told, list(map(syntax_of, subjects)), before, predicate, mentioned)
 
 
@@ -105,7 +114,9 @@ def _of_a_term(phrase: Phrase, following: str) -> Iterator[Description]:
     """As in "if ZᵀZ is invertible". Only a supposition counts: an assertion may be wrong."""
     supposed = phrase.mood in (Mood.SUPPOSED, Mood.LOCAL)
     is_subject = not phrase.chain.signs and not _GOVERNED.search(phrase.before)
-    if supposed and phrase.tree and is_subject and _COPULA.match(following):
+    if supposed and phrase.tree and any(node.is_mark(r"\perp") for node in phrase.tree.walk()):
+        yield Description(mentions(phrase.tree), phrase.mood, unread="⊥", restrictive=True)
+    elif supposed and phrase.tree and is_subject and _COPULA.match(following):
         predicate, _ = _predicate([following], [])
         told = _read(Description((), phrase.mood), [phrase.tree], "", predicate, [])
         yield told
@@ -143,6 +154,9 @@ def _predicate(gaps: list[str], phrases: list[Phrase]) -> tuple[str, list[Phrase
         )
         if phrase is None:
             break
+        is_sized = bool(mentioned and _shape(mentioned[-1].tree)) and _NOUNS.fullmatch(gap)
+        if subjects_of(phrase) and not attached and (is_sized or _ARRAY_NOUN.search(gap)):
+            return (text.rpartition("§")[0], mentioned[:-1]) if is_sized else (text, mentioned)
         new_subject = (
             phrase.chain.signs or re.search(r"(?:,|\band)\s*$", gap) or _COPULA.match(after)
         )
@@ -162,15 +176,17 @@ def _shape(tree: Syntax | None) -> tuple[Syntax, ...]:
 def _read(
     told: Description, trees: list[Syntax], before: str, predicate: str, mentioned: list[Phrase]
 ) -> Description:
-    text = f"{before} {predicate}".strip(" ,.")
+    text = f"{before} {predicate}".replace("，", ",").strip(" ,.")
     told.special = next((kind for w, kind in attributes.SPECIAL.items() if w.search(text)), None)
     told.basis = bool(attributes.BASIS.search(text))
     if told.special or told.basis:
         return replace(told, understood=True)
+    told.complex = bool(attributes.COMPLEX.search(text))
+    told.is_general = bool(attributes.GENERAL.search(text))
     facts = random = laws.stated(trees, text, mentioned)
     for pattern in laws.WORDS if random else (laws.MOMENT,) * any(p.is_equation for p in mentioned):
         text = pattern.sub(" ", text)
-    told.understood = bool(random)
+    told.understood = bool(random) or told.complex
     # What follows "of" describes something else: "an estimator of a real number".
     own, *others = _OF_SOMETHING_ELSE.split(text, maxsplit=1)
     own = re.sub(r"not necessarily [a-z-]+(?: definite)?", "", own)
@@ -186,7 +202,7 @@ def _read(
     if lines and mentioned and (family := _family(mentioned[0].tree)):
         told.lines = family, lines[1] == "row"
         take(attributes.LINES)
-    if not attributes.DENIAL.search(own):
+    if not attributes.DENIAL.search(own) and not told.one_of_them:
         facts = [*facts, *_properties(told, trees, take, is_matrix)]
     told.function = take(attributes.FUNCTION)
     arrays = [array for pattern, array in attributes.ARRAYS.items() if take(pattern)]

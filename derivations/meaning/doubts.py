@@ -25,6 +25,21 @@ def _repeated_index(statement: Statement) -> str:
     return ""
 
 
+def _members(statement: Statement, family: Name) -> set[n.Member]:
+    members = (part for part in subtrees(statement) if isinstance(part, n.Member))
+    return {member for member in members if member.name == family.stem}
+
+
+def _shares(s: Session, statement: Statement, free: frozenset[str]) -> str:
+    """Undeclared probabilities and labels, of which authors take much for granted."""
+    unknown = free - s.declared
+    if {"p", "q"} <= unknown and any(isinstance(part, n.Sum) for part in subtrees(statement)):
+        return "p and q"
+    families = {part.name for part in subtrees(statement) if isinstance(part, n.Member)} & unknown
+    is_a_label = any(isinstance(part, n.Call) for part in subtrees(statement))
+    return min(families & {"p", "q", r"\pi", *["y"] * is_a_label}, default="")
+
+
 def _is_alone(s: Session, name: Name) -> bool:
     """Whether no other form of its letter is in the claim, of which it could be the mean."""
     related = name.letter.lower()
@@ -51,10 +66,16 @@ def note(s: Session, statement: Statement, free: frozenset[str]) -> frozenset[st
     for part in subtrees(statement):
         if isinstance(part, n.Apply) and part.name not in s.declared and part.name[0] != "?":
             s.doubts.append(f"the function {part.name} is not defined")
+    if shares := _shares(s, statement, free):
+        s.doubts.append(f"{shares} may be known to add up to 1, or to be ±1")
     if index := _repeated_index(statement):
         s.doubts.append(f"the repeated index {index} may be summed over")
     for binding in s.used:
-        if binding.approximate:
+        if binding.partial:
+            s.doubts.append(f"words give {binding.name.stem} other values elsewhere")
+        elif not binding.general and len(_members(statement, binding.name)) > 1:
+            s.doubts.append(f"the recurrence for {binding.name.stem} was used only once")
+        elif binding.approximate:
             s.doubts.append(f"the value of {binding.name.stem} is only approximate")
         elif binding.factors and binding.name.stem in free:
             s.doubts.append(f"{binding.name.stem} is known only through a product")

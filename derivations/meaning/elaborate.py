@@ -29,9 +29,6 @@ from derivations.terms.nodes import Function, Statement, Term
 from derivations.terms.shapes import ONE, Shape
 
 
-SIGNS = statements.SIGNS
-
-
 class Elaborator(Session):
     def term(self, tree: Syntax) -> Term:
         self.step()
@@ -87,7 +84,12 @@ class Elaborator(Session):
                         ),
                     )
                     return factors.product(self, (base.parts[0], bar))
-                return self.raised(self.term(base), script)
+                term = self.term(base)
+                # A list that is transposed where it is written is a column.
+                is_column = base.kind is Kind.FENCE and is_transpose_mark(script)
+                if is_column and isinstance(term, n.Matrix) and term in self.tuples:
+                    return n.Transpose(n.Matrix(tuple(zip(*term.rows, strict=True))))
+                return self.raised(term, script)
             case Syntax(Kind.SUB, _, (base, script)):
                 return self._subscripted(base, script)
             case Syntax(Kind.POSTFIX, "%", (inside,)):

@@ -35,6 +35,8 @@ def product(s: Session, factors: Factors) -> Term:
         sign = rest[0].text
         following, rest = _juxtaposed(s, rest[1:])
         left = _multiplied(s, terms)
+        if sign in s.scope.usage.operators:
+            raise Unsupported(f"{sign} has a meaning of its own here")
         if sign in ("/", r"\div"):
             cut = len(following)
             if cut > 1:
@@ -119,6 +121,8 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
     if binders.is_binder(head):
         term, taken = binders.bind(s, head, rest)
         return term, taken + 1
+    if _is_hessian(s, head, rest):
+        return _derivative(s, derivatives.Differential((), order=2), rest)
     if operator := derivatives.differential(head):
         return _derivative(s, operator, rest)
     if word := functions.known_function(s, head, following):
@@ -152,6 +156,13 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
         if not symbols.is_known(s, Name("d")):
             s.doubts.append("d may mark a differential")
     return s.term(head), 1
+
+
+def _is_hessian(s: Session, head: Syntax, rest: Factors) -> bool:
+    """`H f(x)`, where H is nothing else and f is defined."""
+    is_free = head.kind is Kind.LETTER and head.text == "H" and len(rest) > 1
+    is_free = is_free and not symbols.is_known(s, Name("H", head.face))
+    return is_free and applications.is_defined(s, rest[0]) and is_bracket(rest[1])
 
 
 def _known_product(s: Session, factors: Factors) -> Binding | None:
@@ -207,9 +218,11 @@ def _function(s: Session, word: str, head: Syntax, rest: Factors) -> tuple[Term,
         raise Unsupported(f"{word} has nothing to act on")
     base, _, power = rest[0].scripts
     inverted = above is not None and above.kind is Kind.SIGNED
-    if is_bracket(base) and not functions.has_term(word, below, inverted, base.parts[0]):
+    if is_bracket(base) and not functions.has_term(s, word, below, inverted, base.parts[0]):
         term = opaque.atom(s, joined(Kind.FACTORS, [head, base]), like=word in functions.LINEAR)
         return term if power is None else s.raised(term, power), 2
+    if word == "expectation" and s.survey.has_several_laws:
+        raise Unsupported("expectations under different laws are not read")
     if inverted:
         word, above = functions.inverse_of(word), None
     listed = is_bracket(base) and base.parts[0].kind is not Kind.GRID and rest[0].scripts[1] is None

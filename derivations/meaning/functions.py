@@ -73,10 +73,13 @@ def _has_relation(tree: Syntax) -> bool:
     return any(node.kind is Kind.RELATION for node in tree.walk())
 
 
-def has_term(word: str, below: Syntax | None, inverted: bool, arguments: Syntax) -> bool:
+def has_term(
+    s: Session, word: str, below: Syntax | None, inverted: bool, arguments: Syntax
+) -> bool:
     """Whether terms can say what this is. If not, it can only be carried along."""
     conditional = arguments.kind is Kind.LIST and set(arguments.text) != {","}
     scripted = below is not None and word not in ("log", "ln", "lg", "expectation")
+    scripted = scripted or (word == "expectation" and s.survey.has_several_laws)
     unknown = word in _UNREAD or (inverted and word not in _INVERSES)
     return not (conditional or scripted or unknown or is_no_term(arguments))
 
@@ -102,7 +105,7 @@ def _logarithm(s: Session, word: str, argument: Term, base: Syntax | None) -> Te
     if base is not None:
         divisor: Term | None = s.term(base)
     else:
-        bases = {"ln": (None,), "log": (None, 2, 10), "lg": (10, 2)}[word]
+        bases = {"ln": (None,), "log": s.scope.usage.log_bases, "lg": (10, 2)}[word]
         chosen = s.choose(f"base of {word}", *bases)
         divisor = None if chosen is None else build.number(chosen)
     return (

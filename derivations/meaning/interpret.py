@@ -21,15 +21,17 @@ from derivations.meaning.scope import Scope
 from derivations.meaning.session import Misfit, Setting, Unsupported
 from derivations.meaning.statements import SIGNS, has_plus_minus
 from derivations.meaning.survey import survey
+from derivations.meaning.symbols import ALL_PLAIN
 from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement, Term
 from derivations.terms.shapes import Dim, ShapeClash
-from derivations.terms.walk import free_names
+from derivations.terms.walk import free_names, subtrees
 
 _MAX_ATTEMPTS = 40
 _MAX_READINGS = 8
+_EQUALS = Syntax(Kind.MARK, "=")
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ def readings(scope: Scope, setting: Setting, goal: Goal) -> Iterator[Reading | F
         except Misfit as misfit:
             named = {name for name in misfit.names if name[0] != "?"}
             stated = named <= s.shaped | s.counters and "size of" not in str(misfit)
+            stated &= not s.goal_is_read and goal.tree.parts[1:2] == (_EQUALS,)
             stated &= all(binding.section == scope.section for binding in s.used)
             stated &= not any(n.text == "1" and n.face is not Face.PLAIN for n in goal.tree.walk())
             faults.append(
@@ -99,7 +102,8 @@ def readings(scope: Scope, setting: Setting, goal: Goal) -> Iterator[Reading | F
             suspects = [
                 q for q in s.guessed if q in named or q.removeprefix("entries of ") in named
             ]
-            open_questions = {q: s.guessed[q] for q in reversed(suspects or s.guessed)}
+            suspects = [*(suspects or s.guessed), *{ALL_PLAIN} & s.guessed.keys()]
+            open_questions = {q: s.guessed[q] for q in suspects[-2::-1] + suspects[-1:]}
         else:
             if reading.claim not in claims:
                 claims.add(reading.claim)
@@ -124,6 +128,7 @@ def _variations(choices: dict[str, int], questions: Mapping[str, int]) -> Iterat
 def _reading(s: Elaborator, goal: Goal) -> Reading:
     with s.binding(_optimum(s)):
         statement = _statement(s, goal)
+        s.goal_is_read = True
         premises = [statements.content(s, fact.content) for fact in s.setting.premises]
         stated = {
             fact: h for fact in s.survey.facts if (h := hypotheses.stated(s, fact, statement))
@@ -131,6 +136,7 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
     if s.antiderivatives:
         raise Unsupported("an integral without limits is not read here")
     s.declared |= s.arguments
+    _refuse_complex(s, statement)
     _settle_sizes(s)
     statement, premises = s.settled(statement), [s.settled(premise) for premise in premises]
     bearing = hypotheses.connected([statement, *premises], [s.settled(h) for h in stated.values()])
@@ -153,6 +159,20 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
         doubts=tuple(s.doubts),
         definitions=tuple(binding.text for binding in s.used if binding.text),
     )
+
+
+def _refuse_complex(s: Elaborator, statement: Statement) -> None:
+    """A rational identity that holds for reals holds for complex numbers. Little else does."""
+    for name in (s.symbols[spelt] for spelt in sorted(free_names(statement) & s.symbols.keys())):
+        if (declared := s.scope.declaration(name)) and declared.complex:
+            s.doubts.append(f"{name.stem} is complex")
+            orders = isinstance(statement, n.Relation) and statement.sign is not n.Sign.EQUAL
+            if (
+                orders
+                or s.setting.premises
+                or any(isinstance(p, n.Call) for p in subtrees(statement))
+            ):
+                raise Unsupported(f"{name.stem} is complex, and only real values are checked")
 
 
 def _optimum(s: Elaborator) -> dict[str, Term]:

@@ -28,19 +28,26 @@ _SYMBOLS = {
 _NORMAL_DENSITY = parse(r"\exp(-\frac12 (x - m)^\top S^{-1} (x - m)) / \sqrt{\det(2 \pi \cdot S)}")
 _NAMED = {
     words(r"bernoulli(?: [a-z ]*?(?:parameter|probability|mean))?"): Law.BERNOULLI,
-    words(r"binomial(?:ly)? [a-z ]*?parameters"): Law.BINOMIAL,
+    words(r"(?<!negative )binomial(?:ly)? [a-z ]*?parameters"): Law.BINOMIAL,
     words(r"poisson(?: [a-z ]*?(?:parameter|rate|mean))?"): Law.POISSON,
     words(r"exponential(?:ly)? [a-z ]*?rate(?: parameter)?"): Law.EXPONENTIAL,
     words(r"uniform(?:ly)? (?:[a-z]+ ){0,2}(?:on|over|in|from)(?: the interval)?"): Law.UNIFORM,
 }
 RANDOM = words("random|estimator|finite (?:variances?|means?|moments?)|noise(?! [a-z])", "随机")
-INDEPENDENT = words(r"independent(?:ly)?(?! columns| of)|i\. ?i\. ?d\.?|iid", "独立")
+INDEPENDENT = words(
+    r"(?<!not )(?<!ally )(?<!wise )(?<!arly )(?<!arily )"
+    r"independent(?:ly)?(?! columns| of| given)|i\. ?i\. ?d\.?|iid",
+    "独立",
+)
 _IDENTICAL = words(r"i\. ?i\. ?d\.?|iid|identically distributed", "同分布")
 _STANDARD_NORMAL = words("standard (?:normal|gaussian)s?", "标准正态")
 _NORMAL = words("normal(?:ly distributed)?|gaussians?", "正态|高斯")
 _ZERO_MEAN = words("(?:zero[- ]mean|mean (?:zero|0))", "均值为[0零]")
 _UNIT_VARIANCE = words("unit variance|variance one")
-MOMENT = re.compile(r"(mean|variance|covariance(?: matrix)?|均值|方差) ?(?:of |为)?(§|\d+)")
+MOMENT = re.compile(
+    r"(mean|variance|covariance(?: matrix)?|standard deviation|均值|方差)"
+    r" ?(?:of |为)?(§|\d+(?:\.\d+)?)"
+)
 PARAMETER = re.compile(r"(?:parameters?|rate|probability) (?:§ and )?§$")
 WORDS = (
     *_NAMED,
@@ -90,6 +97,8 @@ def _moments(text: str, mentioned: list[Phrase]) -> dict[str, Syntax | None]:
             moments[kind] = Syntax(Kind.NUMERAL, found[2])
         elif place < len(mentioned) and not mentioned[place].is_equation:
             moments[kind] = mentioned[place].tree
+        if found[1] == "standard deviation" and (spread := moments.get(kind)):
+            moments[kind] = with_symbols(parse("s^2"), {"s": spread})
     standard = _STANDARD_NORMAL.search(text)
     if standard or _ZERO_MEAN.search(text):
         moments["mean"] = ZERO

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
 
 from derivations.documents.model import Located, Span
-from derivations.meaning import cues, sets
+from derivations.meaning import cues, numerals, sets
 from derivations.meaning.clauses import Mood, Phrase, Stream, length_of
 from derivations.meaning.cues import Cue
-from derivations.meaning.names import mentions, stems, syntax_of
+from derivations.meaning.names import mentions, name_of, stems, syntax_of
 from derivations.notation.layout import Side
 from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 
+_BESIDE = 20
 _LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
 _NUMBER = re.compile(r"(?<![\w§])\((\d+(?:\.\d+)?[a-z]?|\*+)\)")
@@ -64,6 +65,11 @@ class Link:
     """A semicolon stands before it, and ends what the sentence had supposed."""
     gap: int = 0
     """How many words stand between it and the relation before."""
+    lead: str = ""
+    trail: str = ""
+    """The words of its sentence before and after its chain, with `§` for each formula."""
+    beside: tuple[str, ...] = ()
+    """The formulas of its sentence that hold no relation."""
     held: bool = False
     may_define: bool = True
     """False where its left side only looks like a new name: `f'(x)` for a known f."""
@@ -124,6 +130,9 @@ class Linker:
     def links(self, stream: Stream, opens_line: bool) -> list[Link]:
         links: list[Link] = []
         words = ""
+        beside = tuple(
+            {p.formula.text: None for p in stream.phrases[:_BESIDE] if not p.chain.signs}
+        )
         for at, phrase in enumerate(stream.phrases):
             words += phrase.before
             self.gap += length_of(phrase.before)
@@ -132,6 +141,9 @@ class Linker:
                 continue
             first, before = new[0], links[-1] if links else None
             first.gap, self.gap = self.gap, 0
+            for link in new:
+                link.lead, link.trail = stream.round(at)
+                link.beside = beside
             first.opens_clause = bool(links and _OWN_CLAUSE.search(words))
             first.references += (*_REFERENCE.findall(words), *_NUMBER.findall(words))
             first.opens_line = (
@@ -222,7 +234,20 @@ def _joined(first: Span, last: Span) -> Span:
 
 def _is_option(before: Link, link: Link, words: str) -> bool:
     related = bool(stems(*before.sides) & stems(*link.sides))
-    return related and cues.OR.fullmatch(words) is not None and link.earlier is None
+    # Values or half-lines that exclude each other are alternatives, though a comma joins them.
+    signs = {before.sign, link.sign}
+    same_name = before.sides[0] == link.sides[0] and name_of(link.sides[0]) is not None
+    listed = same_name and words.strip() == "," and before.mood is Mood.INFERRED
+    listed = listed and (signs == {"="} or _point_apart(before, link))
+    return related and bool(listed or cues.OR.fullmatch(words)) and link.earlier is None
+
+
+def _point_apart(first: Link, second: Link) -> bool:
+    """`x > 2` and `x < -2`."""
+    above, below = (first, second) if first.sign in (">", r"\ge") else (second, first)
+    low, high = (numerals.printed(link.sides[1], approximate=False) for link in (above, below))
+    opposed = above.sign in (">", r"\ge") and below.sign in ("<", r"\le")
+    return bool(opposed and low and high and low.value > high.value)
 
 
 def _in_words(stream: Stream, at: int) -> list[Link]:

@@ -31,6 +31,7 @@ def unsaid_randomness(s: Session, statements: list[Statement]) -> list[Statement
                 continue
             settled = part.name in random or part.name in s.counters or part.name[0] == "?"
             constant = part.name in s.declared | _USUAL_CONSTANTS | outside
+            constant = constant and not (part.name in ("X", "Y", "Z") and part.shape.is_scalar)
             if not settled and (part is operand or not constant) and part.name not in s.declared:
                 indices = (
                     tuple(map(Symbol, "ijk"[: len(part.indices)]))

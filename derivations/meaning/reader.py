@@ -27,6 +27,7 @@ from derivations.meaning.scope import Declaration, Extent, Scope
 from derivations.notation.syntax import Kind, Syntax, joined
 
 _ENDS = {Opening.ITEM: Extent.ITEM, Opening.PARAGRAPH: Extent.PARAGRAPH}
+_THEOREMS = ("theorem", "lemma", "proposition", "corollary")
 _LOOKAHEAD = 6
 """How many sentences later an equation may still be solved."""
 
@@ -61,6 +62,7 @@ class _Reader:
         self.last_term: Syntax | None = None
         self.after_question = False
         self.solved: frozenset[str] = frozenset()
+        self.retracted = self.in_theorem = False
 
     def read(self, blocks: tuple[Block, ...], reported: bool) -> None:
         self.reported = reported
@@ -68,6 +70,7 @@ class _Reader:
         solved = [_given_values(stream) for stream in streams]
         for at, (block, stream) in enumerate(zip(blocks, streams, strict=True)):
             self.solved = frozenset().union(*solved[at : at + _LOOKAHEAD])
+            self.retracted = _retracts(blocks[at + 1 : at + 2], streams[at + 1 : at + 2])
             match block:
                 case Sentence():
                     self.sentence(block, stream)
@@ -101,12 +104,16 @@ class _Reader:
         new_case = any(
             phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases
         )
+        new_case = new_case or Tone.UNIVERSAL in stream.tones
         if sentence.opening in _ENDS or new_case or not draws_on_the_last:
             self.scope.end(_ENDS.get(sentence.opening, Extent.SENTENCE))
         self.absorber.in_item = sentence.item is not None
-        is_option = self.after_question and sentence.numbered
-        if not sentence.numbered or stream.is_question:
-            self.after_question = stream.is_question and not sentence.numbered
+        self.note_conventions(stream)
+        self.widen_hypotheses(sentence, stream)
+        is_listed = sentence.numbered or bool(cues.OPTION.match(stream.text.lstrip()))
+        is_option = self.after_question and is_listed
+        if not is_listed or stream.is_question:
+            self.after_question = not is_listed and (stream.is_question or _asks_of_a_list(stream))
         if (
             is_option
             or stream.is_question
@@ -118,6 +125,29 @@ class _Reader:
         instruction = self.instruction if stream.phrases else None
         self.instruction = None if stream.phrases else self.instruction
         self.stream(stream, instruction, opens_line=sentence.opening is not Opening.SPACE)
+
+    def note_conventions(self, stream: Stream) -> None:
+        text = stream.text.replace("§ is ", "log is ").replace("§ denotes ", "log denotes ")
+        for words, base in cues.LOG_BASES.items() if "log" in text or "对数" in text else ():
+            if words.search(text):
+                self.scope.usage.log_bases = (base,)
+        if Tone.MATRICES in stream.tones:
+            self.scope.usage.capitals_in = self.scope.sentence + 1
+
+    def widen_hypotheses(self, sentence: Sentence, stream: Stream) -> None:
+        """The "if" of a theorem stands in its proof, and that of a lead-in in its list.
+
+        A supposition that is to be contradicted stands only for the steps that follow it at once.
+        """
+        if sentence.opening is Opening.PARAGRAPH:
+            is_labelled = cues.THEOREM.match(stream.text.lstrip() + " ")
+            self.in_theorem = bool(is_labelled) or sentence.environment in _THEOREMS
+            if self.in_theorem:
+                self.scope.end(Extent.THEOREM)
+        lasts = self.in_theorem or cues.LIST_FOLLOWS.search(stream.text)
+        self.absorber.local = Extent.THEOREM if lasts else None
+        for phrase in stream.phrases if Tone.UNSOUND in stream.tones else ():
+            phrase.mood = Mood.LOCAL if phrase.mood is Mood.SUPPOSED else phrase.mood
 
     def stream(
         self, stream: Stream, instruction: Instruction | None = None, opens_line: bool = False
@@ -133,6 +163,7 @@ class _Reader:
         unknowns.sought_ranges(stream)
         links = [_without_bare_optimum(link) for link in self.linker.links(stream, opens_line)]
         tones = stream.tones | ({Tone.CLAIMED} if instruction is Instruction.CLAIM else set())
+        tones |= {Tone.UNSOUND} if self.retracted else set()
         # Hypotheses that open the sentence or trail a claim, and what its words say, come first.
         leading = next((at for at, k in enumerate(links) if not _declares(k)), len(links))
         early = [*links[:leading], *(link for link in links[leading:] if link.trailing)]
@@ -219,6 +250,21 @@ class _Reader:
             defines = link.earlier is None and head_of(link.sides[0]) is not None
             asked = question(self.scope, link, stream.tones, self.absorber.last)
             self.link(link, stream.tones, reported, Role.MENTION if defines else asked.role)
+
+
+def _retracts(following: tuple[Block, ...], streams: list[Stream]) -> bool:
+    """Whether the next sentence is a short "Contradiction." or "This is false."."""
+    if not following or not isinstance(following[0], Sentence) or streams[0].phrases:
+        return False
+    is_near = (
+        following[0].opening in (Opening.SPACE, Opening.LINE) or length_of(streams[0].text) < 5
+    )
+    return is_near and length_of(streams[0].text) < 12 and Tone.UNSOUND in streams[0].tones
+
+
+def _asks_of_a_list(stream: Stream) -> bool:
+    first = cues.CUES.match(stream.text.lstrip())
+    return bool(first and first.lastgroup == Cue.ASK.name and not stream.phrases)
 
 
 def _declares(link: Link) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 
-from derivations.meaning import binders, numerals
+from derivations.meaning import binders, hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.derivatives import is_differential
@@ -110,6 +110,11 @@ def may_define(scope: Scope, link: Link) -> bool:
     is_a_point = len(unused) == len(parameters) and any(not p.single.is_simple for p in unused)
     if is_a_point and (not mentions(link.sides[1]) or any(map(scope.binding, unused))):
         return False
+    whole = scope.binding(name.whole) if name.is_numbered and name.is_capital else None
+    if whole and whole.is_value and not link.mood.is_given:
+        return not any(
+            node.kind is Kind.GRID for node in whole.body.walk()
+        ) or not numerals.printed(link.sides[1], False)
     if name.mark.endswith("'"):
         base = replace(name, mark=name.mark.rstrip("'"))
         binding, declared = scope.binding(base), scope.declaration(base)
@@ -168,7 +173,7 @@ def _settings(home: Setting, lines: list[Fact], name: Name | None) -> tuple[Sett
 def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Question:
     """`last` is the order of the entry that the relation before this one left in the scope."""
     goal = Goal(link.tree, Tone.EXACT in tones and link.sign == "=", Tone.WHOLE in tones)
-    asked = Question(link, Role.GIVEN, scope, goal, tones=tones)
+    asked = Question(link, Role.GIVEN, scope, goal, tones=tones, doubt=hedges.unread_marks(link))
     head = defined_name(link)
     name = head[0] if head else None
     binding = scope.binding(name) if name else None

@@ -23,8 +23,10 @@ class Extent(IntEnum):
     SENTENCE = 0
     ITEM = 1
     PARAGRAPH = 2
-    SECTION = 3
-    DOCUMENT = 4
+    THEOREM = 3
+    """A theorem with its proof."""
+    SECTION = 4
+    DOCUMENT = 5
 
 
 class Standing(Enum):
@@ -67,6 +69,7 @@ class Declaration(Entry):
     """It is the family of standard basis vectors."""
     rows_of: Name | None = None
     columns_of: Name | None = None
+    complex: bool = False
     sized_in: int | None = None
     """The section that gave the sizes, if an earlier declaration did."""
 
@@ -102,6 +105,8 @@ class Binding(Entry):
     noise: Name | None = None
     """The ε of a model `y = Xβ + ε`. Such a y is data, except where chance is the subject."""
     approximate: bool = False
+    partial: bool = False
+    """Words give it other values elsewhere."""
     wrong: bool = False
     """It was refuted. What follows from it is not blamed again."""
     rests_on: tuple["Binding", ...] = ()
@@ -188,6 +193,12 @@ class Usage:
     from_zero: set[str] = field(default_factory=set)
     apart: set[str] = field(default_factory=set)
     """Stems whose bold and plain letters stood in one formula."""
+    log_bases: tuple[int | None, ...] = (None, 2, 10)
+    """None is e."""
+    operators: set[str] = field(default_factory=set)
+    """The signs that the author has given a meaning of their own."""
+    capitals_in: int = -1
+    """The sentence that is about matrices."""
     counts: set[str] = field(default_factory=set)
     """The letters that have been the number of terms of a sum."""
 
@@ -273,12 +284,20 @@ class Scope:
         apart = name.stem in self.usage.apart or self.declaration(name)
         return None if apart else next(self.bindings(name.twin), None)
 
-    def leads_to(self, tree: Syntax, name: Name, hidden: Iterable[Name] = ()) -> bool:
+    def has_local_hypothesis(self, names: Iterable[Name]) -> bool:
+        facts = (fact for name in names for fact in self.facts(name))
+        return any(fact.assumed and fact.lasts_for <= Extent.ITEM for fact in facts)
+
+    def leads_to(
+        self, tree: Syntax, name: Name, hidden: Iterable[Name] = (), any_member: bool = False
+    ) -> bool:
         """Whether the formula has this name, perhaps inside the definitions that it uses."""
         pending, seen = [tree], set(hidden)
         while pending:
             for other in mentions(pending.pop()):
-                if other.single == name.single:
+                if other.single == name.single or (
+                    other.whole == name and other.indices and any_member
+                ):
                     return True
                 if other not in seen and (binding := self.binding(other)):
                     pending.append(binding.body)

@@ -76,6 +76,10 @@ class Survey:
     dependents: dict[Name, tuple[Name, ...]] = field(default_factory=dict)
     """From `dy/dx`: the variables of which an undefined y is a function."""
     has_arrays: bool = False
+    variables: tuple[Name, ...] = ()
+    """Those in which something is differentiated."""
+    has_several_laws: bool = False
+    """Averages carry different subscripts, as in `E_p` and `E_q`."""
     has_moments: bool = False
     gives_a_number: bool = False
 
@@ -113,6 +117,7 @@ class Session(ABC):
         """Vectors written `(a, b)`, which are rows or columns as their place demands."""
         self.roundable: dict[Syntax, Number] = {}
         """The numerals of the side in hand that may be roundings."""
+        self.goal_is_read = False
         self.upper_sign: bool | None = None
         """Which sign each ± stands for."""
         self._keys: dict[str, str] = {}

@@ -43,7 +43,11 @@ def _sizes(power: Syntax | None) -> tuple[Syntax, ...]:
 def real_space(tree: Syntax) -> tuple[Syntax, ...] | None:
     """The sizes of `\\mathbb{R}^{n \\times d}`, and none for the real line."""
     _, below, above = tree.scripts
-    if _letter(tree) != "R" or below is not None or (above is not None and above.is_mark("+")):
+    if (
+        _letter(tree) not in ("R", *"C" * (tree.core.face is Face.DOUBLE))
+        or below is not None
+        or (above is not None and above.is_mark("+"))
+    ):
         return None
     return sizes if len(sizes := _sizes(above)) <= 2 else None
 
@@ -52,6 +56,8 @@ def membership(member: Syntax, among: Syntax) -> tuple[tuple[Syntax, ...], list[
     """The sizes and the conditions that `member ∈ among` gives; None for any other set."""
     if (sizes := real_space(among)) is not None:
         return sizes, []
+    if (size := _square_matrices(among)) is not None:
+        return (size, size), _traits_of_the_cone(member, among)
     base, below, above = among.scripts
     letter = _letter(among)
     marks = [spelling(script) for script in (below, above) if script is not None]
@@ -78,6 +84,26 @@ def membership(member: Syntax, among: Syntax) -> tuple[tuple[Syntax, ...], list[
     signs = (">" if among.text[0] == "(" else r"\ge", "<" if among.text[1] == ")" else r"\le")
     ends = zip(signs, items, strict=True)
     return (), [related(member, sign, end) for sign, end in ends if not _is_infinite(end)]
+
+
+def _square_matrices(among: Syntax) -> Syntax | None:
+    """The n of `M_n(\\mathbb{R})` and of `\\mathbb{S}^n_{++}`."""
+    base, below, above = among.factors[0].scripts
+    if base.text == "M" and below is not None and below.kind is Kind.LETTER:
+        return below
+    return (
+        above
+        if base.text == "S" and above and base.face is not Face.PLAIN and "-" not in spelling(above)
+        else None
+    )
+
+
+def _traits_of_the_cone(member: Syntax, among: Syntax) -> list[Content]:
+    base, below, _ = among.factors[0].scripts
+    if base.text != "S":
+        return []
+    traits = (Trait.SYMMETRIC, Trait.POSITIVE_SEMIDEFINITE, Trait.POSITIVE_DEFINITE)
+    return [Described(member, traits[min(2, spelling(below).count("+")) if below else 0])]
 
 
 def _is_infinite(tree: Syntax) -> bool:

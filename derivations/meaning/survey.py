@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from derivations.meaning import derivatives, numerals, sets, usage
-from derivations.meaning.names import Name, is_bracket, mentions, name_of, stems
+from derivations.meaning.names import Name, is_bracket, mentions, name_of, spelling, stems
 from derivations.meaning.scope import Array, Fact, Scope, Standing, trees_of
 from derivations.meaning.session import Setting, Survey
 from derivations.meaning.symbols import binding_in
@@ -45,6 +45,12 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     if setting.optimum and setting.optimum.objective:
         pending.append(setting.optimum.objective)
     found.dependents = _dependents(scope, pending)
+    found.variables = derivatives.variables_in(goal)
+    for name in found.operands if found.variables else ():
+        if (declared := scope.declaration(name)) and declared.function and not scope.binding(name):
+            found.dependents.setdefault(name, tuple(x for x in found.variables if x != name))
+    found.has_arrays = scope.usage.capitals_in == scope.sentence
+    laws: set[Syntax] = set()
     facts: dict[Fact, None] = {}
     counts: set[Syntax] = set()
     while pending:
@@ -52,6 +58,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
         found.has_arrays = found.has_arrays or usage.shows_arrays(tree)
         counts.update(_counts(tree))
         found.cells |= _cells(tree)
+        laws |= _laws(tree)
         for name in mentions(tree):
             if name in found.names:
                 continue
@@ -72,6 +79,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
                     facts[fact] = None
                     pending += trees_of(fact.content)
     found.facts = _consistent(fact for fact in facts if fact not in setting.premises)
+    found.has_several_laws = len(laws) > 1
     found.count = counts.pop() if len(counts) == 1 else None
     return found
 
@@ -104,6 +112,18 @@ def _cells(tree: Syntax) -> frozenset[Name]:
     rows = (row for node in tree.walk() if node.kind is Kind.GRID for row in node.parts)
     names = filter(None, (name_of(cell) for row in rows for cell in row.parts))
     return frozenset(name for name in names if not name.is_capital)
+
+
+@lru_cache(maxsize=1 << 13)
+def _laws(tree: Syntax) -> frozenset[Syntax]:
+    """The subscripts of its averages."""
+    scripted = (node.parts for node in tree.walk() if node.kind is Kind.SUB)
+    return frozenset(
+        below
+        for base, below in scripted
+        if base.text in ("E", "⟨⟩") and below.kind not in (Kind.WORD, Kind.NUMERAL)
+        if not spelling(below).isalpha() or len(spelling(below)) == 1
+    )
 
 
 def _dependents(scope: Scope, trees: list[Syntax]) -> dict[Name, tuple[Name, ...]]:

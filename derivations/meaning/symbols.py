@@ -29,6 +29,7 @@ from derivations.terms.nodes import (
 from derivations.terms.shapes import ONE, SCALAR, Dim, Shape
 from derivations.terms.walk import free_names
 
+ALL_PLAIN = "all plain small letters are scalars"
 _MAX_DEFINITION_DEPTH = 24
 _MEAN = parse(r"\frac{1}{n} \sum_{i=1}^{n} x")
 _CONSTANTS = {r"\pi": Constant(Named.PI), "e": Constant(Named.E)}
@@ -69,7 +70,12 @@ def is_known(s: Session, name: Name) -> bool:
 def in_its_typeface(s: Session, name: Name) -> Name:
     """Typefaces of one letter are one symbol, unless the text uses them apart."""
     twin = name.twin
-    if twin == name or is_known(s, name) or name.stem in s.scope.usage.apart:
+    if twin == name or is_known(s, name):
+        return name
+    if name.stem in s.scope.usage.apart:
+        is_a_slip = name.is_capital and name.face is Face.PLAIN and twin in s.survey.names
+        return s.choose(f"typeface of {name.stem}", name, twin) if is_a_slip else name
+    if name in s.survey.indices or (_is_plain(name) and s.guess(ALL_PLAIN, (False, True))):
         return name
     if name.indices and name.face is Face.PLAIN and not is_known(s, twin):
         return name
@@ -91,6 +97,10 @@ def dimension(s: Session, tree: Syntax) -> Dim:
     return dim
 
 
+def _is_plain(name: Name) -> bool:
+    return name.face is Face.PLAIN and not name.is_capital
+
+
 def _is_resized(s: Session, declared: Declaration) -> bool:
     """A vector of an earlier section is often taken up again with another length."""
     section = declared.section if declared.sized_in is None else declared.sized_in
@@ -102,7 +112,12 @@ def shape_of(s: Session, name: Name, spelt: str) -> Shape:
     declared = s.scope.declaration(name)
     if declared and declared.free and declared.standing is Standing.FIRM:
         s.declared.add(spelt)
-    if declared and declared.array:
+    if name.key in s.ranges or name in s.survey.indices:
+        is_scalar = bool(declared and declared.array is Array.SCALAR)
+        s.shaped.update([spelt] * is_scalar)
+        return SCALAR
+    is_old = declared and declared.section < s.scope.section and _is_plain(name)
+    if declared and declared.array and not (is_old and s.guess(ALL_PLAIN, (False, True))):
         array = declared.array
         sized = bool(declared.sizes) and not _is_resized(s, declared)
         if sized or array is Array.SCALAR:
@@ -111,7 +126,7 @@ def shape_of(s: Session, name: Name, spelt: str) -> Shape:
             with s.binding({}):
                 s.locals = {}
                 return Shape(*(dimension(s, size) for size in declared.sizes))
-    elif name.key in s.ranges or name in s.survey.indices or name.face is Face.SCRIPT:
+    elif name.face is Face.SCRIPT or (_is_plain(name) and s.guess(ALL_PLAIN, (False, True))):
         array = Array.SCALAR
     elif name in s.survey.cells and name.face is Face.PLAIN:
         array = s.guess(spelt, (Array.SCALAR, Array.VECTOR))
@@ -156,9 +171,13 @@ def _defined(s: Session, name: Name, arguments: Sequence[Term] = ()) -> Term | N
     """None also for a name whose definition has no term: it then stands for itself."""
     if not s.setting.definitions and (hidden := s.scope.binding(name)) and not hidden.is_value:
         # Left as a symbol it would pass for a constant under d/dx, ∫ or E.
-        bound = (s.symbols.get(key, Name(key)) for key in s.locals if key[0] != "?")
-        varies = not arguments and any(s.scope.leads_to(hidden.body, other) for other in bound)
-        if not hidden.noise and (varies or s.survey.has_moments) and not name.indices:
+        bound = [s.symbols.get(key, Name(key)) for key in s.locals if key[0] != "?"]
+        varies = not arguments and any(
+            s.scope.leads_to(hidden.body, other.whole, any_member=True)
+            for other in (*bound, *s.survey.variables)
+        )
+        is_a_family = name.indices and not s.survey.variables
+        if not hidden.noise and (varies or s.survey.has_moments) and not is_a_family:
             raise Unsupported(f"{name.stem} cannot stand for itself here")
     try:
         return expand(s, binding, name, arguments) if (binding := binding_of(s, name)) else None
@@ -173,7 +192,8 @@ def value(s: Session, name: Name) -> Term:
         return local
     if name.indices and not _is_identity(s, name):
         return _indexed(s, name)
-    if defined := _defined(s, name):
+    is_an_index = name in s.survey.indices and (known := binding_of(s, name)) and known.parameters
+    if not is_an_index and (defined := _defined(s, name)):
         return defined
     declared = s.scope.declaration(name)
     if _is_identity(s, name):
@@ -190,6 +210,9 @@ def value(s: Session, name: Name) -> Term:
 def free_symbol(s: Session, name: Name) -> Term:
     spelt = s.spelt(name.single, name)
     shape = shape_of(s, name, spelt)
+    plain = replace(name, accents=())
+    if name.accents == (r"\bar",) and any(x.whole == plain for x in s.survey.variables):
+        raise Unsupported(f"it is not said how {spelt} depends on {plain.stem}")
     if variables := s.survey.dependents.pop(name, None):
         # It is taken out meanwhile, so that a circle of dependences ends.
         arguments = tuple(value(s, variable) for variable in variables)
@@ -221,6 +244,7 @@ def _is_identity(s: Session, name: Name) -> bool:
 
 
 def index_term(s: Session, tree: Syntax) -> Term:
+    s.survey.indices.update(mentions(tree) if tree.kind is not Kind.FACTORS else ())
     index = s.term(tree)
     if not index.shape.is_scalar:
         raise Unsupported("a subscript is no index")

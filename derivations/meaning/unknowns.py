@@ -22,6 +22,7 @@ _FIND = re.compile(
     )
     + r" $|(?:求解?|解出)$"
 )
+_CLOSED_RANGE = re.compile(r"\\in\s*(?:\[|\\\{|\\mathbb\s*\{?[ZN])|\\[lg]eq?\b|[≤≥]")
 _USUAL = ("w", r"\theta", r"\beta", "x", r"\mu")
 
 
@@ -68,7 +69,10 @@ def unknowns(scope: Scope, stream: Stream, last_term: Syntax | None) -> Iterator
         elif objective and (name := _variable(scope, objective)):
             names = (name,)
         several = following and following.before.strip() == "and" and not following.chain.signs
-        if len(names) != 1 or several or Tone.CONSTRAINED in stream.tones:
+        confined = following is not None and (
+            "integer" in following.before or _CLOSED_RANGE.search(following.formula.text)
+        )
+        if len(names) != 1 or several or confined or Tone.CONSTRAINED in stream.tones:
             objective = None
         greatest = (found.group(1) or found.group(2)) in ("max", "最大")
         yield from (Sought(name, objective, greatest, lasts_for=Extent.SECTION) for name in names)
