@@ -6,10 +6,11 @@ from itertools import combinations
 from derivations.checking.comparison.context import Meaning
 from derivations.checking.comparison.numbers import is_kinked
 from derivations.checking.comparison.result import Comparison, different, undecided, unreadable
-from derivations.checking.judge import judge
-from derivations.checking.report import Verdict
+from derivations.checking.judge import disproves, judge
+from derivations.checking.report import Counterexample, Verdict
 from derivations.proofs.domains import requirements
 from derivations.proofs.forms import denial
+from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
@@ -37,16 +38,26 @@ def fault_of_domain(
         gap = "no case applies" if is_cover else f"it needs ${latex(need)}$, which fails"
         is_declared = free_names(need) <= meaning.declared and not isinstance(need, n.Has)
         if found.verdict is Verdict.REFUTED and (is_cover or is_declared):
-            point = found.counterexample and type(found.counterexample)(found.counterexample.values)
+            point = found.counterexample and Counterexample(found.counterexample.values)
             return different("domain", f"{gap} at a point where the key is defined", point)
-        # Whoever takes a root or a logarithm of undeclared symbols leaves their range unsaid.
-        is_left_open = any(not _is_about_a_divisor(other) for other in granted)
-        if is_cover or is_declared or _is_about_a_divisor(need) or not is_left_open:
+        if is_cover or is_declared or not _is_left_unsaid(need, granted, context):
             return undecided("domain", f"it agrees with the key only where ${latex(need)}$")
     for part in cases:
         if part not in subtrees(key) and (fault := _fault_of_overlap(part, answer, context)):
             return fault
     return None
+
+
+def _is_left_unsaid(
+    need: Statement, granted: tuple[Statement, ...], context: tuple[Statement, ...]
+) -> bool:
+    """A key with a root or a logarithm of undeclared symbols takes them to be positive."""
+    if _is_about_a_divisor(need) or all(map(_is_about_a_divisor, granted)):
+        return False
+    symbols = [x for x in subtrees(need) if isinstance(x, n.Symbol) and x.shape.is_scalar]
+    positive = n.And(tuple(n.Relation(Sign.GREATER, x, build.number(0)) for x in symbols))
+    can_be = disproves(Claim(denial(positive) or n.TRUE, context))
+    return can_be and judge(Claim(need, (*context, positive))).verdict.holds
 
 
 def _is_about_a_divisor(need: Statement) -> bool:
