@@ -15,6 +15,7 @@ from derivations.checking.comparison.context import (
     symbols_of,
     written_names,
 )
+from derivations.checking.comparison.offers import is_tuple
 from derivations.checking.comparison.result import Comparison, unreadable
 from derivations.evidence.display import name_text
 from derivations.notation.syntax import Kind, Syntax, joined
@@ -86,7 +87,11 @@ class Question:
     def filled(self, tree: Syntax) -> Syntax:
         """With each value put in that the question mentions, as in "at λ = 1"."""
         if tree in self.context.values and name_of(tree) not in mentions(self.key):
-            return joined(Kind.FENCE, [self.context.values[tree]], "()")
+            value = self.context.values[tree]
+            if is_tuple(value):
+                rows = (Syntax(Kind.LIST, "&", (entry,)) for entry in value.parts[0].items)
+                value = Syntax(Kind.GRID, "matrix", tuple(rows))
+            return joined(Kind.FENCE, [value], "()")
         return replace(tree, parts=tuple(map(self.filled, tree.parts))) if tree.parts else tree
 
     def stranger(self, key: Tree, answer: Tree) -> Comparison | None:

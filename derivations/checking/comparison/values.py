@@ -15,6 +15,7 @@ from derivations.checking.comparison.context import (
 )
 from derivations.checking.comparison.domains import fault_of_domain
 from derivations.checking.comparison.form import showing
+from derivations.checking.comparison.offers import is_tuple
 from derivations.checking.comparison.question import Question
 from derivations.checking.comparison.result import (
     Comparison,
@@ -222,6 +223,8 @@ def _clash(question: Question, key: Syntax, answer: Syntax) -> Comparison:
     try:
         given = cast(Term, question.context.line(answer).tree)
     except IllShaped as clash:
+        if any(part.kind is Kind.SUP and is_tuple(part.parts[0]) for part in answer.walk()):
+            return undecided("orientation", f"{clash}, if its lists are read as columns")
         return question.stranger_in(answer) or different("ill-shaped", str(clash))
     result = question.stranger(wanted, given)
     is_listed = any(isinstance(part, n.Matrix) for part in subtrees(given))
