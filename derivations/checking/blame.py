@@ -84,11 +84,8 @@ class Failure:
             return question.doubt or reading.doubts[0]
         if Tone.UNSOUND in question.tones:
             return "its sentence may be saying that it is wrong"
-        if (
-            self.left | self.right
-            and hedges.names_a_premise(question.link)
-            and not self.is_never_true
-        ):
+        has_symbols = self.left | self.right and question.role is not Role.OPTIMUM
+        if has_symbols and hedges.names_a_premise(question.link) and not self.is_never_true:
             return "its sentence names a premise that was not read"
         if self.is_loose:
             return "its sentence may not mean it exactly"
@@ -261,7 +258,8 @@ class Failure:
         if self.is_universal or self.is_never_true:
             return True
         # "Since the angle is right, a² + b² = c²" brings in a fact; it does not rewrite one.
-        is_reasoned = hedges.gives_a_reason(link) and not self.is_rewritten and not self.is_later
+        is_reasoned = hedges.gives_a_reason(link) or hedges.changes_the_object(link)
+        is_reasoned = is_reasoned and not self.is_rewritten and not self.is_later
         rewrites = self.left == self.right or (self.is_operation and self.right)
         is_bare = self.is_equation and any(map(name_of, link.sides))
         if is_reasoned and (self.left | self.right) and (not rewrites or is_bare):

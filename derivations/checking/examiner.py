@@ -163,7 +163,7 @@ def _faulty(question: Question, fault: Fault) -> tuple[CheckedClaim, Answer]:
     claimed = claimed or (
         question.role is Role.NAMING and link.mood in (Mood.INFERRED, Mood.REWRITTEN)
     )
-    excused = question.tones & {Tone.UNSOUND, Tone.LOOSE}
+    excused = question.tones & {Tone.UNSOUND, Tone.LOOSE} or question.doubt
     if fault.certain and claimed and not excused:
         return _claim(link, Verdict.REFUTED, "shape", fault.message), Answer(refuted=True)
     if fault.code == "shape" and link.earlier and link.earlier.held and not excused:

@@ -60,11 +60,19 @@ BASIS = words(
     "(?:standard|canonical) (?:basis|unit) vectors?|standard basis|columns? of the identity",
     "标准基",
 )
+CUSTOMARY = words(r"identity|unit|euler\w*|kronecker\w*|base|circle", "单位|自然")
+NONCOMMUTING = words(
+    r"operators?|rotations?|linear (?:maps?|transformations?)|elements of a (?:\w+ )?(?:group|ring)"
+)
 COMPLEX = words("complex", "复[数矩向]")
 GENERAL = words("any|arbitrary|general|real", "任意|实数")
 FUNCTION = words("functions?|(?:twice )?differentiable|smooth", "函数|可微")
 LINES = re.compile(r"(row|column)s? (?:are |given by )?§")
-DENIAL = re.compile(r"\b(?:not|never|non-(?!zero|neg|pos|sing))(?! ?(?:the )?zero)|不")
+DENIAL = re.compile(
+    r"\b(?:not|never|non-(?!zero|neg|pos|sing))(?! ?(?:the )?zero)|不"
+    r"|\b(?:similar|former|latter|truncated|discrete|almost|nearly)\b|with positive (?!det|def)"
+)
+"""With these the traits that the phrase names are not simply those of its subject."""
 
 FILLER = words(
     """an?|the|any|all|every|each|some|two|three|and|or|both|of|with|be|is|are|ha(?:ve|s|ving)|also

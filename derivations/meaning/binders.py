@@ -315,7 +315,7 @@ def _limit(s: Session, below: Syntax, body: Syntax) -> Term:
         )
     variable = s.variable(name, SCALAR)
     with s.binding({name.single.key: variable}):
-        inside = s.make(_scalar, s.term(body))
+        inside = s.term(body)
     if variable.name not in free_names(inside):
         raise Unsupported(f"it is not said how this depends on {name.stem}")
     return Limit(inside, variable, s.make(_scalar, s.term(target)), side)

@@ -78,8 +78,12 @@ def fenced(s: Session, tree: Syntax, order: Syntax | None) -> Term:
         if tree.text not in ("()", "[]") or set(inside.text) != {","}:
             raise Unsupported("it is about sets")
         return _tuple(s, inside.parts)
+    if tree.text == "||" and inside.kind is Kind.FENCE and inside.text == "{}":
+        raise Unsupported("it is about sets")
     term = s.term(inside)
     shape = s.shape(term)
+    if tree.text in s.scope.usage.operators and order is None:
+        return opaque.named(s, tree.text, (term,))
     match tree.text:
         case "()" | "[]" | "{}":
             return term

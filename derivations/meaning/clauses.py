@@ -280,6 +280,14 @@ def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> boo
     )
 
 
+def _qualifies(phrase: Phrase, main: Phrase, words: str) -> bool:
+    """The range in `\\sqrt{x^2} = x, \\quad x \\ge 0`."""
+    beside = phrase.formula is main.formula and words.strip() == "," and not phrase.new_row
+    if not beside or phrase.is_equation or not main.is_equation or main.mood.is_given:
+        return False
+    return _looks_supposed(phrase) and not phrase.connective
+
+
 def _set_moods(stream: Stream) -> None:
     clause, words = _Clause(), ""
     related = [phrase for phrase in stream.phrases if phrase.chain.signs]
@@ -296,6 +304,8 @@ def _set_moods(stream: Stream) -> None:
             words += "§"
             continue
         clause = _after_words(clause, words, phrase, more)
+        if main and _qualifies(phrase, main, words):
+            clause = _Clause(Cue.IF, clause)
         phrase.mood, phrase.cue = clause.mood, clause.cue
         if phrase.mood in (Mood.SUPPOSED, Mood.LOCAL) and clause.cue in _SHORT:
             apart = not clause.relations and cues.NEW_CLAUSE.search(words)

@@ -113,16 +113,18 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|absurd
         |misconception|invalid|contradict\w*|impossible|no (?:real )?solutions?|extraneous|typo
         |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint|(?:this|which) fails""",
-    Tone.MATRICES: r"for (?:\w+ ){0,2}matrices(?=,)",
+    Tone.MATRICES: r"for (?:\w+ ){0,2}matrices(?=[,.])",
     Tone.PARTIAL: r"elsewhere|otherwise|(?<=§ )on(?= §)",
     Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|gf\(2\)|boolean
         |up to (?:an? )?(?:\w+ )?(?:constants?|terms?|factors?)|(?:ignor|dropp|omitt|neglect)\w+
-        |floating[- ]point (?:gives|arithmetic)""",
+        |floating[- ]point (?:gives|arithmetic)|in (?:binary|floating[- ]point)(?=,)|element-?wise
+        |integer division|round(?:ing|ed) (?:up|down)|up to rounding|machine precision
+        |\w+-digit number|(?:legendre|jacobi) symbol|broadcast\w*""",
 }
 
 _CHINESE: dict[Cue | Tone, str] = {
     Cue.DENY: "不是|并非|而非|不能|不一定|未必",
-    Cue.ASK: "求证|证明|试求|是否|验证|目标是|我们希望",
+    Cue.ASK: "正确的是|求证|证明|试求|是否|验证|目标是|我们希望",
     Cue.DEFINE: "称为|叫做|称作|当且仅当",
     Cue.SUPPOSE: "假设|假定|设|令|定义|记作|记为|表示为",
     Cue.SET: "其中|给定|使得|满足|已知",
@@ -138,7 +140,7 @@ _CHINESE: dict[Cue | Tone, str] = {
     Tone.CONDITION: "约束|条件|集合|区域|方程|边界|满足|需要|必须|要求|情况",
     Tone.CONSTRAINED: "约束",
     Tone.INDEPENDENT: "独立",
-    Tone.UNSOUND: "错误|不成立|矛盾|不正确|无解",
+    Tone.UNSOUND: "[❌✗✘]|错误|不成立|矛盾|不正确|无解",
     Tone.LOOSE: "忽略|省略|进制|同余",
 }
 
@@ -168,6 +170,16 @@ CONCLUDES = re.compile(
 )
 QUANTITY_FOLLOWS = re.compile(spoken("exceeds?|than|below|above|beyond|reach") + " $")
 THEOREM = re.compile(r"(?:theorem|lemma|proposition|corollary|claim)\b[^a-z]|定理|引理|命题")
+NEW_EXAMPLE = re.compile(r"(?:example|problem|exercise|question) \d|例\s*\d")
+NEW_START = re.compile(spoken("now|next|instead", "现在"))
+GEOMETRY = re.compile(
+    spoken(
+        "triangles?(?! ineq)|quadrilateral|trapezoid(?! rule)|parallelogram|rectangle"
+        "|rhombus|hexagon|(?:line )?segments?|chord|circumcircle|hypotenuse|bisector|midpoint of",
+        "三角形|四边形|线段",
+    )
+)
+LATE_REASON = re.compile(r"(?:here,? )?we (?:have )?used|(?:this|the \w+ (?:step|equality)) uses")
 LIST_FOLLOWS = re.compile(spoken("the following|as follows", "如下|以下"))
 OPTION = re.compile(r"\(?[a-e]\)[ .]*§")
 LOG_BASES = {

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TypedDict
 
-from derivations.meaning import laws, sets
+from derivations.meaning import attributes, laws, sets
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.descriptions import Description
@@ -23,6 +23,8 @@ from derivations.meaning.scope import (
 from derivations.notation.syntax import Face, Syntax
 
 ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
+_CUSTOMARY = ("I", "e", r"\pi", r"\delta")
+"""They lose their usual meaning once the text gives them another."""
 _ARRAYS = (Array.SCALAR, Array.VECTOR, Array.MATRIX)
 
 
@@ -93,6 +95,7 @@ class Declarer:
     def description(self, told: Description) -> None:
         if told.mood is Mood.WITHHELD and not told.special:
             told = replace(told, facts=(), understood=False)
+        self.scope.usage.operators.update(filter(None, [told.brackets]))
         for name in told.subjects:
             self._describe(name, told)
         for content in told.facts:
@@ -111,6 +114,9 @@ class Declarer:
             if told.mood is Mood.SUPPOSED:
                 self._start_afresh(name, wholly=told.is_general)
             self.declare(replace(new, basis=told.basis, complex=told.complex), told.mood)
+        is_taken = told.mood is Mood.SUPPOSED and not attributes.CUSTOMARY.search(told.unread)
+        if told.unread and is_taken and name.key in _CUSTOMARY and not told.array:
+            self.declare(Declaration(name, Array.SCALAR), told.mood)
         if told.unread and not self.scope.binding(name):
             binds_for = Extent.SECTION if told.restrictive or told.dependent else Extent.PARAGRAPH
             binds_for = Extent.DOCUMENT if told.mood is Mood.SUPPOSED else binds_for

@@ -38,6 +38,7 @@ _GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|between) $")
 _ARRAY_NOUN = re.compile(r"(?:vector|matrix) $")
 _NOUNS = re.compile(r"(?: (?!and |or |while )[a-z-]+){1,2} ")
 """What stands between "n × d" and the symbol that it sizes."""
+_USUAL_NORM = words("euclidean|frobenius|usual")
 _RANGE_SIGNS = {r"\in", ">", "<", r"\le", r"\ge", r"\sim"}
 
 
@@ -58,6 +59,8 @@ class Description:
     facts: tuple[Content, ...] = ()
     lines: tuple[Name, bool] | None = None
     """The family of its rows (True) or of its columns."""
+    brackets: str = ""
+    """The pair to which it gives a meaning of its own, as in "let [x] be the floor"."""
     one_of_them: bool = False
     """"a or b is positive"."""
     understood: bool = False
@@ -116,12 +119,24 @@ def _of_a_term(phrase: Phrase, following: str) -> Iterator[Description]:
     is_subject = not phrase.chain.signs and not _GOVERNED.search(phrase.before)
     if supposed and phrase.tree and any(node.is_mark(r"\perp") for node in phrase.tree.walk()):
         yield Description(mentions(phrase.tree), phrase.mood, unread="⊥", restrictive=True)
+    elif supposed and phrase.tree and _is_a_pattern(phrase.tree) and _COPULA.match(following):
+        if not _USUAL_NORM.search(following):
+            yield Description((), phrase.mood, brackets=phrase.tree.text)
     elif supposed and phrase.tree and is_subject and _COPULA.match(following):
         predicate, _ = _predicate([following], [])
         told = _read(Description((), phrase.mood), [phrase.tree], "", predicate, [])
         yield told
         if told.restrictive or told.qualified:
             yield replace(told, subjects=mentions(phrase.tree), facts=(), understood=False)
+
+
+def _is_a_pattern(tree: Syntax) -> bool:
+    """`[x]`, `\\{x\\}` or `\\|\\cdot\\|`."""
+    if tree.kind is not Kind.FENCE or tree.text not in ("[]", "{}", "‖‖"):
+        return False
+    return tree.parts[0].is_mark(r"\cdot") or (
+        tree.text != "‖‖" and tree.parts[0].kind is Kind.LETTER
+    )
 
 
 def _is_listed(gap: str, before: Phrase, phrase: Phrase) -> bool:
@@ -207,6 +222,8 @@ def _read(
     told.function = take(attributes.FUNCTION)
     arrays = [array for pattern, array in attributes.ARRAYS.items() if take(pattern)]
     told.array = told.array or (arrays[0] if arrays and not told.function else None)
+    if attributes.NONCOMMUTING.search(text) and not told.array:
+        told.array, told.understood = Array.SQUARE, True
     told.sizes = next((sizes for phrase in mentioned if (sizes := _shape(phrase.tree))), ())
     if told.sizes:
         told.understood, told.array = (

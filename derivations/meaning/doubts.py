@@ -2,7 +2,7 @@
 
 from derivations.meaning.hypotheses import written
 from derivations.meaning.names import Name
-from derivations.meaning.scope import Standing
+from derivations.meaning.scope import Binding, Standing
 from derivations.meaning.session import Session
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Statement
@@ -53,14 +53,18 @@ def note(s: Session, statement: Statement, free: frozenset[str]) -> frozenset[st
     for spelt in sorted(free & s.symbols.keys()):
         name = s.symbols[spelt]
         caveat = s.scope.caveat(name)
-        if caveat and caveat.binding:
+        members = [b for b in s.scope.latest(Binding, name) if b.name.stem == name.stem]
+        if any(not b.general for b in members) and len(_members(statement, name)) > 1:
+            s.doubts.append(f"the recurrence for {name.stem} may have been used again")
+        elif not name.indices and any(len(b.name.indices) == 2 for b in members):
+            s.doubts.append(f"{name.stem} is defined entry by entry")
+        elif caveat and caveat.binding:
             s.doubts.append(caveat.reason)
         elif spelt in s.declared:
             continue
         elif (name.accents or "*" in name.mark) and not (spelt in shared and _is_alone(s, name)):
             s.doubts.append(f"it is not said what {spelt} is")
-        elif name.key == "i" and spelt not in s.counters:
-            s.doubts.append("i may be the imaginary unit")
+
         elif caveat:
             described.add(spelt)
     for part in subtrees(statement):
@@ -73,8 +77,7 @@ def note(s: Session, statement: Statement, free: frozenset[str]) -> frozenset[st
     for binding in s.used:
         if binding.partial:
             s.doubts.append(f"words give {binding.name.stem} other values elsewhere")
-        elif not binding.general and len(_members(statement, binding.name)) > 1:
-            s.doubts.append(f"the recurrence for {binding.name.stem} was used only once")
+
         elif binding.approximate:
             s.doubts.append(f"the value of {binding.name.stem} is only approximate")
         elif binding.factors and binding.name.stem in free:

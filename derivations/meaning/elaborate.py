@@ -159,6 +159,9 @@ class Elaborator(Session):
             if self.upper_sign is None:
                 raise Unsupported("± is not read here")
             sign = "+" if (sign == r"\pm") == self.upper_sign else "-"
+        first, *others = tree.parts[0].factors
+        if sign == "-" and any(factor.is_mark(r"\bmod") for factor in others):
+            return factors.product(self, (replace(tree, parts=(first,)), *others))
         term = self.term(tree.parts[0])
         if sign == "+":
             return term
@@ -201,7 +204,9 @@ class Elaborator(Session):
 
     def _is_the_number_t(self, base: Term, script: Syntax) -> bool:
         plain = script.kind is Kind.LETTER and script.face is Face.PLAIN
-        return plain and base.shape.is_scalar and Name("T") in self.survey.names
+        is_known = Name("T") in self.survey.names or self.scope.caveat(Name("T")) is not None
+        is_known = is_known or symbols.is_known(self, Name("T")) or not self.survey.has_arrays
+        return plain and base.shape.is_scalar and is_known
 
     def _is_evaluation(self, base: Syntax) -> bool:
         return not self.survey.has_arrays and not base.parts[1].is_mark("+")

@@ -18,7 +18,7 @@ from derivations.meaning.scope import Binding, Standing
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms import build
-from derivations.terms.nodes import Function, Term, Transpose
+from derivations.terms.nodes import Function, Symbol, Term, Transpose
 from derivations.terms.shapes import ONE
 
 _TIMES = (r"\cdot", r"\times", "*")
@@ -121,6 +121,10 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
     if binders.is_binder(head):
         term, taken = binders.bind(s, head, rest)
         return term, taken + 1
+    if following is not None and _is_a_segment(s, head, following):
+        length = Symbol("".join(sorted(head.text + following.core.text)))
+        power = following.scripts[2]
+        return length if power is None else s.raised(length, power), 2
     if _is_hessian(s, head, rest):
         return _derivative(s, derivatives.Differential((), order=2), rest)
     if operator := derivatives.differential(head):
@@ -156,6 +160,15 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
         if not symbols.is_known(s, Name("d")):
             s.doubts.append("d may mark a differential")
     return s.term(head), 1
+
+
+def _is_a_segment(s: Session, head: Syntax, following: Syntax) -> bool:
+    """In geometry `AB` is one length."""
+    ends = head, following.scripts[0]
+    are_points = all(
+        e.kind is Kind.LETTER and e.text.isupper() and e.face is Face.PLAIN for e in ends
+    )
+    return s.scope.usage.geometry and are_points and following.scripts[1] is None
 
 
 def _is_hessian(s: Session, head: Syntax, rest: Factors) -> bool:
@@ -226,7 +239,8 @@ def _function(s: Session, word: str, head: Syntax, rest: Factors) -> tuple[Term,
     if inverted:
         word, above = functions.inverse_of(word), None
     listed = is_bracket(base) and base.parts[0].kind is not Kind.GRID and rest[0].scripts[1] is None
-    if listed and power is not None and word in ("ln", "log", "det"):
+    may_reach = word in ("ln", "log", "det") or (word == "expectation" and base.text == "()")
+    if listed and power is not None and may_reach:
         listed = s.choose(f"{word} before a power", False, True)
     if listed:
         arguments, taken = [s.term(item) for item in base.parts[0].items], 1
@@ -252,7 +266,8 @@ def _bare_argument(s: Session, word: str, rest: Factors) -> tuple[Term, int]:
         )
 
     run = _until(rest, ends)
-    reaches = [len(run), 1]
+    is_one_word = all(a.end == b.start and b.kind is Kind.LETTER for a, b in pairwise(run))
+    reaches = [len(run), len(run) if is_one_word else 1]
     if rest[len(run) : len(run) + 1] and rest[len(run)].is_mark("/") and len(run) + 2 == len(rest):
         reaches.append(len(rest))
     reach = s.choose(f"reach of {word} at {rest[0].start}", *dict.fromkeys(reaches))

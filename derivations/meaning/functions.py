@@ -10,7 +10,7 @@ from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.notation.vocabulary import FUNCTIONS
 from derivations.terms import build
-from derivations.terms.nodes import Expectation, Filled, Function, Negate, Term
+from derivations.terms.nodes import Expectation, Filled, Function, Negate, Number, Term
 
 _ONE = build.number(1)
 _PLAIN: dict[str, Function] = {
@@ -144,6 +144,12 @@ def call(s: Session, word: str, arguments: Sequence[Term], below: Syntax | None)
         return _call(s, Function.DIAG, s.make(build.column, *arguments))
     if len(arguments) != 1 or word in ("max", "min", "gcd", "lcm", *_MOMENTS):
         raise Unsupported(f"{word} of {len(arguments)} arguments is not read")
+    if (
+        word in ("sin", "cos", "tan")
+        and isinstance(first, Number)
+        and first.value % 15 == 0 != first.value
+    ):
+        s.doubts.append("the angle may be meant in degrees")
     if word in _RECIPROCALS:
         return s.make(build.divide, _ONE, call(s, _RECIPROCALS[word], arguments, None))
     match word:

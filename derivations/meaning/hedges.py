@@ -6,7 +6,12 @@ from derivations.meaning.cues import spoken
 from derivations.meaning.links import Link
 from derivations.meaning.names import stems
 
-_MARKED = re.compile(r"\\[bx]?cancel|\\underbrace(?:(?!\\underbrace).)*?\}_\s*\{?\s*[=0\\]")
+_MARKED = re.compile(
+    r"\\[bx]?cancel|\\underbrace(?:(?!\\underbrace).)*?\}_\s*\{?\s*[=0]|\\overset\s*\{[^{}]*="
+)
+_METHOD = re.compile(
+    spoken(r"(?:trapezoid\w*|midpoint) rule|simpson\S*|stirling\S*|newton\S*|monte carlo")
+)
 _OTHER_ARITHMETIC = re.compile(r"\\mathbb\s*\{?[ZF]\}?\s*[_/]|\\[bp]?mod\b[^=]*$")
 _OUTSIDE_BEFORE = re.compile(r"(?:[×÷*+/=]|\s[-−x]) *$")
 _OUTSIDE_AFTER = re.compile(
@@ -14,15 +19,17 @@ _OUTSIDE_AFTER = re.compile(
     + spoken(r"hundred|thousand|\w+illion|dozen|per ?cent|degrees|remainder|[kmgt]i?b")
     + ")"
 )
-_ON_AN_INTERVAL = re.compile(r",? (?:on|over|in|within|inside|near|around)(?: [a-z]+){0,3} §")
+_ON_AN_INTERVAL = re.compile(
+    r",? ?(?:on|over|within|inside|near|around) (?:§|the (?:positive|negative|unit|interval))"
+)
 _PREMISE = re.compile(
     spoken(
         r"""ind\.?|independen\w+|uncorrelated|symmetry|ortho\w+|perpendicular|assumptions?|null
         |by (?:construction|hypothesis)|cent(?:e?red|ring)|stationar\w+|eigen\w+|off-diagonal
         |single|sufficiently|(?:large|small) enough|for (?:small|large)|(?:first|second)[- ]order in
         |to (?:first|second|leading) order|approximat\w+|asymptotic\w*|in distribution|almost
-        |broadcast\w*|rejected|discard\w*|unless|except""",
-        "独立|对称性|正交|近似|舍去",
+        |is (?:even|odd)|one-hot|cross terms? (?:vanish|cancel|drop)\w*|rejected|discard\w*|unless|except""",
+        "[奇偶]函数|独立|对称性|正交|近似|舍去",
     )
 )
 _REASON = re.compile(
@@ -33,13 +40,17 @@ _REASON = re.compile(
     + spoken("so|hence|thus|therefore")
     + r")|[a-z] means "
 )
-_NEW_OBJECT = re.compile(r"^(?:after |by )?[a-z]{3,}ing\b")
+_NEW_OBJECT = re.compile(
+    r"(?:after |by )?(?:doubl|tripl|halv|shift|(?:re)?scal|stretch|(?:normal|standard)i[sz]|translat"
+    r"|reflect|rotat|(?:in|de)creas|chang|replac|updat|remov|includ)ing\b|(?:if|when) § is [a-z ]+,"
+)
 
 
 def unread_marks(link: Link) -> str:
     """Why no failure of this relation can be blamed; empty if there is no such reason."""
     formula = link.right.text.text
-    written = f"{link.left.latex} {link.right.latex}"
+    start = link.left.side.start if link.left.text is link.right.text else 0
+    written = formula[start : link.right.side.end]
     if _OUTSIDE_BEFORE.search(link.lead) and link.earlier is None:
         return "a part of it may stand outside the formula"
     if _OUTSIDE_AFTER.match(link.trail) and link.right.side.end >= len(formula.rstrip(" .,")):
@@ -50,6 +61,10 @@ def unread_marks(link: Link) -> str:
         return "it may be meant in modular arithmetic"
     if "%" in link.right.latex and re.search(r"\b100\b(?!\s*\\?%)", link.left.latex):
         return "the % may be only a unit"
+    if link.sign == r"\approx" and _METHOD.search(f"{link.lead} {link.trail}"):
+        return "it may be the result of an approximate method"
+    if all("C" in stems(side) for side in link.first.sides[1:] + link.sides) and r"\int" in formula:
+        return "C may stand for any constant"
     if stems(*link.sides) and _MARKED.search(written):
         return "a part of it is marked as having a known value"
     return ""
@@ -59,7 +74,8 @@ def names_a_premise(link: Link) -> bool:
     """Whether its sentence names a property or a limit under which alone it may be meant."""
     notes = " ".join(re.findall(r"\\text\w*\s*\{([^{}]*)\}", link.right.text.text)).lower()
     return bool(
-        _PREMISE.search(f"{link.lead} {link.trail} {notes}") or _ON_AN_INTERVAL.match(link.trail)
+        _PREMISE.search(f"{link.lead} {link.trail} {notes}")
+        or any(map(_ON_AN_INTERVAL.match, (link.lead, link.trail)))
     )
 
 
@@ -69,5 +85,5 @@ def gives_a_reason(link: Link) -> bool:
 
 
 def changes_the_object(link: Link) -> bool:
-    """As in "doubling the radius, …"."""
+    """As in "doubling the radius, …", or "if n is odd, …"."""
     return bool(_NEW_OBJECT.match(link.lead))

@@ -164,15 +164,17 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
 def _refuse_complex(s: Elaborator, statement: Statement) -> None:
     """A rational identity that holds for reals holds for complex numbers. Little else does."""
     for name in (s.symbols[spelt] for spelt in sorted(free_names(statement) & s.symbols.keys())):
-        if (declared := s.scope.declaration(name)) and declared.complex:
-            s.doubts.append(f"{name.stem} is complex")
+        declared = s.scope.declaration(name)
+        is_imaginary = name.key == "i" and not declared and "i" not in s.counters
+        if is_imaginary or (declared and declared.complex):
+            s.doubts.append(f"{name.stem} may be complex")
             orders = isinstance(statement, n.Relation) and statement.sign is not n.Sign.EQUAL
             if (
                 orders
                 or s.setting.premises
                 or any(isinstance(p, n.Call) for p in subtrees(statement))
             ):
-                raise Unsupported(f"{name.stem} is complex, and only real values are checked")
+                raise Unsupported(f"{name.stem} may be complex, and only real values are checked")
 
 
 def _optimum(s: Elaborator) -> dict[str, Term]:
@@ -223,6 +225,7 @@ def _settle_sizes(s: Elaborator) -> None:
     for name in sorted({name for _, dim in s.lengths for name, _ in s.size(dim).names}):
         counts = [count for count in "nNmM" if count in s.symbols and count not in s.counters]
         if name.startswith("?range") and counts:
-            s.doubts.append(f"it is not said that the sum has {counts[0]} terms")
-            if s.choose("the length of a sum", True, False):
+            is_said = counts[0] in s.scope.usage.counts
+            s.doubts += [f"it is not said that the sum has {counts[0]} terms"] * (not is_said)
+            if is_said or s.choose("the length of a sum", True, False):
                 s.unify(Dim.of(name), Dim.of(counts[0]))

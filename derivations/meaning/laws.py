@@ -39,6 +39,7 @@ INDEPENDENT = words(
     r"independent(?:ly)?(?! columns| of| given)|i\. ?i\. ?d\.?|iid",
     "独立",
 )
+_ALTERED = words("truncated|discrete uniform|folded|log-?normal")
 _IDENTICAL = words(r"i\. ?i\. ?d\.?|iid|identically distributed", "同分布")
 _STANDARD_NORMAL = words("standard (?:normal|gaussian)s?", "标准正态")
 _NORMAL = words("normal(?:ly distributed)?|gaussians?", "正态|高斯")
@@ -120,7 +121,11 @@ def _named_law(text: str, mentioned: list[Phrase]) -> tuple[Law, tuple[Syntax, .
 
 def stated(subjects: list[Syntax], text: str, mentioned: list[Phrase]) -> list[Content]:
     """What the words `text`, in which each `§` is one of `mentioned`, say of their law."""
-    independent = bool(INDEPENDENT.search(text))
+    marks = (node for phrase in mentioned if phrase.tree for node in phrase.tree.walk())
+    perpendicular = RANDOM.search(text) and any(node.is_mark(r"\perp") for node in marks)
+    independent = bool(INDEPENDENT.search(text) or perpendicular)
+    if _ALTERED.search(text):
+        return []
     moments, named = _moments(text, mentioned), _named_law(text, mentioned)
     has_moments = moments and ("with" in text or "has" in text or _NORMAL.search(text))
     if not (independent or named or has_moments or RANDOM.search(text)):

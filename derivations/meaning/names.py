@@ -166,7 +166,11 @@ def mentions(tree: Syntax) -> tuple[Name, ...]:
         found = [name, *(inner for index in name.indices for inner in mentions(index))]
         if name.mark.endswith("'"):
             found += mentions(tree.parts[0])
-    elif tree.kind is Kind.SUP and is_transpose_mark(tree.parts[1]):
+    elif (
+        tree.kind is Kind.SUP
+        and is_transpose_mark(tree.parts[1])
+        and tree.core.kind is not Kind.MARK
+    ):
         found = list(mentions(tree.parts[0]))
     else:
         found = [name for part in tree.parts for name in mentions(part)]

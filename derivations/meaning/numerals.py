@@ -45,7 +45,9 @@ def printed(tree: Syntax, approximate: bool) -> Number | None:
         case Syntax(Kind.SIGNED, "-" | "+" as sign):
             scale = Fraction(-1 if sign == "-" else 1)
         case Syntax(Kind.POSTFIX, "%"):
-            scale = Fraction(1, 100)
+            # 33% has two decimals.
+            share = printed(tree.parts[0], approximate)
+            return share and Number(share.value / 100, (share.step or Fraction(1)) / 100)
         case Syntax(Kind.FACTORS, _, (_, times, tens)) if times.is_mark(r"\times", r"\cdot"):
             scale = _power_of_ten(tens)
     if scale is None or (inner := printed(tree.parts[0], approximate)) is None:

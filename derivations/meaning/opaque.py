@@ -8,6 +8,7 @@ from derivations.meaning import symbols
 from derivations.meaning.names import Name, is_bracket, name_of, spelling
 from derivations.meaning.session import Misfit, Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax
+from derivations.terms import build
 from derivations.terms.nodes import Apply, Term
 from derivations.terms.shapes import SCALAR, Shape
 
@@ -56,6 +57,8 @@ def atom(s: Session, application: Syntax, like: bool = False) -> Term:
     arguments += [
         local for key, local in s.locals.items() if any(n.text == key for n in head.walk())
     ]
+    if not arguments:
+        arguments.append(build.number(0))
     arrays = [argument.shape for argument in arguments[:1] if not argument.shape.is_scalar]
     if arrays and not like and head.core.text.lower() not in ("p", "pr"):
         raise Unsupported(f"the shape of {spelling(head)} of a matrix or vector is not known")

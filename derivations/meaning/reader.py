@@ -21,7 +21,7 @@ from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.descriptions import describe
 from derivations.meaning.guard import Guard
 from derivations.meaning.links import Link, Linker
-from derivations.meaning.names import head_of, mentions, name_of, stems
+from derivations.meaning.names import Name, head_of, mentions, name_of, stems
 from derivations.meaning.roles import Examiner, Role, defined_name, may_define, question
 from derivations.meaning.scope import Declaration, Extent, Scope
 from derivations.notation.syntax import Kind, Syntax, joined
@@ -62,7 +62,7 @@ class _Reader:
         self.last_term: Syntax | None = None
         self.after_question = False
         self.solved: frozenset[str] = frozenset()
-        self.retracted = self.in_theorem = False
+        self.retracted = self.explained_later = self.lists_mistakes = self.in_theorem = False
 
     def read(self, blocks: tuple[Block, ...], reported: bool) -> None:
         self.reported = reported
@@ -70,6 +70,10 @@ class _Reader:
         solved = [_given_values(stream) for stream in streams]
         for at, (block, stream) in enumerate(zip(blocks, streams, strict=True)):
             self.solved = frozenset().union(*solved[at : at + _LOOKAHEAD])
+            self.explained_later = any(
+                later.phrases and cues.LATE_REASON.match(later.text)
+                for later in streams[at + 1 : at + 2]
+            )
             self.retracted = _retracts(blocks[at + 1 : at + 2], streams[at + 1 : at + 2])
             match block:
                 case Sentence():
@@ -77,6 +81,7 @@ class _Reader:
                 case Heading():
                     self.scope.end(Extent.SECTION)
                     self.linker.forget()
+                    self.lists_mistakes = Tone.UNSOUND in stream.tones
                     self.stream(_in_mood(stream, Mood.WITHHELD))
                 case Table():
                     self.table(block)
@@ -107,6 +112,8 @@ class _Reader:
         new_case = new_case or Tone.UNIVERSAL in stream.tones
         if sentence.opening in _ENDS or new_case or not draws_on_the_last:
             self.scope.end(_ENDS.get(sentence.opening, Extent.SENTENCE))
+        if sentence.opening is Opening.PARAGRAPH and cues.NEW_EXAMPLE.match(stream.text):
+            self.scope.end(Extent.SECTION)
         self.absorber.in_item = sentence.item is not None
         self.note_conventions(stream)
         self.widen_hypotheses(sentence, stream)
@@ -131,6 +138,8 @@ class _Reader:
         for words, base in cues.LOG_BASES.items() if "log" in text or "对数" in text else ():
             if words.search(text):
                 self.scope.usage.log_bases = (base,)
+        self.scope.usage.geometry |= bool(cues.GEOMETRY.search(text))
+        self.scope.paragraph += bool(cues.NEW_START.match(text))
         if Tone.MATRICES in stream.tones:
             self.scope.usage.capitals_in = self.scope.sentence + 1
 
@@ -163,7 +172,7 @@ class _Reader:
         unknowns.sought_ranges(stream)
         links = [_without_bare_optimum(link) for link in self.linker.links(stream, opens_line)]
         tones = stream.tones | ({Tone.CLAIMED} if instruction is Instruction.CLAIM else set())
-        tones |= {Tone.UNSOUND} if self.retracted else set()
+        tones |= {Tone.UNSOUND} if self.retracted or self.lists_mistakes else set()
         # Hypotheses that open the sentence or trail a claim, and what its words say, come first.
         leading = next((at for at, k in enumerate(links) if not _declares(k)), len(links))
         early = [*links[:leading], *(link for link in links[leading:] if link.trailing)]
@@ -205,6 +214,8 @@ class _Reader:
             link.mood, role = Mood.INFERRED, None if link.premises else Role.IDENTITY
         link.may_define = may_define(self.scope, link)
         asked = question(self.scope, link, tones, self.absorber.last)
+        if self.explained_later and mentions(link.tree):
+            asked = replace(asked, doubt="the next sentence gives a reason for it")
         if self.guard:
             asked = self.guard.asked(asked)
         if role is not None and not link.fault:
@@ -233,7 +244,9 @@ class _Reader:
             for value in row.values:
                 self.scope.add(value, [value.name])
             for claim in row.claims:
-                self.link(claim, frozenset(), reported, Role.CELL)
+                # Beside a fitted line, a column of y holds the data.
+                role = Role.MENTION if name_of(claim.sides[0]) == Name("y") else Role.CELL
+                self.link(claim, frozenset(), reported, role)
             for cell in row.cells:
                 self.cell(cell, reported)
             self.scope.end(Extent.ITEM)

@@ -197,6 +197,8 @@ class Usage:
     """None is e."""
     operators: set[str] = field(default_factory=set)
     """The signs that the author has given a meaning of their own."""
+    geometry: bool = False
+    """The section speaks of figures, so its capitals are points."""
     capitals_in: int = -1
     """The sentence that is about matrices."""
     counts: set[str] = field(default_factory=set)
@@ -241,6 +243,7 @@ class Scope:
         self.paragraph += extent >= Extent.PARAGRAPH
         if extent >= Extent.SECTION:
             self.section += 1
+            self.usage.geometry = False
             self.roundings.clear()
 
     def latest(self, kind: type[E], name: Name) -> Iterator[E]:

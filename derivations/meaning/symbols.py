@@ -198,7 +198,10 @@ def value(s: Session, name: Name) -> Term:
     declared = s.scope.declaration(name)
     if _is_identity(s, name):
         return Identity(dimension(s, name.indices[0]) if name.indices else s.loose_size())
-    if name.key in _CONSTANTS and not (declared and declared.array):
+    is_a_variable = (
+        name in s.survey.variables or s.scope.binding(name) or (declared and declared.array)
+    )
+    if name.key in _CONSTANTS and not is_a_variable:
         if s.scope.caveat(name):
             s.doubts.append(f"{name.key} may not be the constant")
         return _CONSTANTS[name.key]
@@ -240,7 +243,7 @@ def _is_identity(s: Session, name: Name) -> bool:
     if name.letter != "I" or name.accents or name.mark or len(name.indices) > 1:
         return False
     declared = s.scope.declaration(name)
-    return not (declared and declared.array is Array.SCALAR) and not binding_of(s, name)
+    return not (declared and declared.array is Array.SCALAR) and not s.scope.binding(name)
 
 
 def index_term(s: Session, tree: Syntax) -> Term:

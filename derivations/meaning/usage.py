@@ -11,12 +11,23 @@ _VECTOR_LETTERS = frozenset(
     [*"abefgruvwxyz", r"\beta", r"\theta", r"\mu", r"\phi", r"\epsilon", r"\delta", r"\xi"]
 )
 _MATRIX_LETTERS = frozenset([*"ABGHOPQSUVWXZ", r"\Sigma", r"\Phi", r"\Lambda", r"\Gamma", r"\Psi"])
+_RATES = (r"\gamma", r"\lambda", r"\eta", r"\rho", r"\delta", "r", "e")
 _COUNTS = ("N", "n", "M", "m")
 _OF_MATRICES = ("tr", "Tr", "trace", "det", "rank")
 
 
 def is_transposed(tree: Syntax) -> bool:
-    return tree.kind is Kind.SUP and is_transpose_mark(tree.parts[1])
+    if tree.kind is not Kind.SUP or not is_transpose_mark(script := tree.parts[1]):
+        return False
+    # γ^T and (1 + r)^T are powers, and ∑^T ends at T.
+    is_a_rate = all(name.key in _RATES for name in mentions(tree.parts[0]))
+    is_a_number = is_a_rate and all(n.face is Face.PLAIN for n in tree.walk())
+    is_written_out = any(n.kind in (Kind.GRID, Kind.LIST) for n in tree.parts[0].walk())
+    is_a_power = script.kind is Kind.LETTER and is_a_number and not is_written_out
+    return (
+        not (is_a_power and tree.parts[0].text not in ("r", "e", r"\delta", r"\lambda"))
+        and tree.core.kind is not Kind.MARK
+    )
 
 
 def _arrays_in(node: Syntax) -> list[Syntax]:
@@ -67,6 +78,9 @@ def note(usage: Usage, tree: Syntax) -> None:
         base, _, above = node.scripts
         if above is not None and above.text in _COUNTS and base.is_mark(r"\sum", r"\prod"):
             usage.counts.add(above.text)
+        if node.kind is Kind.LIST and any(item.is_mark(r"\dots") for item in node.parts):
+            last = node.parts[-1].scripts[1]
+            usage.counts.update([last.text] if last and last.text in _COUNTS else [])
         for part in _arrays_in(node):
             for summand in unbracketed(part).summands:
                 bare = summand.parts[0] if summand.kind is Kind.SIGNED else summand
