@@ -6,21 +6,28 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from derivations.evidence.evaluation.point import Point
+from flint import arb
+
+from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.problems import gradient
 from derivations.evidence.evaluation.scope import Run, Scope
+from derivations.evidence.evaluation.truth import compare
 from derivations.evidence.numbers import matrices
 from derivations.evidence.numbers.duals import linearise
-from derivations.evidence.numbers.failures import Undecided
+from derivations.evidence.numbers.failures import NoValue, Undecided
 from derivations.evidence.numbers.germs import in_order
-from derivations.evidence.numbers.reals import Real, fraction, rational
+from derivations.evidence.numbers.reals import Real, fraction, is_infinite, rational
+from derivations.evidence.numbers.roots import crossings
 from derivations.evidence.samples import Sample
 from derivations.evidence.sampling import lines
 from derivations.evidence.sampling.moves import Knob, turned
+from derivations.evidence.sampling.setting import Setting
+from derivations.evidence.sampling.usage import Use
 from derivations.limits.budget import Budget
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 
 _NEWTON_STEPS = 3
+_STRICT = (Sign.LESS, Sign.GREATER, Sign.UNEQUAL)
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,27 @@ class Prober:
         found = lines.stations(in_order(marks), self.seeded) if marks else []
         if scanned:
             found += lines.tightest(lambda x: self._gaps(self._scope([knob], [x]))[0])
+        if scanned and isinstance(statement, Relation) and statement.sign in _STRICT:
+            # Where the gap only touches zero, as that of eˣ and xᵉ does at e.
+            slope = partial(gradient, lambda x: self._gaps(self._scope([knob], x))[0])
+            found += crossings(lambda x: slope([x])[0], None, None)
         return [turned(self.base.point, [knob], [x]) for x in found]
+
+    def escapes(self, setting: Setting) -> bool:
+        """Whether a sum that may be of any length diverges, past a side that stays finite."""
+        statement, base = self.statement, self.base
+        for name in (name for name, use in setting.uses.items() if use is Use.COUNT):
+            if (
+                isinstance(statement, Relation)
+                and setting.domain(Slot(name), base.scope).high is None
+            ):
+                scope = Scope(Run(base.point.changed({Slot(name): arb.pos_inf()}), self.budget))
+                with suppress(NoValue):
+                    left, right = scope.value(statement.left), scope.value(statement.right)
+                    diverges = scope.run.estimated and is_infinite(left) != is_infinite(right)
+                    if diverges and not compare(statement.sign, left, right).accepted:
+                        return True
+        return False
 
     def level(self, chosen: Sequence[Knob]) -> list[Point]:
         """Several numbers go to where the gap of an inequality is stationary, by Newton's method.

@@ -62,6 +62,8 @@ class Search:
         """How many of the agreeing samples are in no special position."""
         self.tied = False
         """Whether a strict relation was seen, at ordinary values, with sides that seem equal."""
+        self.escapes = False
+        """Whether it fails once a sum is long enough, though no sample was."""
         self.obstacles = Counter[Obstacle]()
         self.spent = 0
         self._wasted = 0
@@ -130,6 +132,8 @@ class Search:
             self._patience = self._wasted + _QUICK_WASTE
             self._run(trials if is_apt else (), self.spent + _THOROUGH_STEPS // 3, enough=0)
         first = self.agreed[0]
+        with self._attempt() as budget:
+            self.escapes = Prober(self.goal.statement, first, Random(0), budget).escapes(setting)
         if is_exact and not self.is_over and first.reading.truth is Truth.SEEMS_TRUE:
             with self._attempt() as budget:
                 self._record(more_finely(self.goal, first, budget), (styles.SIMPLE,))
@@ -235,6 +239,8 @@ class Search:
         """Why the samples that agreed are not enough to call the goal tested."""
         if self.tied:
             return Obstacle("undecided", "its sides cannot be told apart at some values")
+        if self.escapes:
+            return Obstacle("undecided", "it fails once a sum is long enough, but at no sample")
         if not self.agreed:
             order = ("too-large", "undecided", "undefined", "unsampled")
             return min(self.obstacles, key=lambda x: (order.index(x.code), -self.obstacles[x]))

@@ -128,6 +128,13 @@ def test_a_decimal_inside_a_formula_is_exact():
     [
         (1 / num(0) == 1 / num(0), (), "undefined"),
         (x / (x - x) == 1, (), "undefined"),
+        (oo - oo == 5, (), "undefined"),
+        (0 * oo == x, (), "undefined"),
+        (total(k, 1, oo, k) - total(k, 1, oo, k) == 5, (), "undefined"),
+        (integral(x, 0, 1, 1 / x) / integral(x, 0, 1, 1 / x) == 5, (), "undefined"),
+        (bb.limit(x, 0, sin(bb.pi / x)) == 0, (), "undecided"),
+        (exp(x) > x ** exp(num(1)), (x > 0,), "undecided"),
+        (total(k, 1, a, 1 / k) < 10, (), "undecided"),
         (total(k, 1, oo, 2 * k) == total(k, 1, oo, k), (), "undefined"),
         (integral(x, -1, 1, 1 / x) == 0, (), "undecided"),
         (integral(x, 0, oo, sin(x) / x) == 1, (), "undecided"),
@@ -199,11 +206,19 @@ def test_a_lower_point_refutes_a_least_value_that_is_not_attained():
     [
         ln(x) <= x ** num("1/10") + 10,
         a**2 + b**2 + c**2 + 1 >= num("201/100") * a * b,
+        ln(x) < 1000,
         bb.factorial(k) <= 100**k,
         bb.norm1(vector) <= 3 * bb.norm(vector),
         exp(x) + exp(num(-1000)) == exp(x),
     ],
-    ids=["far out", "along one direction", "a large count", "a long vector", "a tiny gap"],
+    ids=[
+        "far out",
+        "along one direction",
+        "very far out",
+        "a large count",
+        "a long vector",
+        "a tiny gap",
+    ],
 )
 def test_a_claim_that_fails_only_out_of_the_way_is_refuted(statement):
     assert judge(claim(statement)).verdict is Verdict.REFUTED

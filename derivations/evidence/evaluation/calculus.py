@@ -182,7 +182,8 @@ def _one_sided(curve: Curve, at: Real, direction: int) -> Real:
         # Even and odd integers, so that (-1)ⁿ has no limit.
         near = [arb(-direction * (10**k + odd)) for odd, k in enumerate(_FAR)]
     else:
-        near = [at + arb(fmpq(direction, 10**k + odd)) for odd, k in enumerate(_FAR)]
+        # Not the reciprocals of integers, at which sin(π/x) vanishes.
+        near = [at + arb(fmpq(direction * 7919, 10007 * 10**k + 1)) for k in _FAR]
     values = [arb(reals.plain(curve(x))) for x in near]
     steps = [b - a for a, b in pairwise(values)]
     if all(b / a > 0.99 for a, b in pairwise(steps)):

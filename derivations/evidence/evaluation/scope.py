@@ -86,7 +86,7 @@ class Scope:
             if self.parent is not None and self.names.isdisjoint(free_names(term)):
                 found = self.parent.value(term)
             else:
-                found = self._compute(term)
+                found = reals.meaningful(self._compute(term))
                 self.run.budget.spend(matrices.weight(found))
             self.known[term] = found
         return found

@@ -54,6 +54,7 @@ def some(truths: Iterable[Truth]) -> Truth:
 
 def order(left: Real, right: Real) -> int | None:
     """The sign of `left - right`, or `None` for a tie."""
+    left, right = reals.meaningful(left), reals.meaningful(right)
     if reals.is_infinite(left) or reals.is_infinite(right):
         a, b = (reals.sign(x) if reals.is_infinite(x) else 0 for x in (left, right))
         return (a > b) - (a < b)

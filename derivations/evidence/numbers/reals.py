@@ -144,6 +144,13 @@ def is_infinite(x: Real) -> bool:
     return isinstance(x, arb) and x.is_exact() and not x.is_finite() and not x.is_nan()
 
 
+def meaningful(x: Real) -> Real:
+    """FLINT gives ∞ - ∞ and 0 · ∞ as balls, which would seem to agree with every number."""
+    if type(x) is arb and not (x.is_finite() or is_infinite(x)):
+        raise Undefined("it computes with infinity, as in ∞ - ∞ or 0 · ∞")
+    return x
+
+
 def is_moderate(x: Real) -> bool:
     """Whether it can be written as a fraction of no more digits than the limit."""
     return not isinstance(x, arb) or (x.is_finite() and abs(x.mid().man_exp()[1]) < DIGITS.most)

@@ -5,6 +5,11 @@ A scalar is a rational function of atoms (`ratios`), and a matrix a sum of words
 `equality` decides whether a difference is zero.
 """
 
-from derivations.proofs.algebra.equality import canonical, differentiate, prove_equality
+from derivations.proofs.algebra.equality import (
+    canonical,
+    differentiate,
+    possible_zeros,
+    prove_equality,
+)
 
-__all__ = ["canonical", "differentiate", "prove_equality"]
+__all__ = ["canonical", "differentiate", "possible_zeros", "prove_equality"]

@@ -10,6 +10,7 @@ from derivations.proofs.algebra.blocks import grid, is_small, matrix_term
 from derivations.proofs.algebra.givens import definedness, free_subscripts, size_names
 from derivations.proofs.algebra.hypotheses import Fact, Reliance
 from derivations.proofs.algebra.randomness import declared_random
+from derivations.proofs.algebra.ratios import Ratio
 from derivations.proofs.algebra.scope import Attempt, Budget, Scope
 from derivations.proofs.algebra.vanishing import vanishes
 from derivations.proofs.proof import Proof, Prover
@@ -154,6 +155,19 @@ def canonical(term: Term, context: Sequence[Statement], prover: Prover | None) -
             prover(Claim(context[at], (context[at],)))
     cells = grid(form) if form.letters else None
     return form.term if cells is None else matrix_term(cells)
+
+
+def possible_zeros(term: Term, context: Sequence[Statement]) -> tuple[list[Term], Proof]:
+    """The factors of a scalar that are not evidently nonzero, and why the others are."""
+    try:
+        scope = _Problem.of(term, context, None).scope(Reliance.NOTHING, Budget())
+        value = scope.scalar(term)
+        factors = [Ratio.atom(atom) for atom, exponent in value.factors[1] if exponent > 0]
+        open_factors = [x.term for x in factors if not scope.signs.nonzero(x, ask=False)]
+    except _GIVING_UP:
+        return [term], Proof("")
+    used = tuple(context[at] for at in sorted(scope.attempt.used))
+    return open_factors if value else [term], Proof("factoring", used)
 
 
 def differentiate(term: Term, variable: Symbol | Member) -> Term:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from derivations.proofs.algebra import possible_zeros
 from derivations.proofs.forms import (
     PIECEWISE,
+    against_zero,
     at_most,
     computes_with_infinity,
     is_piecewise,
@@ -53,6 +55,11 @@ def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
     facts = connected(goal, tuple(filter(is_arithmetic, origins)))
     if not is_arithmetic(goal) or not _is_worth_asking(goal, facts):
         return None
+    if isinstance(goal, Relation) and goal.sign is Sign.UNEQUAL and goal.left.shape.is_scalar:
+        factors, proof = possible_zeros(against_zero(goal)[1], claim.context)
+        is_free = all(map(_is_inequation, facts))
+        if not factors or (is_free and any(map(_is_line, factors))):
+            return None if factors else proof
     normaliser = Normaliser(claim.context)
     script = Script(normaliser.normal)
     script.require(f"(not {script.formula(goal)})")
@@ -107,6 +114,15 @@ def _is_worth_asking(goal: Statement, facts: tuple[Statement, ...]) -> bool:
 def _linear_parts(relation: Relation) -> list[Term]:
     sides = (relation.left, relation.right)
     return [part for side in sides for part in linear(side) if not isinstance(part, n.Number)]
+
+
+def _is_inequation(fact: Statement) -> bool:
+    return isinstance(fact, Relation) and fact.sign is Sign.UNEQUAL
+
+
+def _is_line(term: Term) -> bool:
+    """Then it has a zero, and z3 need not be loaded to say so."""
+    return all(isinstance(part, n.Number) or _is_variable(part) for part in linear(term))
 
 
 def _is_variable(term: Term) -> bool:
