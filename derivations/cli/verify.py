@@ -37,6 +37,7 @@ def verify(
 
     sources = sources_of(topics or ["all"])
     gc.freeze()  # Or each collection would walk all that SymPy has loaded.
+    gc.set_threshold(50_000)
     jobs = None if all(source.is_built_in for source in sources) else 1
     verified = list(in_parallel(_verified, sources, jobs))
     if format is Format.JSON:

@@ -131,8 +131,8 @@ def _from_settings(settings: dict[str, object]) -> Notation:
         raise ValueError(f"{unknown[0]!r} is none of base, symbols, divisor and free_bias")
     if (base := NOTATIONS.get(str(settings.get("base", "z")).lower())) is None:
         raise ValueError(f"base is one of {', '.join(NOTATIONS)}")
-    divisor = settings.get("divisor", base.divisor or "N")
-    if repr(divisor) not in ("'N'", "1", "2"):
+    divisor = str(settings.get("divisor", base.divisor or "N"))
+    if divisor not in ("N", "1", "2"):
         raise ValueError('divisor is "N", 1 or 2')
     free_bias, symbols = settings.get("free_bias", base.free_bias), settings.get("symbols", {})
     if not isinstance(free_bias, bool) or not isinstance(symbols, dict):
@@ -141,7 +141,7 @@ def _from_settings(settings: dict[str, object]) -> Notation:
     return replace(
         base,
         symbols=_distinct({**base.symbols, **own}),
-        divisor=divisor if isinstance(divisor, int) else None,
+        divisor=None if divisor == "N" else int(divisor),
         free_bias=free_bias,
     )
 

@@ -151,6 +151,10 @@ _OPERATIONS: dict[type, Callable[..., Term]] = {
 }
 
 
+def _is_a_divisor(factor: sympy.Basic) -> bool:
+    return bool(factor.is_Pow and factor.exp == -1 and factor.is_commutative)
+
+
 def _widened(term: Term, shape: Shape) -> Term:
     return build.zero(shape) if term == build.number(0) else term
 
@@ -160,6 +164,13 @@ def _converted(value: Any, read: Reader) -> Tree:
     kind = type(value)
     if isinstance(value, Meaningful):
         return value.meaning(read)
+    if kind is sympy.Add and not value.has(Meaningful):
+        return build.add(*read.terms(tuple(value.as_ordered_terms())))
+    if kind is sympy.Mul and (below := [f for f in value.args if _is_a_divisor(f)]):
+        above = tuple(factor for factor in value.args if factor not in below) or (1,)
+        return build.divide(
+            product(*read.terms(above)), product(*read.terms(tuple(f.base for f in below)))
+        )
     if kind in _OPERATIONS:
         return _OPERATIONS[kind](*read.terms(value.args))
     if kind in _OF_ARRAYS_OR_DEGREES:

@@ -80,6 +80,9 @@ class Written:
 
     __iter__ = None  # Or Python would iterate through `__getitem__`, without end.
 
+    def extract_multiplicatively(self, _factor: object) -> None:
+        """`sympy.sin` and others look for a factor i or π this way, and would divide by it."""
+
     @property
     def T(self) -> "Node":
         return Transpose(self)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
 
 from derivations.checking.judge import disproves, judge
 from derivations.checking.judgement import Judgement
@@ -82,8 +83,13 @@ def verify(derivation: Derivation) -> Verification:
 
 def stands_alone(derivation: Derivation, step: Step, statement: Statement) -> bool:
     """Whether the prover shows `statement` under the hypotheses of a step, without its grounds."""
+    return _is_provable(Claim(statement, _Verifier(derivation).context(step, ())))
+
+
+@lru_cache(maxsize=1024)
+def _is_provable(claim: Claim) -> bool:
     try:
-        return prove(Claim(statement, _Verifier(derivation).context(step, ()))) is not None
+        return prove(claim) is not None
     except LimitExceeded:
         return False
 

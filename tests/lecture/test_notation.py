@@ -114,3 +114,9 @@ def test_shapes_clash_where_they_are_written(write):
 def test_what_cannot_be_meant_is_refused(write, cause):
     with pytest.raises(DerivationError, match=cause):
         write()
+
+
+def test_sympys_own_functions_take_our_symbols_and_are_shown_in_its_order():
+    x, t = Scalar("x"), sympy.Symbol("t")
+    assert shown(sympy.sin(x) + 1) == r"\sin(x) + 1"
+    assert shown(sympy.expand((t + 1) ** 2) / (t - 1)) == r"\frac{t^{2} + 2 t + 1}{t - 1}"

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from derivations.checking.judge import judge
+from derivations.checking import judge
 from derivations.lecture import (
     And,
     Cited,
@@ -82,5 +82,5 @@ def test_the_legendre_proof_stands_without_the_table_of_the_prover(monkeypatch):
     others = tuple(tactic for tactic in TACTICS if tactic.method is not prove_by_textbook)
     assert len(others) == len(TACTICS) - 1
     monkeypatch.setattr("derivations.proofs.prove.TACTICS", others)
-    monkeypatch.setattr("derivations.lecture.verification.judge", judge.__wrapped__)
+    monkeypatch.setattr(judge, "_outcome", judge._outcome.__wrapped__)  # Past its cache.
     assert verify(EVERY_DEGREE).holds

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from derivations.documents.datasets import EXAMPLE, Dataset
-from derivations.lecture import Derivation, Verification, verify
+from derivations.lecture import Derivation, Step, Verification, verify
 from derivations.lecture.conventions import Notation, divides_by_n, names_in
-from derivations.lecture.embedded import Held
+from derivations.lecture.embedded import EmbeddedStatement, Held
 from derivations.lecture.example import Example
 from derivations.lecture.sources import Source
 from derivations.lecture.symbols import Defined
@@ -24,6 +24,8 @@ from derivations.output.writing.numbers import with_rounding
 from derivations.output.writing.preliminaries import Preliminaries
 from derivations.output.writing.steps import Setter
 from derivations.output.writing.wording import Wording
+from derivations.terms.nodes import Entry
+from derivations.terms.walk import subtrees
 from exact.design import Design
 from exact.options import Basis
 
@@ -117,13 +119,11 @@ class Composer:
         was_typed = any(isinstance(p, Held) for d in source.derivations for p in d.parts)
         notation = Notation() if was_typed else self.request.notation
         rename = notation.renaming(source.derivations or (CENTRING,))
-        restated = tuple(notation.restate(d, rename) for d in source.derivations)
-        for verification in map(verify, restated):
-            if not verification.holds:
-                raise NotVerified(verification)
+        restated = (notation.restate(derivation, rename) for derivation in source.derivations)
+        verified = tuple(map(_with_its_conditions, map(verify, restated)))
         names = {name for derivation in source.derivations for name in names_in(derivation)}
         rescaled = (notation.divisor is not None and divides_by_n(d) for d in source.derivations)
-        return _Part(source, restated, Wording(names, rename), tuple(rescaled))
+        return _Part(source, verified, Wording(names, rename), tuple(rescaled))
 
     def _topic(self, part: _Part, layout: Layout) -> Iterator[Block]:
         preliminaries = Preliminaries(layout.room)
@@ -163,6 +163,24 @@ class Composer:
             fits = Fits(sample, example.design, example.lam, free_bias, rename=wording.name)
             named = (replace(f, name=f"example-{f.name}") for f in of_data.figures_of(fits))
             yield from _pictures(list(named), part)
+
+
+def _with_its_conditions(verification: Verification) -> Derivation:
+    """A step that is proved only where it is defined says so: "If x ≠ 0, then …".
+
+    A condition on an entry is left implicit, since the engine counts entries from 1.
+    """
+    if not verification.holds:
+        raise NotVerified(verification)
+    steps = []
+    for verified in verification.steps:
+        step, found = verified.step, verified.judgement.conditions if verified.judgement else ()
+        said = [c for c in found if not any(isinstance(part, Entry) for part in subtrees(c))]
+        if isinstance(step, Step) and said:
+            more = (EmbeddedStatement(Held(condition)) for condition in said)
+            step = replace(step, assuming=(*step.assuming, *more))
+        steps.append(step)
+    return replace(verification.derivation, steps=tuple(steps))
 
 
 def _has_decimals(example: Example) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from itertools import groupby, pairwise
 
 from derivations.notation import vocabulary
@@ -41,6 +41,7 @@ _COMMANDS = {
 _OPERATORS = frozenset("+−=<>≤≥≠≈⊂∈×/Σ")
 _FUNCTIONS = re.compile(r"(?<![A-Za-z\\])(?:tr|diag|ln|df)(?![A-Za-z])")
 _SUBSCRIPT = re.compile(r"_(\{[a-z0-9+]+\}|[A-Za-z]+|[0-9]+)")
+_SUBSCRIPTED = re.compile(rf"([A-Za-z]*){_SUBSCRIPT.pattern}")
 _PLAIN = re.compile(r"[A-Za-z0-9()\[\]|/+^=<>,.']*")
 _WORD = re.compile(r"(\s+|[,;:.?!]+(?=\s|$))")
 _DOLLARS = re.compile(r"(?<![\w$])(\$(?=\S)[^$]+(?<=\S)\$)(?![\w$])")
@@ -64,8 +65,9 @@ _ENGLISH = frozenset(_SHORT_WORDS.split())
 class Wording:
     """`names` are the symbols in use: only their subscripts make an `_` mathematics."""
 
-    def __init__(self, names: Iterable[str] = (), rename: Callable[[str], str] = str) -> None:
+    def __init__(self, names: Collection[str] = (), rename: Callable[[str], str] = str) -> None:
         self.rename = rename
+        self.letters = {*"HLw", *(name[0] for name in names)}
         self.labels = _LECTURE_LABELS | {
             name.partition("_")[2].strip("{}") for name in names if "_" in name
         }
@@ -119,9 +121,13 @@ class Wording:
         is_letter = len(word) == 1 and has_letter and word not in (*_ENGLISH, "U")
         return (not word.isascii() and has_letter) or is_compound or is_letter
 
+    def _is_a_symbol(self, found: re.Match[str]) -> bool:
+        base, label = found.groups()
+        is_an_index = label.isdigit() or label.startswith("{")
+        return len(base) < 2 and (label in self.labels or (is_an_index and base in self.letters))
+
     def _may_be_math(self, word: str) -> bool:
-        labels = _SUBSCRIPT.findall(word)
-        if not all(k in self.labels or k.isdigit() or k.startswith("{") for k in labels):
+        if not all(map(self._is_a_symbol, _SUBSCRIPTED.finditer(word))):
             return False
         bare = _FUNCTIONS.sub("f", _SUBSCRIPT.sub(" ", word))
         plain = "".join(c for c in bare if c not in (*_COMMANDS, *_RAISED, *_LOWERED, "√", " "))

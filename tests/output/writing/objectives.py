@@ -75,6 +75,11 @@ SOLVED = {
         r" $w \in \mathbb{R}^p$ and $\lambda > 0$.",
         r"(X^\top X + \lambda I)^{-1} X^\top y",
     ),
+    "weighted points": (
+        r"\sum_{i=1}^n c_i (y_i - x_i^\top w)^2 + \lambda w^\top w", "w",
+        r"Let $x_i, w \in \mathbb{R}^p$, $y_i \in \mathbb{R}$, $c_i > 0$ and $\lambda > 0$.",
+        r"(\lambda I + \sum_{i=1}^n c_i x_i x_i^\top)^{-1} \sum_{i=1}^n c_i y_i x_i",
+    ),
     "a shrunk mean": (
         r"\sum_{i=1}^n (x - y_i)^2 + \lambda x^2", "x",
         r"Let $y \in \mathbb{R}^n$, $x \in \mathbb{R}$ and $\lambda > 0$.",

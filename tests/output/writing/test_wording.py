@@ -14,6 +14,7 @@ from derivations.output.writing.wording import Wording
         ("so ZᵀZ + λI is a sum", r"so $Z^\top Z + \lambda I$ is a sum"),
         ("‖w_REG‖² falls, as x¹⁰ does", r"$\|w_{\mathrm{REG}}\|^{2}$ falls, as $x^{10}$ does"),
         ("I add a 2 to my_data", r"I add a 2 to my\_data"),
+        ("ex_1 and t_2, but w_2", r"ex\_1 and t\_2, but $w_2$"),
         (r"use $\frac{a}{b}$ here", r"use $\frac{a}{b}$ here"),
         ("from $5 to $6", r"from \$5 to \$6"),
         (r"$\input{x}$", r"\$\textbackslash{}input\{x\}\$"),

@@ -47,6 +47,11 @@ def test_short_steps_are_aligned_with_their_reasons(lecture):
     assert r"= \frac{83}{108} \approx 0.769" in text
 
 
+def test_a_step_says_where_it_is_defined():
+    cancel = Derivation("Cancelling", (Step(Eq(x**2 / x, x), "cancel", ""),))
+    assert r"Cancel. If $x \ne 0$, then" in write(cancel).text
+
+
 def test_tidying_does_not_hide_what_a_step_shows():
     shown = Derivation("Powers", (Step(Eq(x * x, x**2), "a square", ""),))
     assert "x x = x^{2}" in write(shown).text
