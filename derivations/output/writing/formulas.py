@@ -10,7 +10,7 @@ import sympy
 
 from derivations.lecture import Derivation, Eq, Ge, Gt, Le, Lt, Remark, Step
 from derivations.lecture.conversion import READ, Reader
-from derivations.lecture.derivation import At, source_of
+from derivations.lecture.derivation import At, ByParts, source_of
 from derivations.lecture.inference import Theorem, draw
 from derivations.lecture.symbols import Defined
 from derivations.lecture.verification import stands_alone
@@ -83,19 +83,22 @@ class Formulas:
         return [_folded(self.polished(ground)) for ground in self._grounds[id(step)]]
 
     def by_way_of(self, step: Step) -> sympy.Basic | None:
-        """The b of `a = b < c`, where an inequality rests on an equation for its left side."""
-        if len(step.using) != 1 or not isinstance(label := step.using[0], str):
+        """The b of `a = b < c`, where a step rests on an equation for its own left side.
+
+        An equation is carried on like this only when the rest of it is an integration by parts.
+        """
+        claim = step.statement
+        match step.using:
+            case (str() as label,) if isinstance(claim, Lt | Le | Gt | Ge):
+                earlier = self.derivation[label].statement
+            case (str() as label, ByParts()) if isinstance(claim, Eq):
+                earlier = self.derivation[label].statement
+            case _:
+                return None
+        if not isinstance(earlier, Eq) or earlier.args[0] != claim.args[0]:
             return None
-        earlier, claim = self.derivation[label].statement, step.statement
-        if not isinstance(earlier, Eq) or not isinstance(claim, Lt | Le | Gt | Ge):
-            return None
-        rest = (
-            type(claim)(earlier.args[1], claim.args[1])
-            if earlier.args[0] == claim.args[0]
-            else None
-        )
-        is_shown = rest is not None and stands_alone(self.derivation, step, READ.statement(rest))
-        return earlier.args[1] if is_shown else None
+        rest = READ.statement(claim.func(earlier.args[1], claim.args[1]))
+        return earlier.args[1] if stands_alone(self.derivation, step, rest) else None
 
     def in_step(self, step: Step | Remark) -> list[Tree]:
         if isinstance(step, Remark):
