@@ -195,6 +195,8 @@ class Failure:
     def _step(self) -> bool:
         question, reading = self.question, self.reading
         is_old = any(line.standing is not Standing.FIRM for line in question.home.premises)
+        if hedges.opens_a_case(question.link):
+            return False
         if is_old and not (self.is_rewritten and reading.free == reading.premised):
             return False
         if (reading.free - reading.premised) & reading.undeclared:
@@ -221,7 +223,10 @@ class Failure:
         """Whether the words before it may have set up a new equation or a new case."""
         question = self.question
         unknown = any(map(question.scope.sought, mentions(question.goal.tree)))
-        return question.link.gap > _FEW_WORDS and (unknown or question.solved_later)
+        is_apart = question.link.gap > _FEW_WORDS or (
+            bool(self.reading.premised) and not question.adjacent
+        )
+        return is_apart and (unknown or question.solved_later)
 
     def _picks_a_solution(self) -> bool:
         claim = self.reading.claim

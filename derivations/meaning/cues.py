@@ -61,7 +61,7 @@ _AS_AN_ORDER = r"(?:^|(?<=[,;:.)] )|(?<=^then )|(?<=, then )|(?<=^now )|(?<=^hen
 
 _ENGLISH: dict[Cue | Tone, str] = {
     Cue.DENY: r"""(?:not|without|never) assum(?:e|ed|ing)(?: that)?|unless|except(?: when| at| for)?
-        |thinks? that
+        |thinks? that|without(?= $)
         |not(?! (?:only|hard|difficult|necessarily|the zero|zero))|\w+n't|cannot|never|nor
         |instead of|rather than|would|might|tempting|naively|someone says""",
     Cue.ASK: _AS_AN_ORDER
@@ -75,7 +75,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |we (?:place|model|posit)|modell?ed|(?:are|is) told|(?:are|is) given(?! by| as| in)""",
     Cue.SET: r"""assuming|supposing|letting|defining|^given|where|such that|satisfying|wherein
         |(?:that|which|to|must) satisf(?:y|ies)|requir(?:e|es|ing)|impos(?:e|es|ing)""",
-    Cue.IF: r"""if|when|whenever|provided|as (?:long|soon) as|so long as|until|once
+    Cue.IF: r"""if|when|whenever|provided|as (?:long|soon) as|so long as|until|once|either
         |in (?:the )?case|case(?: \w{1,3}[:.])?
         |subject to|s\. ?t\.?|for (?:all|any|every|each|some|which)""",
     Cue.AT: r"for|at|on|under|while|near|around|from|into|in|to",
@@ -180,6 +180,7 @@ GEOMETRY = re.compile(
     )
 )
 LATE_REASON = re.compile(r"(?:here,? )?we (?:have )?used|(?:this|the \w+ (?:step|equality)) uses")
+LAYOUT = re.compile(spoken("(numerator|denominator)[- ]layout"))
 LIST_FOLLOWS = re.compile(spoken("the following|as follows", "如下|以下"))
 OPTION = re.compile(r"\(?[a-e]\)[ .]*§")
 LOG_BASES = {

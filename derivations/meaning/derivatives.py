@@ -188,6 +188,13 @@ def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...
     # Both layouts are in use, but a derivative in a matrix nearly always has that shape.
     has_layout = operator.has_layout or (jacobian and len(variables) == 1)
     if has_layout and (jacobian or result.shape.is_vector):
+        if (
+            s.scope.usage.layout
+            and isinstance(result, Derivative)
+            and result.variable.shape.is_vector
+        ):
+            is_turned = jacobian != (s.scope.usage.layout == "numerator")
+            return Transpose(result) if is_turned else result
         return s.choose("layout of derivatives", result, Transpose(result))
     return result
 

@@ -7,7 +7,8 @@ from derivations.meaning.links import Link
 from derivations.meaning.names import stems
 
 _MARKED = re.compile(
-    r"\\[bx]?cancel|\\underbrace(?:(?!\\underbrace).)*?\}_\s*\{?\s*[=0]|\\overset\s*\{[^{}]*="
+    r"\\[bx]?cancel|\\underbrace(?:(?!\\underbrace).)*?\}_\s*\{?\s*[=0]"
+    r"|\\overset\s*\{[^{}]*="
 )
 _METHOD = re.compile(
     spoken(r"(?:trapezoid\w*|midpoint) rule|simpson\S*|stirling\S*|newton\S*|monte carlo")
@@ -28,7 +29,8 @@ _PREMISE = re.compile(
         |by (?:construction|hypothesis)|cent(?:e?red|ring)|stationar\w+|eigen\w+|off-diagonal
         |single|sufficiently|(?:large|small) enough|for (?:small|large)|(?:first|second)[- ]order in
         |to (?:first|second|leading) order|approximat\w+|asymptotic\w*|in distribution|almost
-        |is (?:even|odd)|one-hot|cross terms? (?:vanish|cancel|drop)\w*|rejected|discard\w*|unless|except""",
+        |is (?:even|odd)|one-hot|cross terms? (?:vanish|cancel|drop)\w*
+        |rejected|discard\w*|unless|except""",
         "[奇偶]函数|独立|对称性|正交|近似|舍去",
     )
 )
@@ -40,9 +42,13 @@ _REASON = re.compile(
     + spoken("so|hence|thus|therefore")
     + r")|[a-z] means "
 )
+_CASE = re.compile(
+    spoken(r"(?:second|third|other|last|next|latter) (?:case|possibility)|case (?:two|three|[2-9])")
+)
 _NEW_OBJECT = re.compile(
-    r"(?:after |by )?(?:doubl|tripl|halv|shift|(?:re)?scal|stretch|(?:normal|standard)i[sz]|translat"
-    r"|reflect|rotat|(?:in|de)creas|chang|replac|updat|remov|includ)ing\b|(?:if|when) § is [a-z ]+,"
+    r"(?:after |by )?(?:doubl|tripl|halv|shift|(?:re)?scal|stretch|(?:normal|standard)i[sz]"
+    r"|translat|reflect|rotat|(?:in|de)creas|chang|replac|updat|remov|includ)ing\b"
+    r"|(?:if|when) § is [a-z ]+,"
 )
 
 
@@ -77,6 +83,11 @@ def names_a_premise(link: Link) -> bool:
         _PREMISE.search(f"{link.lead} {link.trail} {notes}")
         or any(map(_ON_AN_INTERVAL.match, (link.lead, link.trail)))
     )
+
+
+def opens_a_case(link: Link) -> bool:
+    """Then it does not go on from the line before, which ended another case."""
+    return not link.connective and bool(_CASE.search(link.lead))
 
 
 def gives_a_reason(link: Link) -> bool:

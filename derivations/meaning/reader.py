@@ -138,6 +138,8 @@ class _Reader:
         for words, base in cues.LOG_BASES.items() if "log" in text or "对数" in text else ():
             if words.search(text):
                 self.scope.usage.log_bases = (base,)
+        if layout := cues.LAYOUT.search(text):
+            self.scope.usage.layout = layout[1]
         self.scope.usage.geometry |= bool(cues.GEOMETRY.search(text))
         self.scope.paragraph += bool(cues.NEW_START.match(text))
         if Tone.MATRICES in stream.tones:

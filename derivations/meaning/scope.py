@@ -197,6 +197,8 @@ class Usage:
     """None is e."""
     operators: set[str] = field(default_factory=set)
     """The signs that the author has given a meaning of their own."""
+    layout: str = ""
+    """Of derivatives, if the text names it: `numerator` or `denominator`."""
     geometry: bool = False
     """The section speaks of figures, so its capitals are points."""
     capitals_in: int = -1

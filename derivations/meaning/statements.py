@@ -6,6 +6,7 @@ from functools import partial
 from derivations.meaning import numerals, sets
 from derivations.meaning.names import (
     listed_names,
+    mentions,
     name_of,
     syntax_of,
     unbracketed,
@@ -87,6 +88,8 @@ def relate(s: Session, left: Syntax, sign: str, right: Syntax) -> Statement:
         for s.upper_sign in (True, False):
             options.append(relate(s, left, sign, right))
         s.upper_sign = None
+        if not mentions(left) and not has_plus_minus(left):
+            raise Unsupported("a number cannot equal both signs of ±")
         both = has_plus_minus(left) and has_plus_minus(right)
         return n.And(tuple(options)) if both else n.Or(tuple(options))
     return compare(s, s.term(left), SIGNS[sign], s.term(right))

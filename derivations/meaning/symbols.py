@@ -153,6 +153,10 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
             if pattern.kind is not Kind.LETTER:
                 raise Unsupported(f"{name.stem} is defined by a recurrence")
             values[pattern.text] = s.term(index)
+    if not binding.general and set(s.survey.variables) & set(mentions(binding.body)) - {name}:
+        earlier = {other for other in mentions(binding.body) if other.key == name.key}
+        if earlier.isdisjoint(s.survey.variables) and not any(o.is_numbered for o in earlier):
+            raise Unsupported(f"the earlier members of {name.stem} vary too")
     s.used[binding] = None
     body = binding.body
     if binding.printed is not None:
@@ -229,6 +233,8 @@ def _mean(s: Session, name: Name) -> Term | None:
     plain = replace(name, accents=())
     if name.accents != (r"\bar",) or s.survey.count is None or s.scope.declaration(name):
         return None
+    if (caveat := s.scope.caveat(name)) and "weighted" in caveat.reason:
+        return None
     members = (other for other in s.survey.names if other.whole == plain)
     if not any(len(member.indices) == 1 for member in members):
         return None
@@ -264,7 +270,12 @@ def _indexed(s: Session, name: Name) -> Term:
     is_local = name.whole.key in s.locals or name.whole.twin.key in s.locals
     if not is_local and (defined := _defined(s, name)):
         return defined
-    is_delta = name.key == r"\delta" and len(indices) == 2 and not declared
+    is_delta = (
+        name.key == r"\delta"
+        and len(indices) == 2
+        and not s.scope.declaration(name.whole)
+        and not declared
+    )
     if is_delta and s.choose("Kronecker's delta", True, False):
         return build.indicator(build.equal(*indices))
     if declared and declared.special:

@@ -35,6 +35,11 @@ HOLD = [
     r"Define $S(c) = \sum_{i=1}^n r_i = \sum_{i=1}^n c\,x_i$. Then $S'(c) = \sum_{i=1}^n x_i$.",
     "Let $w \\in \\mathbb{R}^5$.\n\n# Later\n\n$\\sum_{j=1}^{d} w_j^2 = \\|w\\|^2$",
     r"设 $a > 0$，则 $a + 1/a \ge 2$。",
+    r"$\sum_{t=0}^{T} \gamma^t = \frac{1 - \gamma^{T} \gamma}{1 - \gamma}$",
+    r"$-9 \bmod 4 = 3$",
+    r"Let $u$ be real. $$|u| = -u \quad (u \le 0)$$",
+    r"Let $U, V$ be random variables with $U \perp V$. Then $E[UV] = E[U] E[V]$.",
+    "Let $u$ be real.\n\n**Lemma.** If $u > 0$, then all is well.\n\n**Proof.** $|u| = u$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -62,7 +67,43 @@ GIVEN = [
     REALS + r"The feasible region is $a^2 + b^2 \le 1$.",
     r"$w \leftarrow w - \eta \nabla E(w)$",
 ]
+NEVER_PASSED = [
+    r"Let $U, V$ be random variables that are not independent. Then $\mathrm{Cov}(U, V) = 0$.",
+    r"Let $M$ be a block diagonal matrix. Then $M^\top M = M^2$.",
+    r"Let $u$ or $v$ be negative. Then $u + v < 0$.",
+    "Let $u < 0$.\n\n# Next\n\nLet $u$ be real. Then $|u| = -u$.",
+    r"Let $u$ be real. If $u > 1$ then $u^3 > 1$. Hence $u^3 > 0$ for all $u$.",
+    r"Let $u$ be real. We do not assume $u > 0$. Then $|u| = u$.",
+    r"For square matrices, $(AB)^2 = A^2 B^2$.",
+    r"设 $A, B$ 都是 $n$ 阶方阵，则 $AB - BA = 0$。",
+    r"Let $c \in \mathbb{C}$. Then $c^2 \ge 0$.",
+    r"Let $v$ be a function of $t$. Then $\frac{d}{dt}(t^2 v) = 2tv$.",
+    r"Let $m = \frac1n \sum_j x_j$. Then $\frac{\partial}{\partial x_i}(x_i + m) = 1$.",
+    r"$E_p[g(x)] = E_q[g(x)]$",
+    r"All logarithms are natural. Then $\log 8 = 3$.",
+    r"Let $M \in \mathbb{R}^{n \times n}$. Then $\|M\|_2 = \|M\|_F$.",
+    r"Let $I = \int_0^2 t\,dt$. Then $I^3 = I$.",
+    r"Let $\pi$ be the prior share. Then $\pi > 3$.",
+    r"Minimise $(t - 5)^2$ over $t \in [0, 2]$. Then $t = 5$.",
+    r"In the triangle, $PQ \cdot RS = PR \cdot QS$.",
+    r"$\sqrt{9} = \pm 3$",
+]
 NEVER_REFUTED = [
+    r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
+    r"Let $u, v > 0$. Because the rectangle has perimeter 8, $u + v = 4$.",
+    r"Let $U, V$ be random variables. By independence, $\mathrm{Cov}(U, V) = 0$.",
+    r"Let $n$ be a positive integer. Then $n! > 3^n$ for sufficiently large $n$.",
+    r"Let $u$ be real. $$\sqrt{u^2} = u, \quad u > 0$$",
+    r"Which is true? (a) $1 + 2 = 4$ (b) $1 + 2 = 3$",
+    r"Summing gives $0 > 0$. Contradiction.",
+    r"In $\mathbb{Z}_3$, $2 + 2 = 1$.",
+    r"Define $u * v = u - v$. Then $5 * 2 = 3$.",
+    r"Let $[u]$ be the integer part. Then $[3.7] = 3$.",
+    r"That is $250 \times 8000 = 2$ million.",
+    r"By Simpson's rule, $\int_0^2 t^4\,dt \approx 6.667$.",
+    r"Let $y = t^2$. Stretching it by two gives $y = 2t^2$.",
+    r"$\sum_i p_i (x_i - c) = \sum_i p_i x_i - c$",
+    "Example 1. Let $k = 4$.\n\nExample 2. Here there are five, so $2k = 10$.",
     SQUARES + r"Hence $AB \ne BA$.",
     r"Let $x, y \in \mathbb{R}^n$. Then $x^\top y = x_i y_i$.",
     r"It takes $2 \cdot 60 = 2 \text{ hours}$.",
@@ -98,6 +139,11 @@ def test_what_is_not_asserted_is_given(text):
 @pytest.mark.parametrize("text", NEVER_REFUTED)
 def test_what_may_be_right_is_not_refuted(text):
     assert all(claim.verdict != "refuted" for claim in derivations.check(text).claims)
+
+
+@pytest.mark.parametrize("text", NEVER_PASSED)
+def test_what_is_false_does_not_pass_by_a_second_reading(text):
+    assert not last(text).verdict.holds
 
 
 def test_a_question_is_never_assumed():
