@@ -207,6 +207,7 @@ def test_a_lower_point_refutes_a_least_value_that_is_not_attained():
         ln(x) <= x ** num("1/10") + 10,
         a**2 + b**2 + c**2 + 1 >= num("201/100") * a * b,
         ln(x) < 1000,
+        exp(abs(x) / 1000) <= 1 + abs(x),
         bb.factorial(k) <= 100**k,
         bb.norm1(vector) <= 3 * bb.norm(vector),
         exp(x) + exp(num(-1000)) == exp(x),
@@ -215,6 +216,7 @@ def test_a_lower_point_refutes_a_least_value_that_is_not_attained():
         "far out",
         "along one direction",
         "very far out",
+        "too hard for z3",
         "a large count",
         "a long vector",
         "a tiny gap",
@@ -234,6 +236,10 @@ def test_a_limit_of_ever_longer_sums_is_extrapolated_only_where_it_settles():
     assert judge(claim(mean == exp(num(1)))).verdict is Verdict.REFUTED
     late = bb.limit(a, oo, total(k, 1, a, 1 / (1 + exp(200 - k))) / a)
     assert judge(claim(late == 1)).verdict is not Verdict.REFUTED
+
+
+def test_a_replay_takes_no_exponential_of_an_astronomical_number():
+    assert judge(claim(bb.limit(x, 0, exp(-1 / x)) == 0)).verdict is Verdict.REFUTED
 
 
 def test_a_narrow_peak_and_a_late_term_are_not_missed():

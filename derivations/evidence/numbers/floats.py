@@ -9,6 +9,9 @@ from derivations.evidence.numbers.failures import Undecided, Undefined
 from derivations.evidence.numbers.reals import Extension, Real, fraction, rational
 from derivations.terms.nodes import Function
 
+_MOST_BITS = 4096
+_TAKE_ANY_SIZE = (Function.LOG, Function.SQRT, Function.ARCTAN)
+"""For the others mpmath needs π or ln 2 to as many digits as the argument has."""
 _MPMATH_NAMES = {
     Function.ARCSIN: "asin",
     Function.ARCCOS: "acos",
@@ -75,6 +78,8 @@ class Float(Extension):
 
     def smooth(self, function: Function) -> Real:
         context = self.value.context
+        if function not in _TAKE_ANY_SIZE and self.value and context.mag(self.value) > _MOST_BITS:
+            raise Undecided(f"{function} cannot be computed at such a value")
         if function is Function.TRIGAMMA:
             return Float(context.psi(1, self.value))
         result = getattr(context, _MPMATH_NAMES.get(function, function))(self.value)

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from derivations.limits.budget import LimitExceeded
 from derivations.proofs.domains import requirements
 from derivations.proofs.hypotheses import connected, unspoken
 from derivations.proofs.solver.decide import is_arithmetic
@@ -23,5 +24,8 @@ def suspect_values(claim: Claim) -> dict[str, Fraction]:
     names = {script.scalar(x): x.name for x in script.atoms if isinstance(x, n.Symbol)}
     if not names or len(names) < len(script.atoms):
         return {}
-    values = model("\n".join(script.lines), list(names))
+    try:
+        values = model("\n".join(script.lines), list(names))
+    except LimitExceeded:
+        return {}
     return {names[unknown]: value for unknown, value in values.items()}

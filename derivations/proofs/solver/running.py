@@ -1,8 +1,11 @@
 """Running z3, which is imported only when it is first asked."""
 
 import threading
+import time
 from fractions import Fraction
 from typing import Any
+
+from derivations.limits.budget import LimitExceeded
 
 _ATTEMPTS = (("qfnra-nlsat", 200_000), ("smt", 30_000))
 """z3's tactics, each with its limit in z3's own count of steps."""
@@ -10,6 +13,8 @@ _ATTEMPTS = (("qfnra-nlsat", 200_000), ("smt", 30_000))
 _EASY = ("qfnra-nlsat", 5_000)
 _FEW_LABELS = 3
 _BACKSTOP_MILLISECONDS = 2_000
+_STUCK_SECONDS = 0.4
+"""Its steps take far less, unless its numbers are huge. The next question would be no better."""
 
 _kept = threading.local()
 
@@ -66,4 +71,8 @@ def _checked(
     solver = z3.Tactic(tactic, context).solver()
     solver.set(rlimit=steps, timeout=_BACKSTOP_MILLISECONDS, unsat_core=True)
     solver.from_string(text)
-    return solver.check(*(z3.Bool(label, context) for label in labels)), solver
+    start = time.thread_time()
+    answer = solver.check(*(z3.Bool(label, context) for label in labels))
+    if answer == z3.unknown and time.thread_time() - start > _STUCK_SECONDS:
+        raise LimitExceeded("past the limit of time for a question to z3")
+    return answer, solver
