@@ -154,7 +154,7 @@ class Example:
                 Z.T * Z,
                 _matrix(problem.gram),
                 "multiply the columns in pairs",
-                "Count the rows first.",
+                "Each entry is one sum.",
             ),
             (Z.T * y, _matrix(problem.moment), "take each column against y", "One sum a column."),
             (system, ridged, "add λ to the penalised diagonal entries", "Nothing else changes."),
@@ -179,7 +179,10 @@ class Example:
         steps = [worked(*line, label=str(at)) for at, line in enumerate(lines)]
         parallel = Eq(gradient(best) + pull, 0)
         grounds = tuple(step.label for step in steps[-2:])
-        return (*steps, Step(parallel, "so the two cancel", "Add them.", using=grounds))
+        return (
+            *steps,
+            Step(parallel, "the parallel check", "The two gradients cancel.", using=grounds),
+        )
 
     def _divided(self, value: sympy.Expr) -> sympy.Expr:
         return value if self.divisor == 1 else Over(value, self.divisor)

@@ -25,7 +25,7 @@ def paths(fits: Fits) -> Figure | None:
     if len(fits.design.terms) <= fits.free_bias:
         return None
     caption = (
-        "The weights as λ grows. Ridge shrinks them smoothly. The lasso moves them along"
+        "The weights as λ grows. Ridge changes them smoothly. The lasso moves them along"
         " straight lines, and at each dotted knot one reaches or leaves 0."
     )
     return Figure("paths", caption, partial(_paths, fits), panels=2, size=(6.4, 2.9))
