@@ -22,13 +22,12 @@ from derivations.checking.comparison.result import (
     judged,
     together,
     undecided,
-    unreadable,
 )
 from derivations.checking.judge import disproves, judge
 from derivations.checking.report import Counterexample, Verdict
 from derivations.notation.syntax import Syntax
 from derivations.proofs.domains import requirements
-from derivations.proofs.forms import computes_with_infinity, denial
+from derivations.proofs.forms import denial
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement
@@ -71,8 +70,6 @@ def _sides(meaning: Meaning) -> tuple[Statement, Statement]:
 
 def _compared(question: Question, meaning: Meaning, answer: Statement) -> Comparison:
     key, hypotheses = _sides(meaning)[0], meaning.hypotheses
-    if computes_with_infinity(answer):
-        return unreadable("undefined", "it computes with ∞, which is no number")
     is_complex = question.has_imaginary_unit and imaginary.has_unit(key, answer)
     if is_complex and key != answer and len(free_names(meaning.statement)) > 1:
         return undecided("unsupported", "conditions on complex numbers are not compared")

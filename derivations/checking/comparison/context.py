@@ -5,7 +5,7 @@ Only this file and `prose` speak to `meaning`.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from derivations.checking.comparison import wording
@@ -16,16 +16,17 @@ from derivations.meaning.numerals import printed
 from derivations.meaning.scope import Array, Scope
 from derivations.meaning.session import Setting
 from derivations.meaning.sets import any_of, related
-from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
+from derivations.notation.syntax import Face, Kind, Syntax, Unreadable, joined
 from derivations.notation.typed import Names, Typed
 from derivations.terms import nodes as n
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Statement, Term
-from derivations.terms.walk import Tree, free_names, rebuild, subtrees
+from derivations.terms.walk import Tree, free_names, rebuild, substitute, subtrees
 
 __all__ = ["Name", "any_of", "head_of", "mentions", "name_of", "related"]
 
 ZERO = Syntax(Kind.NUMERAL, "0")
+_STAND_IN = Syntax(Kind.LETTER, r"\imath")
 _NO_MEANING = re.compile("cannot divide|×1 matrix has no")
 """Dividing by a matrix and squaring a vector are loose notation, and may mean something right."""
 _GRAVE = re.compile("could not be|carried along|nothing is known|only approximate|only through")
@@ -116,6 +117,8 @@ class Context:
         self, tree: Syntax, unbound: Name | None = None, may_round: bool = False
     ) -> Iterator[Meaning]:
         """The usual reading first. Raises `Unreadable` if there is none."""
+        is_complex = not self.declares("i") and _has_lone_i(tree)
+        tree = _with_stand_in(tree) if is_complex else tree
         is_chain = tree.kind is Kind.RELATION and len(tree.parts) > 3
         goal = Goal(joined(Kind.FENCE, [tree], "()") if is_chain else tree, exact=not may_round)
         for reading in readings(self._scope, Setting(unbound=unbound), goal):
@@ -123,11 +126,32 @@ class Context:
                 is_clash = reading.code == "shape" and not _NO_MEANING.search(reading.message)
                 raise (IllShaped if is_clash else Unreadable)(reading.message, tree.start)
             claim, hypotheses = reading.claim, reading.claim.context
+            if is_complex:
+                restored = substitute(claim.statement, {_STAND_IN.text: n.Symbol("i")})
+                claim = replace(claim, statement=restored)
             if any(isinstance(fact, n.Random | n.Independent) for fact in hypotheses):
                 hypotheses = _about(claim.statement, hypotheses)
             unread = next((d for d in reading.doubts if _is_grave(d, claim.statement)), "")
             defined = bool(reading.definitions)
             yield Meaning(claim.statement, hypotheses, claim.declared, defined, unread)
+
+
+def _has_lone_i(tree: Syntax) -> bool:
+    """Whether `i` stands in it, and never in a subscript."""
+    parts = list(tree.walk())
+    scripts = (part.parts[1] for part in parts if part.kind is Kind.SUB)
+    return any(map(_is_i, parts)) and not any(any(map(_is_i, s.walk())) for s in scripts)
+
+
+def _is_i(tree: Syntax) -> bool:
+    return tree.kind is Kind.LETTER and tree.text == "i" and tree.face is not Face.BOLD
+
+
+def _with_stand_in(tree: Syntax) -> Syntax:
+    """`meaning` refuses functions of the imaginary unit, which `imaginary` can take apart."""
+    if _is_i(tree):
+        return joined(Kind.FENCE, [_STAND_IN], "()")
+    return replace(tree, parts=tuple(map(_with_stand_in, tree.parts))) if tree.parts else tree
 
 
 def _is_grave(doubt: str, statement: Statement) -> bool:

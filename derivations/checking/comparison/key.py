@@ -70,6 +70,8 @@ class Key:
             return undecided("too-large", str(excess))
         except RecursionError:
             return undecided("too-large", "it is nested too deeply")
+        except Exception as error:  # A bug may cost this answer, but not the others.
+            return undecided("internal-error", f"reading it raised {error!r}: this is our bug")
 
     def _in_any_reading(self, typed: Typed) -> Comparison:
         """The usual reading decides, but no answer is called wrong if another makes it right."""

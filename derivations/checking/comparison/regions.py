@@ -97,6 +97,8 @@ def _inside(member: Syntax, among: Syntax) -> Syntax:
     if among.kind is Kind.SUM:
         result = _inside(member, among.parts[0])
         for part in among.parts[1:]:
+            if not part.parts:
+                raise Unreadable(f"nothing follows {part.text}", part.start)
             other = _inside(member, part.parts[0])
             if part.text == r"\cup":
                 result = any_of([result, other])

@@ -30,7 +30,6 @@ from derivations.checking.judge import disproves, holds, judge
 from derivations.checking.report import Verdict
 from derivations.notation.syntax import Kind, Syntax
 from derivations.proofs.domains import requirements
-from derivations.proofs.forms import computes_with_infinity
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
@@ -38,7 +37,6 @@ from derivations.terms.nodes import Sign, Term
 from derivations.terms.shapes import ShapeClash
 from derivations.terms.walk import free_names, subtrees
 
-_INFINITIES = (n.INFINITY, n.Negate(n.INFINITY))
 MAX_ENTRIES = 100
 """Past this, the wrong entries of a matrix are not listed."""
 
@@ -77,8 +75,6 @@ def _claim(meaning: Meaning, key: Term, answer: Term) -> Claim:
 
 
 def _compared(question: Question, meaning: Meaning, key: Term, answer: Term) -> Comparison:
-    if computes_with_infinity(answer) and answer not in _INFINITIES:
-        return unreadable("undefined", "it computes with ∞, which is no number")
     if not (question.has_imaginary_unit and imaginary.has_unit(key, answer)):
         return _with_entries(_real(meaning, key, answer), meaning, key, answer)
     try:

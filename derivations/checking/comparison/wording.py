@@ -29,6 +29,6 @@ SIGNS = re.compile("positive|negative|probabilit|variance|precision|length|radiu
 PROPERTIES = re.compile(
     "ortho|idempot|project|skew|(?<!non-)symmetr|stochastic|unit|cent(?:red|ered)|normali[sz]"
     "|standardi[sz]|sum|commut|rank|triangular|eigen|singular|binary|permutation|rotation|nilpot"
-    "|inverse|equal|even|odd|prime|root|solution|minimi[sz]|optim"
+    "|inver|equal|even|odd|prime|root|solution|minimi[sz]|optim|diagonal|definite|integer|identi"
 )
 """Said of a symbol, these could make any formula right. Other words only say what it stands for."""
