@@ -16,7 +16,7 @@ from derivations.terms.walk import subtrees
 
 _MOST_DEPTH = 14
 _MOST_PARTS, _LONG_GOAL = 1500, 60
-"""Over all the methods: the sizes of the subgoals that need more than rules, each capped."""
+"""Over all the methods: the parts and hypotheses of the subgoals that need more than rules."""
 
 
 class Effort(IntEnum):
@@ -71,7 +71,9 @@ class Search:
             if effort > Effort.RULES and self._depth:
                 if self._parts_left <= 0:
                     return None
-                self._parts_left -= min(len(subtrees(claim.statement)), _LONG_GOAL)
+                self._parts_left -= min(
+                    len(subtrees(claim.statement)) + len(claim.context), _LONG_GOAL
+                )
             self._goals_left[effort] -= 1
             self._known[key] = None  # A goal that comes up within its own proof fails there.
             self._depth += 1

@@ -87,7 +87,7 @@ class Dual(Extension):
         return centre(self.value)
 
     def weight(self) -> int:
-        return (2 + len(self.slopes)) * weight(self.value) // 2
+        return (3 + len(self.slopes)) * weight(self.value) // 2
 
 
 def split(x: Real, level: int) -> tuple[Real, dict[Hashable, Real]]:
