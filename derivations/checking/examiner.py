@@ -85,6 +85,7 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
     """It holds if any reading does. It fails only if every reading does, in its own setting."""
     at_home: list[Reading | Fault] = []
     undecided: Judgement | None = None
+    tested: tuple[Setting, Reading, Judgement] | None = None
     # What holds by itself is cheaper to see, and needs no earlier line.
     plainest = (Setting(definitions=False, bare=True), Setting())
     alone = [setting for setting in plainest if setting in question.others]
@@ -96,9 +97,17 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
             if isinstance(reading, Fault) or not (is_home or _may_help(reading, setting)):
                 continue
             judgement = holds(reading.claim)
+            if judgement and judgement.verdict is Verdict.TESTED and setting in alone:
+                # The hypotheses and lines of its own setting may still prove it.
+                tested = tested or (setting, reading, judgement)
+                break
             if judgement and judgement.verdict.holds:
                 return _holding(question, setting, reading, judgement)
             undecided = undecided or (judgement if is_home else None)
+        if tested and is_home:
+            return _holding(question, *tested)
+    if tested:
+        return _holding(question, *tested)
     first = at_home[0]
     if isinstance(first, Fault):
         return _faulty(question, first)

@@ -152,7 +152,8 @@ class Absorber(Declarer):
                 reason = f"{name.single.stem} is given in terms of itself"
                 self.caution(name, reason, Extent.SECTION)
             return False
-        whole = self.scope.declaration(name.whole) if name.is_numbered else None
+        wholes = (name.whole, name.whole.twin) if name.is_numbered else ()
+        whole = next(filter(None, map(self.scope.declaration, wholes)), None)
         if whole and whole.sizes and name.face is Face.PLAIN and link.mood is Mood.LOCAL:
             return False
         # After a functional equation, f(n) = n is one more condition on f.

@@ -282,7 +282,7 @@ def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> boo
 
 def _qualifies(phrase: Phrase, main: Phrase, words: str) -> bool:
     """The range in `\\sqrt{x^2} = x, \\quad x \\ge 0`."""
-    beside = phrase.formula is main.formula and words.strip() == "," and not phrase.new_row
+    beside = phrase.formula is main.formula and set(words) - {" "} == {","} and not phrase.new_row
     if not beside or phrase.is_equation or not main.is_equation or main.mood.is_given:
         return False
     return _looks_supposed(phrase) and not phrase.connective

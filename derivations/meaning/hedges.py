@@ -37,7 +37,7 @@ _PREMISE = re.compile(
 _REASON = re.compile(
     r"(?:"
     + spoken("since|because|under|by|in the|according to", "因为|由于|根据")
-    + r")\s*[a-z\u4e00-\u9fff§][^;]*?[a-z\u4e00-\u9fff][,，]"
+    + r")\s*[a-z\u4e00-\u9fff§][^;]*?[a-z0-9\u4e00-\u9fff][,，]"
     + r"|(?:[a-z0-9§]+[ ,]+){3}(?:"
     + spoken("so|hence|thus|therefore")
     + r")|[a-z] means "

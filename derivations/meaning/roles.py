@@ -194,6 +194,9 @@ def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Que
     asked = _placed(asked, name, binding, lines, last)
     if link.sign == r"\approx" and not any(map(numerals.is_printed, link.sides)):
         lines = []
+    elif asked.role in (Role.NAMING, Role.MENTION) and link.mood is Mood.PLAIN:
+        # It is most likely a definition, so little is spent on trying to derive it.
+        lines = [line for line in lines[:2] if line.paragraph >= scope.paragraph - 2]
     return replace(asked, others=() if asked.home.wrong else _settings(asked.home, lines, name))
 
 

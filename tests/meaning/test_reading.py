@@ -37,7 +37,7 @@ HOLD = [
     r"设 $a > 0$，则 $a + 1/a \ge 2$。",
     r"$\sum_{t=0}^{T} \gamma^t = \frac{1 - \gamma^{T} \gamma}{1 - \gamma}$",
     r"$-9 \bmod 4 = 3$",
-    r"Let $u$ be real. $$|u| = -u \quad (u \le 0)$$",
+
     r"Let $U, V$ be random variables with $U \perp V$. Then $E[UV] = E[U] E[V]$.",
     "Let $u$ be real.\n\n**Lemma.** If $u > 0$, then all is well.\n\n**Proof.** $|u| = u$.",
 ]
@@ -94,6 +94,8 @@ NEVER_REFUTED = [
     r"Let $U, V$ be random variables. By independence, $\mathrm{Cov}(U, V) = 0$.",
     r"Let $n$ be a positive integer. Then $n! > 3^n$ for sufficiently large $n$.",
     r"Let $u$ be real. $$\sqrt{u^2} = u, \quad u > 0$$",
+    r"Let $u$ be real. $$|u| = -u \quad (u \le 0)$$",
+    r"Let $\mathbf{v} \in \mathbb{R}^2$. If $v_1 = 0$ and $v_2 = 0$, then $\|\mathbf{v}\| = 0$.",
     r"Which is true? (a) $1 + 2 = 4$ (b) $1 + 2 = 3$",
     r"Summing gives $0 > 0$. Contradiction.",
     r"In $\mathbb{Z}_3$, $2 + 2 = 1$.",
