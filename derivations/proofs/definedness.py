@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from derivations.limits.budget import LimitExceeded
 from derivations.proofs.domains import requirements
 from derivations.proofs.forms import denial
 from derivations.proofs.hypotheses import Context, connected, unspoken
@@ -40,6 +41,13 @@ def _unproved(statement: Statement, context: Context, search: Search) -> Context
         case _:
             for need in requirements(statement):
                 question = Claim(need, connected(need, context + found))
-                if search.where_defined(Effort.DECISION, question) is None:
+                if not _follows(question, search):
                     found += (need,)
     return found
+
+
+def _follows(question: Claim, search: Search) -> bool:
+    try:
+        return search.where_defined(Effort.DECISION, question) is not None
+    except LimitExceeded:
+        return False

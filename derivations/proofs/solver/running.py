@@ -1,37 +1,45 @@
-"""Running z3, which is imported only when it is first asked."""
+"""Asking z3, in the worker process. If that has to be killed, `LimitExceeded` ends the proof."""
 
-import threading
-import time
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
-from derivations.limits.budget import LimitExceeded
+from derivations.limits.worker import run_bounded
 
 _ATTEMPTS = (("qfnra-nlsat", 200_000), ("smt", 30_000))
 """z3's tactics, each with its limit in z3's own count of steps."""
 
 _EASY = ("qfnra-nlsat", 5_000)
 _FEW_LABELS = 3
-_BACKSTOP_MILLISECONDS = 2_000
-_STUCK_SECONDS = 0.4
-"""Its steps take far less, unless its numbers are huge. The next question would be no better."""
-
-_kept = threading.local()
+_STUCK_SECONDS = 1.5
+"""Its steps take far less, unless its numbers grow huge. Then it heeds no limit of its own."""
 
 
 def unsatisfiable_core(text: str, labels: list[str]) -> list[str] | None:
-    """Labels that cannot all be true together with the script, if z3 finds any.
+    """Labels that cannot all be true together with the script, if z3 finds any."""
+    return run_bounded(_core, text, labels, seconds=_STUCK_SECONDS)
 
-    Making a context costs more than most questions. But what a context was asked before may sway
+
+def model(text: str, unknowns: list[str]) -> dict[str, Fraction]:
+    """Values that meet the script, if z3 finds any. An irrational one is given to 30 digits."""
+    return run_bounded(_model, text, unknowns, seconds=_STUCK_SECONDS)
+
+
+@cache
+def _kept_context() -> Any:
+    import z3
+
+    return z3.Context()
+
+
+def _core(text: str, labels: list[str]) -> list[str] | None:
+    """Making a context costs more than most questions. But what a context was asked before may sway
     its search, so one that is kept only settles easy questions, and its own core is not used.
     """
     import z3
 
-    if not hasattr(_kept, "context"):
-        _kept.context = z3.Context()
-
     def easy(some: list[str]) -> Any:
-        return _checked(_kept.context, *_EASY, text, some)[0]
+        return _checked(_kept_context(), *_EASY, text, some)[0]
 
     if (answer := easy(labels)) == z3.sat:
         return None
@@ -50,8 +58,7 @@ def unsatisfiable_core(text: str, labels: list[str]) -> list[str] | None:
     return None
 
 
-def model(text: str, unknowns: list[str]) -> dict[str, Fraction]:
-    """Values that meet the script, if z3 finds any. An irrational one is given to 30 digits."""
+def _model(text: str, unknowns: list[str]) -> dict[str, Fraction]:
     import z3
 
     for tactic, steps in _ATTEMPTS:
@@ -69,10 +76,6 @@ def _checked(
     import z3
 
     solver = z3.Tactic(tactic, context).solver()
-    solver.set(rlimit=steps, timeout=_BACKSTOP_MILLISECONDS, unsat_core=True)
+    solver.set(rlimit=steps, unsat_core=True)
     solver.from_string(text)
-    start = time.thread_time()
-    answer = solver.check(*(z3.Bool(label, context) for label in labels))
-    if answer == z3.unknown and time.thread_time() - start > _STUCK_SECONDS:
-        raise LimitExceeded("past the limit of time for a question to z3")
-    return answer, solver
+    return solver.check(*(z3.Bool(label, context) for label in labels)), solver
