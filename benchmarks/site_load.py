@@ -2,6 +2,9 @@
 
 They are spread over all the lessons, and every third line has a slip. In the second run no two
 lines are alike, so no cache of verdicts helps. Exits with 1 if a target is missed.
+
+With `--cpu`, one worker judges the same steps in turn and its processor time is reported, which
+other work on the machine hardly changes.
 """
 
 import json
@@ -15,14 +18,17 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPException
-from itertools import count, islice
+from itertools import chain, count, islice
 from random import Random
 
+from derivations.limits.worker import Worker
 from derivations.terms import build
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Relation
 from derivations.tutor.curriculum import LESSONS
 from derivations.tutor.planted import plant
+from derivations.web.learn import Work, warm_up
+from derivations.web.learn import step as judge_step
 
 LEARNERS, SECONDS, TARGET_MS = 30, 40, 100
 
@@ -87,8 +93,24 @@ def learn(port: int, start: float, script: list[Step]) -> list[tuple[float, bool
     return results
 
 
-def run(title: str, factors: Iterator[int]) -> bool:
-    scripts = [list(islice(steps(learner, factors), SECONDS)) for learner in range(LEARNERS)]
+def processor_time(title: str, scripts: list[list[Step]]) -> bool:
+    worker, times = Worker(), []
+    worker.run(warm_up, seconds=60)
+    for path, body, _ in chain.from_iterable(zip(*scripts, strict=True)):
+        sent, before = json.loads(body), worker.run(time.process_time)
+        worker.run(judge_step, Work(path.split("/")[3], None, tuple(sent["lines"])), sent["line"])
+        times.append(1000 * (worker.run(time.process_time) - before))
+    worker.stop()
+    cuts = statistics.quantiles(times, n=100)
+    print(
+        f"{title}: mean {statistics.mean(times):.1f} ms, median {cuts[49]:.1f} ms,"
+        f" 95th percentile {cuts[94]:.0f} ms, longest {max(times):.0f} ms",
+        flush=True,
+    )
+    return cuts[94] < TARGET_MS
+
+
+def under_load(title: str, scripts: list[list[Step]]) -> bool:
     load = os.getloadavg()[0]
     with server() as port, ThreadPoolExecutor(LEARNERS) as threads:
         now, seeded = time.perf_counter(), Random(0)
@@ -104,5 +126,10 @@ def run(title: str, factors: Iterator[int]) -> bool:
 
 
 if __name__ == "__main__":
-    met = [run("The lessons' own lines", count(1, 0)), run("No two lines alike", count(2))]
+    measure = processor_time if "--cpu" in sys.argv else under_load
+    runs = {"The lessons' own lines": count(1, 0), "No two lines alike": count(2)}
+    met = [
+        measure(title, [list(islice(steps(k, factors), SECONDS)) for k in range(LEARNERS)])
+        for title, factors in runs.items()
+    ]
     sys.exit(not all(met))

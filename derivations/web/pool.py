@@ -70,9 +70,9 @@ class Pool:
 
     def _keep_a_spare(self) -> None:
         """More workers help only against slow calls, and not against many quick ones."""
-        is_stuck = any(monotonic() - since > _SLOW for since in list(self._taken_at.values()))
-        is_short = is_stuck and self._idle.empty() and len(self._workers) < self._most
-        if is_short and self._growing.acquire(blocking=False):
+        stuck = sum(monotonic() - since > _SLOW for since in list(self._taken_at.values()))
+        is_short = max(1, len(self._workers) - 1) <= stuck and len(self._workers) < self._most
+        if is_short and self._idle.empty() and self._growing.acquire(blocking=False):
             self._workers.append(worker := Worker())
             self._in_background(self._grow, worker)
 
