@@ -120,5 +120,8 @@ def monomials(inputs: int) -> tuple[tuple[int, ...], ...]:
 
 def unknown_function(coefficients: Value, inputs: Sequence[Real]) -> list[Real]:
     """One output for each row of coefficients."""
-    powers = [prod((inputs[i] for i in term), start=ONE) for term in monomials(len(inputs))]
+    known: dict[tuple[int, ...], Real] = {}
+    for term in monomials(len(inputs)):
+        known[term] = known[term[:-1]] * inputs[term[-1]] if term else ONE
+    powers = list(known.values())
     return [matrices.dot(row, powers) for row in matrices.rows_of(coefficients)]

@@ -87,7 +87,8 @@ class Dual(Extension):
         return centre(self.value)
 
     def weight(self) -> int:
-        return (3 + len(self.slopes)) * weight(self.value) // 2
+        inner = weight(self.value)
+        return (3 + len(self.slopes)) * inner // 2 + inner // 2
 
 
 def split(x: Real, level: int) -> tuple[Real, dict[Hashable, Real]]:
