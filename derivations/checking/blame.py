@@ -17,8 +17,9 @@ from derivations.meaning.names import mentions, name_of
 from derivations.meaning.roles import Question, Role, defined_name, is_operation, is_total
 from derivations.meaning.scope import Standing
 from derivations.notation.syntax import Kind, Syntax
+from derivations.terms import build
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Relation, Sign, Statement
+from derivations.terms.nodes import Function, Number, Relation, Sign, Statement
 from derivations.terms.walk import free_names
 
 _FEW_WORDS = 7
@@ -74,7 +75,12 @@ class Failure:
         claim = self.reading.claim
         if not isinstance(relation := claim.statement, Relation):
             return False
-        return _holds(replace(claim, statement=replace(relation, sign=_NEGATIONS[relation.sign])))
+        left, right = relation.left, relation.right
+        negation = Relation(_NEGATIONS[relation.sign], left, right)
+        if isinstance(right, Number) and right.step is not None:
+            gap = build.call(Function.ABS, build.subtract(left, Number(right.value)))
+            negation = Relation(Sign.GREATER, gap, Number(right.step / 2))
+        return _holds(replace(claim, statement=negation))
 
     @cached_property
     def doubt(self) -> str:
@@ -236,7 +242,7 @@ class Failure:
     def _identity(self) -> bool:
         link, left, right = self.question.link, self.left, self.right
         asserted = self.is_later or self.is_cued or self.is_operation
-        posed = self.question.solved_later or self._may_be_posed()
+        posed = self.question.solved_later or (self.is_cued and self._may_be_posed())
         may_be_solved = posed and not (self.is_later or self.is_operation)
         if self.is_operation and self.is_equation and not right and self.is_never_true:
             return self._is_a_slip()
@@ -244,6 +250,11 @@ class Failure:
             return self._declared_identity() and (not may_be_solved or self.is_never_true)
         derived = self.is_operation and bool(right) and right <= left
         rewritten = link.sides[0].kind in (Kind.SUP, Kind.FACTORS) and not self.is_later
+        # Once definitions are put in, what is left of a rewriting must hold by itself.
+        spelt_out = self.is_rewritten and self.reading.definitions and left and right
+        spelt_out = spelt_out and (right <= left or left <= right)
+        if spelt_out and not may_be_solved and (self.is_equation or self.repair):
+            return self._is_a_slip()
         balanced = left == right or (self.is_rewritten and not (left ^ right) & self.undeclared)
         if not (balanced or derived) or not (asserted or rewritten):
             return False

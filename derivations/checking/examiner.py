@@ -20,8 +20,8 @@ from derivations.meaning.scope import Fact
 from derivations.meaning.session import Setting
 from derivations.notation.syntax import Syntax
 from derivations.terms.latex import latex
-from derivations.terms.nodes import Relation
-from derivations.terms.walk import free_names
+from derivations.terms.nodes import Apply, Number, Relation, Sign, Symbol
+from derivations.terms.walk import free_names, subtrees
 
 _log = logging.getLogger(__name__)
 _READINGS_ELSEWHERE = 3
@@ -96,7 +96,7 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
             at_home += [reading] * is_home
             if isinstance(reading, Fault) or not (is_home or _may_help(reading, setting)):
                 continue
-            judgement = holds(reading.claim)
+            judgement = _trusted(holds(reading.claim), reading)
             if judgement and judgement.verdict is Verdict.TESTED and setting in alone:
                 # The hypotheses and lines of its own setting may still prove it.
                 tested = tested or (setting, reading, judgement)
@@ -116,8 +116,25 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
     return _suspected(question, first, undecided), Answer()
 
 
+def _trusted(judgement: Judgement | None, reading: Reading) -> Judgement | None:
+    """Samples of an unknown function say too little about an inequality."""
+    statement = reading.claim.statement
+    is_inequality = isinstance(statement, Relation) and statement.sign is not Sign.EQUAL
+    is_unknown = any(isinstance(part, Apply) for part in subtrees(statement))
+    if judgement and judgement.verdict is Verdict.TESTED and is_inequality and is_unknown:
+        message = "it has an undefined function, and no proof was found"
+        return Judgement(Verdict.UNCHECKED, "few-samples", message)
+    return judgement
+
+
 def _may_help(reading: Reading, setting: Setting) -> bool:
-    """Earlier lines about other symbols cannot make it true."""
+    """Earlier lines about other symbols cannot make it true. Nor may an old `λ = 0`, under which
+    a formula in λ says nothing."""
+    shared = reading.sides[0] & reading.sides[1]
+    for fact in reading.claim.context if setting.weak or setting.premises else ():
+        match fact:
+            case Relation(Sign.EQUAL, Symbol(name), Number()) if name in shared:
+                return False
     return not setting.premises or bool(reading.premised & reading.free)
 
 

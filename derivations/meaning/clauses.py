@@ -220,8 +220,8 @@ def _governs(cue: Cue, word: str, before: str, following: str, phrase: Phrase) -
             cites = word.startswith("us") and len(set(map(stems, sides))) == 1
             return _is_near(following) and not cites
         case Cue.SOLVE:
-            cited = re.search(r"\b(?:by|with|from|using|in)\b[^,;:]*$", before)
-            return _is_near(following.strip(" :" if cited else " :,"))
+            cited = re.search(r"\b(?:by|with|from|using|in|into)\b[^,;:]*$", before)
+            return _is_near(following if cited else following.strip(" :,"))
         case Cue.DENY:
             describes = cues.RELATIVE.search(before[-60:]) and length_of(following) > 1
             compares = cues.QUANTITY_FOLLOWS.search(following)

@@ -57,11 +57,12 @@ class Tone(Enum):
     """Its equations hold only modulo something, in a unit, in another base, or up to a constant."""
 
 
-_AS_AN_ORDER = r"(?:^|(?<=[,;:.)] )|(?<=^then )|(?<=, then )|(?<=^now )|(?<=^hence )|(?<=^to ))"
+_AS_AN_ORDER = r"(?:^|(?<=[,;:.)] )|(?<=^then )|(?<=, then )|(?<=^now )|(?<=^hence ))"
 
 _ENGLISH: dict[Cue | Tone, str] = {
     Cue.DENY: r"""(?:not|without|never) assum(?:e|ed|ing)(?: that)?|unless|except(?: when| at| for)?
-        |thinks? that|without(?= $)
+        |equality (?:holds )?(?:only |if and only |exactly )?(?:iff?|when|at)
+        |thinks? that|without(?= $)|^to (?:show|prove|verify|see)(?= that| $)
         |not(?! (?:only|hard|difficult|necessarily|the zero|zero))|\w+n't|cannot|never|nor
         |instead of|rather than|would|might|tempting|naively|someone says""",
     Cue.ASK: _AS_AN_ORDER
@@ -181,6 +182,7 @@ GEOMETRY = re.compile(
 )
 LATE_REASON = re.compile(r"(?:here,? )?we (?:have )?used|(?:this|the \w+ (?:step|equality)) uses")
 LAYOUT = re.compile(spoken("(numerator|denominator)[- ]layout"))
+AS_ROWS = re.compile(spoken("row by row|as (?:the |its )?rows|rows? of", "按行"))
 LIST_FOLLOWS = re.compile(spoken("the following|as follows", "如下|以下"))
 OPTION = re.compile(r"\(?[a-e]\)[ .]*§")
 LOG_BASES = {

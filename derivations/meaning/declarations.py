@@ -119,7 +119,7 @@ class Declarer:
             self.declare(Declaration(name, Array.SCALAR), told.mood)
         if told.unread and not self.scope.binding(name):
             binds_for = Extent.SECTION if told.restrictive or told.dependent else Extent.PARAGRAPH
-            binds_for = Extent.DOCUMENT if told.mood is Mood.SUPPOSED else binds_for
+            binds_for = Extent.DOCUMENT if told.is_introduced else binds_for
             reason = f"{name.single.stem} is described in words: “{told.unread[:40]}”"
             self.caution(name, reason, None if plain else binds_for)
         if told.lines:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from derivations.meaning import attributes, cues, laws, sets
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Mood, Phrase, Stream
-from derivations.meaning.cues import spoken
+from derivations.meaning.cues import Cue, spoken
 from derivations.meaning.names import Name, listed_names, mentions, syntax_of, with_symbols
 from derivations.meaning.scope import Array, Content, Described
 from derivations.meaning.usage import is_transposed
@@ -33,7 +33,7 @@ _PREDICATE_END = re.compile(
 )
 _OF_SOMETHING_ELSE = re.compile(r" (?:of(?! full| unit)|in|on|for|from|along|at)(?: |$)")
 _ARTICLE = words("an?|the|any")
-_GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|between) $")
+_GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|between|to|through) $")
 """In "the trace of A is positive" it is not A that is positive."""
 _ARRAY_NOUN = re.compile(r"(?:vector|matrix) $")
 _NOUNS = re.compile(r"(?: (?!and |or |while )[a-z-]+){1,2} ")
@@ -61,6 +61,8 @@ class Description:
     """The family of its rows (True) or of its columns."""
     brackets: str = ""
     """The pair to which it gives a meaning of its own, as in "let [x] be the floor"."""
+    is_introduced: bool = False
+    """By "let" or "assume"."""
     one_of_them: bool = False
     """"a or b is positive"."""
     understood: bool = False
@@ -110,6 +112,7 @@ def describe(stream: Stream) -> Iterator[Description]:
             mentioned.append(phrases[first - 1])
         if before or predicate:
             told = Description(subjects, phrases[first].mood, one_of_them=either)
+            told.is_introduced = phrases[first].cue is Cue.SUPPOSE
             yield _read(told, list(map(syntax_of, subjects)), before, predicate, mentioned)
 
 
@@ -124,7 +127,9 @@ def _of_a_term(phrase: Phrase, following: str) -> Iterator[Description]:
             yield Description((), phrase.mood, brackets=phrase.tree.text)
     elif supposed and phrase.tree and is_subject and _COPULA.match(following):
         predicate, _ = _predicate([following], [])
-        told = _read(Description((), phrase.mood), [phrase.tree], "", predicate, [])
+        told = _read(
+            Description((), phrase.mood, is_introduced=True), [phrase.tree], "", predicate, []
+        )
         yield told
         if told.restrictive or told.qualified:
             yield replace(told, subjects=mentions(phrase.tree), facts=(), understood=False)
@@ -237,7 +242,11 @@ def _read(
     adjective = predicate and not _ARTICLE.search(predicate)
     kind_of_matrix = predicate and is_matrix and " the " not in predicate
     told.restrictive = bool(attributes.RESTRICTIVE.search(own))
-    told.qualified = bool(unread and (adjective or kind_of_matrix))
+    # In running text, a long or broken phrase after "is" is seldom a property of the symbol.
+    is_a_property = told.is_introduced or (len(unread.split()) <= 2 and "§" not in unread)
+    told.qualified = bool(unread and (adjective or kind_of_matrix) and is_a_property)
+    if adjective and not (is_a_property or told.restrictive or told.dependent):
+        told.unread = ""
     told.dependent = bool(attributes.DEPENDENT.search(own)) and not random
     return told
 

@@ -65,7 +65,7 @@ def note(s: Session, statement: Statement, free: frozenset[str]) -> frozenset[st
         elif (name.accents or "*" in name.mark) and not (spelt in shared and _is_alone(s, name)):
             s.doubts.append(f"it is not said what {spelt} is")
 
-        elif caveat:
+        elif caveat and (caveat.section == s.scope.section or name.is_capital):
             described.add(spelt)
     for part in subtrees(statement):
         if isinstance(part, n.Apply) and part.name not in s.declared and part.name[0] != "?":

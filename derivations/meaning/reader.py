@@ -138,6 +138,9 @@ class _Reader:
         for words, base in cues.LOG_BASES.items() if "log" in text or "对数" in text else ():
             if words.search(text):
                 self.scope.usage.log_bases = (base,)
+        if cues.AS_ROWS.search(text):
+            trees = filter(None, (phrase.tree for phrase in stream.phrases))
+            self.scope.usage.rows.update(stems(*trees))
         if layout := cues.LAYOUT.search(text):
             self.scope.usage.layout = layout[1]
         self.scope.usage.geometry |= bool(cues.GEOMETRY.search(text))

@@ -147,7 +147,8 @@ def _earlier_lines(scope: Scope, link: Link) -> list[Fact]:
 def _unknown(scope: Scope, link: Link, lines: list[Fact]) -> Sought | None:
     """An unknown of which this is the first relation."""
     for sought in (scope.sought(name) for side in link.sides for name in mentions(side)):
-        if sought and not sought.met:
+        known = scope.binding(sought.name) if sought and not sought.objective else None
+        if sought and not sought.met and not (known and not known.is_value):
             since = sought.order if sought.objective else 0
             if not any(line.order > since and _has(line, sought.name) for line in lines):
                 return sought
@@ -249,7 +250,7 @@ def _placed(
         )
     if (lines or cited) and (cued or (link.opens_line and lines[0].order >= last)):
         premises = tuple(entry for entry in cited if isinstance(entry, Fact)) or tuple(lines[:1])
-        adjacent = bool(lines) and lines[0].order >= last
+        adjacent = bool(lines) and (lines[0].order >= last or lines[0].sentence == scope.sentence)
         home = Setting(premises, unbound=name)
         return replace(asked, role=Role.STEP, home=home, adjacent=adjacent)
     return replace(asked, role=Role.MENTION) if name else identity

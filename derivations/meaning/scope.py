@@ -197,6 +197,8 @@ class Usage:
     """None is e."""
     operators: set[str] = field(default_factory=set)
     """The signs that the author has given a meaning of their own."""
+    rows: set[str] = field(default_factory=set)
+    """The letters of each sentence that speaks of rows."""
     layout: str = ""
     """Of derivatives, if the text names it: `numerator` or `denominator`."""
     geometry: bool = False

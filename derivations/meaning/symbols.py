@@ -346,8 +346,10 @@ def _row(s: Session, name: Name, declared: Declaration | None, indices: list[Ter
             return None
         if found.shape.is_vector:
             return None
-        matrix, as_row = found, s.choose(f"rows or columns of {capital.stem}", True, False)
-        s.doubts.append(f"it is not said that the {name.stem} are the rows of {capital.stem}")
+        matrix, as_row = found, True
+        if not {name.stem, capital.stem} <= s.scope.usage.rows:
+            as_row = s.choose(f"rows or columns of {capital.stem}", True, False)
+            s.doubts.append(f"it is not said that the {name.stem} are the rows of {capital.stem}")
     matrix = Transpose(matrix) if as_row else matrix
     place = _place(s, name.stem, indices[0], matrix.shape.columns)
     return s.make(build.multiply, matrix, Unit(matrix.shape.columns, place))
