@@ -23,15 +23,12 @@ COLD_PAIR = (r"\frac{3}{3+x}+\frac{2}{2+x}", r"\frac{12+5x}{x^2+5x+6}")
 # Each round is a new process, so no pair meets a result of an earlier round. What a library
 # imports on first use is loaded beforehand by pairs that are not timed.
 _TIMED = """
-import json, sys, time
+import json, sys
 {setup}
 for warm in [("x^2-1", "(x-1)(x+1)"), ("|x|", r"\\sqrt{{x^2}}"), (r"\\sqrt{{2}}", "1.5")]:
     compare(*warm, "")
-pairs = json.load(sys.stdin)
-start = time.process_time()
-for pair in pairs:
+for pair in json.load(sys.stdin):
     compare(pair["expected"], pair["given"], pair.get("context", ""))
-print((time.process_time() - start) / len(pairs))
 """
 _OURS = "from derivations import compare"
 _PEER = """
@@ -44,16 +41,15 @@ def compare(key, answer, context):
 
 
 def per_pair(python: str, setup: str, pairs: list[dict[str, str]]) -> float:
-    script = _TIMED.format(setup=setup)
-    run = subprocess.run(
-        [python, "-c", script], input=json.dumps(pairs), capture_output=True, text=True, check=True
-    )
-    return float(run.stdout)
+    """A run with the pairs less a run without, so that worker processes are counted too."""
+    command = python, "-c", _TIMED.format(setup=setup)
+    idle, busy = (whole_process(*command, given=json.dumps(some)) for some in ([], pairs))
+    return (busy - idle) / len(pairs)
 
 
-def whole_process(*command: str) -> float:
+def whole_process(*command: str, given: str = "") -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, capture_output=True, check=True)
+    subprocess.run(command, input=given.encode(), capture_output=True, check=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -82,6 +78,8 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(Path(gettempdir(), "derivations-bytecode"))
     pairs, rounds = load(args.pairs), range(args.rounds)
+    for python, setup in ((sys.executable, _OURS), (args.peer, _PEER)):
+        per_pair(python, setup, pairs[:1])
     report(
         f"a pair, of {len(pairs)}",
         [
