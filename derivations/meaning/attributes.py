@@ -70,7 +70,8 @@ FUNCTION = words("functions?|(?:twice )?differentiable|smooth", "函数|可微")
 LINES = re.compile(r"(row|column)s? (?:are |given by )?§")
 DENIAL = re.compile(
     r"\b(?:not|never|non-(?!zero|neg|pos|sing))(?! ?(?:the )?zero)|不"
-    r"|\b(?:similar|former|latter|truncated|discrete|almost|nearly)\b|with positive (?!det|def)"
+    r"|\b(?:similar|former|latter|truncated|discrete|almost|nearly)\b"
+    r"|with positive (?!det|def|entr|diag)"
 )
 """With these the traits that the phrase names are not simply those of its subject."""
 

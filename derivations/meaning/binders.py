@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from derivations.meaning import symbols
+from derivations.meaning import members, symbols
 from derivations.meaning.names import Name, mentions, name_of, spelling
 from derivations.meaning.session import Session, Unsupported
 from derivations.meaning.sets import ONE, real_space
@@ -228,8 +228,8 @@ def _nested(
         return s.term(body)
     (name, first, last), *inner = ranges
     variable = s.variable(name, SCALAR)
-    low = symbols.index_term(s, first) if first else build.number(1)
-    high = symbols.index_term(s, last) if last else Symbol(f"?range of {variable.name}")
+    low = members.index_term(s, first) if first else build.number(1)
+    high = members.index_term(s, last) if last else Symbol(f"?range of {variable.name}")
     outer = s.ranges
     s.ranges = {**outer, variable.name: (low, high), name.key: (low, high)}
     try:

@@ -8,6 +8,7 @@ from derivations.meaning import (
     derivatives,
     dots,
     factors,
+    members,
     numerals,
     opaque,
     sets,
@@ -225,7 +226,7 @@ class Elaborator(Session):
         indexed = self.name(joined(Kind.SUB, [Syntax(Kind.LETTER, "x"), script]))
         if not is_bracket(base) or indexed is None or indexed.label:
             raise Unsupported("this subscript is not read")
-        return symbols.entry(self, self.term(base), "", indexed.indices)
+        return members.entry(self, self.term(base), "", indexed.indices)
 
 
 def _is_a_half(script: Syntax) -> bool:

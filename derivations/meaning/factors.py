@@ -18,7 +18,7 @@ from derivations.meaning.scope import Binding, Standing
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms import build
-from derivations.terms.nodes import Function, Symbol, Term, Transpose
+from derivations.terms.nodes import Function, Matrix, Symbol, Term, Transpose
 from derivations.terms.shapes import ONE
 
 _TIMES = (r"\cdot", r"\times", "*")
@@ -68,6 +68,13 @@ def _is_column(s: Session, term: Term) -> bool:
 def _multiplied(s: Session, terms: list[Term]) -> Term:
     arrays = [at for at, term in enumerate(terms) if not term.shape.is_scalar]
     for at, after in pairwise(arrays):
+        if isinstance(first := terms[at], Transpose) and terms[after] in s.tuples:
+            # (1, 2)^T (3, 4) is an inner product.
+            terms[at] = (
+                first.operand
+                if isinstance(first.operand, Matrix) and first.shape.columns == ONE
+                else first
+            )
         if terms[at] in s.tuples and s.shape(terms[after]).rows != ONE:
             terms[at] = Transpose(terms[at])
         if ONE not in (s.size(terms[at].shape.columns), s.size(terms[after].shape.rows)):

@@ -4,7 +4,7 @@ The parts that do have terms become its arguments. A claim that holds whatever t
 holds; one that fails may well be right, so every such atom leaves a doubt.
 """
 
-from derivations.meaning import symbols
+from derivations.meaning import members
 from derivations.meaning.names import Name, is_bracket, name_of, spelling
 from derivations.meaning.session import Misfit, Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax
@@ -88,5 +88,5 @@ def inverse(s: Session, head: Syntax, argument: Syntax) -> Term:
     if name_of(inner) == function and len(rest) == 1 and is_bracket(rest[0]):
         return s.term(rest[0])
     value = s.term(argument)
-    indices = tuple(symbols.index_term(s, index) for index in function.indices)
+    indices = tuple(members.index_term(s, index) for index in function.indices)
     return named(s, f"{function.stem}^{{-1}}", (value, *indices), value.shape)

@@ -14,11 +14,12 @@ from derivations.documents.model import (
     Sentence,
     Table,
 )
-from derivations.meaning import binders, cues, tables, unknowns, usage
+from derivations.meaning import binders, tables, unknowns, usage
 from derivations.meaning.absorb import Absorber
 from derivations.meaning.clauses import Mood, Stream, length_of, stream_of
-from derivations.meaning.cues import Cue, Tone
+from derivations.meaning.cues import Tone
 from derivations.meaning.descriptions import describe
+from derivations.meaning.discourse import Discourse, explains, in_mood, retracts
 from derivations.meaning.guard import Guard
 from derivations.meaning.links import Link, Linker
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
@@ -26,8 +27,6 @@ from derivations.meaning.roles import Examiner, Role, defined_name, may_define, 
 from derivations.meaning.scope import Declaration, Extent, Scope
 from derivations.notation.syntax import Kind, Syntax, joined
 
-_ENDS = {Opening.ITEM: Extent.ITEM, Opening.PARAGRAPH: Extent.PARAGRAPH}
-_THEOREMS = ("theorem", "lemma", "proposition", "corollary")
 _LOOKAHEAD = 6
 """How many sentences later an equation may still be solved."""
 
@@ -60,9 +59,9 @@ class _Reader:
         self.absorber = Absorber(self.scope)
         self.linker = Linker()
         self.last_term: Syntax | None = None
-        self.after_question = False
+        self.discourse = Discourse(self.absorber)
         self.solved: frozenset[str] = frozenset()
-        self.retracted = self.explained_later = self.lists_mistakes = self.in_theorem = False
+        self.retracted = self.explained_later = self.lists_mistakes = False
 
     def read(self, blocks: tuple[Block, ...], reported: bool) -> None:
         self.reported = reported
@@ -70,11 +69,9 @@ class _Reader:
         solved = [_given_values(stream) for stream in streams]
         for at, (block, stream) in enumerate(zip(blocks, streams, strict=True)):
             self.solved = frozenset().union(*solved[at : at + _LOOKAHEAD])
-            self.explained_later = any(
-                later.phrases and cues.LATE_REASON.match(later.text)
-                for later in streams[at + 1 : at + 2]
-            )
-            self.retracted = _retracts(blocks[at + 1 : at + 2], streams[at + 1 : at + 2])
+            has_next = at + 1 < len(blocks)
+            self.explained_later = has_next and explains(streams[at + 1])
+            self.retracted = has_next and retracts(blocks[at + 1], streams[at + 1])
             match block:
                 case Sentence():
                     self.sentence(block, stream)
@@ -82,7 +79,7 @@ class _Reader:
                     self.scope.end(Extent.SECTION)
                     self.linker.forget()
                     self.lists_mistakes = Tone.UNSOUND in stream.tones
-                    self.stream(_in_mood(stream, Mood.WITHHELD))
+                    self.stream(in_mood(stream, Mood.WITHHELD))
                 case Table():
                     self.table(block)
                 case Directive():
@@ -99,69 +96,13 @@ class _Reader:
             self.stream(stream, Instruction.CLAIM)
         else:
             self.absorber.in_item = False
-            self.stream(_in_mood(stream, Mood.SUPPOSED), Instruction.SKIP)
+            self.stream(in_mood(stream, Mood.SUPPOSED), Instruction.SKIP)
 
     def sentence(self, sentence: Sentence, stream: Stream) -> None:
-        opening = cues.CUES.match(stream.text)
-        draws_on_the_last = bool(opening and opening.lastgroup == Cue.INFER.name) or bool(
-            stream.phrases and stream.phrases[0].connective and not stream.phrases[0].before
-        )
-        new_case = any(
-            phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases
-        )
-        new_case = new_case or Tone.UNIVERSAL in stream.tones
-        if sentence.opening in _ENDS or new_case or not draws_on_the_last:
-            self.scope.end(_ENDS.get(sentence.opening, Extent.SENTENCE))
-        if sentence.opening is Opening.PARAGRAPH and cues.NEW_EXAMPLE.match(stream.text):
-            self.scope.end(Extent.SECTION)
-        self.absorber.in_item = sentence.item is not None
-        self.note_conventions(stream)
-        self.widen_hypotheses(sentence, stream)
-        is_listed = sentence.numbered or bool(cues.OPTION.match(stream.text.lstrip()))
-        is_option = self.after_question and is_listed
-        if not is_listed or stream.is_question:
-            self.after_question = not is_listed and (stream.is_question or _asks_of_a_list(stream))
-        if (
-            is_option
-            or stream.is_question
-            or sentence.environment in ("exercise", "problem", "question")
-        ):
-            stream = _in_mood(stream, Mood.WITHHELD, keep=not is_option)
-        elif sentence.environment in ("definition", "assumption", "notation"):
-            stream = _in_mood(stream, Mood.DEFINING, keep=True)
+        self.discourse.begin(sentence, stream)
         instruction = self.instruction if stream.phrases else None
         self.instruction = None if stream.phrases else self.instruction
         self.stream(stream, instruction, opens_line=sentence.opening is not Opening.SPACE)
-
-    def note_conventions(self, stream: Stream) -> None:
-        text = stream.text.replace("§ is ", "log is ").replace("§ denotes ", "log denotes ")
-        for words, base in cues.LOG_BASES.items() if "log" in text or "对数" in text else ():
-            if words.search(text):
-                self.scope.usage.log_bases = (base,)
-        if cues.AS_ROWS.search(text):
-            trees = filter(None, (phrase.tree for phrase in stream.phrases))
-            self.scope.usage.rows.update(stems(*trees))
-        if layout := cues.LAYOUT.search(text):
-            self.scope.usage.layout = layout[1]
-        self.scope.usage.geometry |= bool(cues.GEOMETRY.search(text))
-        self.scope.paragraph += bool(cues.NEW_START.match(text))
-        if Tone.MATRICES in stream.tones:
-            self.scope.usage.capitals_in = self.scope.sentence + 1
-
-    def widen_hypotheses(self, sentence: Sentence, stream: Stream) -> None:
-        """The "if" of a theorem stands in its proof, and that of a lead-in in its list.
-
-        A supposition that is to be contradicted stands only for the steps that follow it at once.
-        """
-        if sentence.opening is Opening.PARAGRAPH:
-            is_labelled = cues.THEOREM.match(stream.text.lstrip() + " ")
-            self.in_theorem = bool(is_labelled) or sentence.environment in _THEOREMS
-            if self.in_theorem:
-                self.scope.end(Extent.THEOREM)
-        lasts = self.in_theorem or cues.LIST_FOLLOWS.search(stream.text)
-        self.absorber.local = Extent.THEOREM if lasts else None
-        for phrase in stream.phrases if Tone.UNSOUND in stream.tones else ():
-            phrase.mood = Mood.LOCAL if phrase.mood is Mood.SUPPOSED else phrase.mood
 
     def stream(
         self, stream: Stream, instruction: Instruction | None = None, opens_line: bool = False
@@ -270,32 +211,9 @@ class _Reader:
             self.link(link, stream.tones, reported, Role.MENTION if defines else asked.role)
 
 
-def _retracts(following: tuple[Block, ...], streams: list[Stream]) -> bool:
-    """Whether the next sentence is a short "Contradiction." or "This is false."."""
-    if not following or not isinstance(following[0], Sentence) or streams[0].phrases:
-        return False
-    is_near = (
-        following[0].opening in (Opening.SPACE, Opening.LINE) or length_of(streams[0].text) < 5
-    )
-    return is_near and length_of(streams[0].text) < 12 and Tone.UNSOUND in streams[0].tones
-
-
-def _asks_of_a_list(stream: Stream) -> bool:
-    first = cues.CUES.match(stream.text.lstrip())
-    return bool(first and first.lastgroup == Cue.ASK.name and not stream.phrases)
-
-
 def _declares(link: Link) -> bool:
     ranges = link.sign in (r"\in", "<", ">", r"\le", r"\ge", r"\sim") and link.mood.is_given
     return ranges or link.sign == r"\in"
-
-
-def _in_mood(stream: Stream, mood: Mood, keep: bool = False) -> Stream:
-    """With `keep`, the suppositions of the sentence stay what they are."""
-    for phrase in stream.phrases:
-        if not (keep and phrase.mood in (Mood.SUPPOSED, Mood.LOCAL)):
-            phrase.mood, phrase.cue = mood, Cue.SUPPOSE if mood is Mood.SUPPOSED else None
-    return stream
 
 
 def _given_values(stream: Stream) -> frozenset[str]:

@@ -1,0 +1,104 @@
+"""How a sentence stands to its neighbours: what it ends, what it carries on, what it sets up."""
+
+from derivations.documents.model import Block, Opening, Sentence
+from derivations.meaning import cues
+from derivations.meaning.clauses import Mood, Stream, length_of
+from derivations.meaning.cues import Cue, Tone
+from derivations.meaning.declarations import Declarer
+from derivations.meaning.names import stems
+from derivations.meaning.scope import Extent
+
+_ENDS = {Opening.ITEM: Extent.ITEM, Opening.PARAGRAPH: Extent.PARAGRAPH}
+_THEOREMS = ("theorem", "lemma", "proposition", "corollary")
+_QUESTIONS = ("exercise", "problem", "question")
+_DEFINITIONS = ("definition", "assumption", "notation")
+
+
+class Discourse:
+    def __init__(self, declarer: Declarer) -> None:
+        self.declarer, self.scope = declarer, declarer.scope
+        self.after_question = self.in_theorem = False
+
+    def begin(self, sentence: Sentence, stream: Stream) -> None:
+        """Prepare the scope for the sentence, and give it the mood that its place does."""
+        self._end_what_went_before(sentence, stream)
+        self.declarer.in_item = sentence.item is not None
+        self._note_conventions(stream)
+        self._set_the_reach_of_hypotheses(sentence, stream)
+        is_listed = sentence.numbered or bool(cues.OPTION.match(stream.text.lstrip()))
+        is_option = self.after_question and is_listed
+        if not is_listed or stream.is_question:
+            asks = stream.is_question or (_opens_with(stream, Cue.ASK) and not stream.phrases)
+            self.after_question = asks and not is_listed
+        if is_option or stream.is_question or sentence.environment in _QUESTIONS:
+            in_mood(stream, Mood.WITHHELD, keep=not is_option)
+        elif sentence.environment in _DEFINITIONS:
+            in_mood(stream, Mood.DEFINING, keep=True)
+
+    def _end_what_went_before(self, sentence: Sentence, stream: Stream) -> None:
+        """An "if" stands on through the sentences that draw on it: "So …", "⟹ …"."""
+        implies = any(phrase.connective and not phrase.before for phrase in stream.phrases[:1])
+        draws_on_the_last = implies or _opens_with(stream, Cue.INFER)
+        new_case = Tone.UNIVERSAL in stream.tones or any(
+            phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases
+        )
+        if sentence.opening in _ENDS or new_case or not draws_on_the_last:
+            self.scope.end(_ENDS.get(sentence.opening, Extent.SENTENCE))
+        if sentence.opening is Opening.PARAGRAPH and cues.NEW_EXAMPLE.match(stream.text):
+            self.scope.end(Extent.SECTION)
+        self.scope.paragraph += bool(cues.NEW_START.match(stream.text))
+
+    def _note_conventions(self, stream: Stream) -> None:
+        usage, text = self.scope.usage, stream.text
+        if any(phrase.tree and phrase.tree.text == "log" for phrase in stream.phrases):
+            text = text.replace("§", "log")
+        for words, base in cues.LOG_BASES.items():
+            usage.log_bases = (base,) if words.search(text) else usage.log_bases
+        if cues.AS_ROWS.search(text):
+            usage.rows.update(stems(*filter(None, (phrase.tree for phrase in stream.phrases))))
+        if layout := cues.LAYOUT.search(text):
+            usage.layout = layout[1]
+        usage.geometry |= bool(cues.GEOMETRY.search(text))
+        if Tone.MATRICES in stream.tones:
+            usage.capitals_in = self.scope.sentence + 1
+
+    def _set_the_reach_of_hypotheses(self, sentence: Sentence, stream: Stream) -> None:
+        """The "if" of a theorem stands in its proof, and that of a lead-in in its list.
+
+        A supposition that is to be contradicted stands only for the steps that follow it at once.
+        """
+        if sentence.opening is Opening.PARAGRAPH:
+            is_labelled = cues.THEOREM.match(stream.text.lstrip() + " ")
+            self.in_theorem = bool(is_labelled) or sentence.environment in _THEOREMS
+            if self.in_theorem:
+                self.scope.end(Extent.THEOREM)
+        lasts = self.in_theorem or cues.LIST_FOLLOWS.search(stream.text)
+        self.declarer.local = Extent.THEOREM if lasts else None
+        for phrase in stream.phrases if Tone.UNSOUND in stream.tones else ():
+            phrase.mood = Mood.LOCAL if phrase.mood is Mood.SUPPOSED else phrase.mood
+
+
+def in_mood(stream: Stream, mood: Mood, keep: bool = False) -> Stream:
+    """With `keep`, the suppositions of the sentence stay what they are."""
+    for phrase in stream.phrases:
+        if not (keep and phrase.mood in (Mood.SUPPOSED, Mood.LOCAL)):
+            phrase.mood, phrase.cue = mood, Cue.SUPPOSE if mood is Mood.SUPPOSED else None
+    return stream
+
+
+def _opens_with(stream: Stream, cue: Cue) -> bool:
+    first = cues.CUES.match(stream.text.lstrip())
+    return bool(first and first.lastgroup == cue.name)
+
+
+def retracts(block: Block, stream: Stream) -> bool:
+    """Whether it is a short "Contradiction." or "This is false.", about the sentence before."""
+    if not isinstance(block, Sentence) or stream.phrases:
+        return False
+    most_words = 11 if block.opening in (Opening.SPACE, Opening.LINE) else 4
+    return length_of(stream.text) <= most_words and Tone.UNSOUND in stream.tones
+
+
+def explains(stream: Stream) -> bool:
+    """As in "Here we used that …"."""
+    return bool(stream.phrases and cues.LATE_REASON.match(stream.text))
