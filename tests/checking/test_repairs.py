@@ -34,6 +34,8 @@ def checked(context, relation):
         (SCALARS, "x^2 + 6x + 2", "(x+3)^2", "(x+3)^2 - 7"),
         (FAMILIES, r"\prod_{i=1}^n (c p_i)", r"c \prod_{i=1}^n p_i", r"c^{n} \prod_{i=1}^n p_i"),
         (SCALARS, "(2x+4)/2", r"2(\frac{x}{2} + 2)", r"2(\frac{x}{2} + 1)"),
+        (MATRICES, r"u^\top u", r"\|u\|_2", r"\|u\|_2^2"),
+        (MATRICES, r"\|Au\|^2", r"\sum_{i=1}^d (Au)_i", r"\sum_{i=1}^d (Au)_i^2"),
         (MATRICES, r"(AB)^\top", r"A^\top B^\top", r"B^\top A^\top"),
         (MATRICES, r"\nabla_u (v^T A u)", "A v", "A^T v"),
         (MATRICES, r"\nabla_u (u^\top A u)", "2Au", r"(A + A^\top)u"),

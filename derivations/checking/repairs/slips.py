@@ -91,7 +91,8 @@ class Slips:
         """Whether it could take a superscript, and has none."""
         parent = self._parent(node)
         is_scripted = parent is not None and parent.kind in (Kind.SUP, Kind.SUB, Kind.ACCENT)
-        return not is_scripted and (node.kind is Kind.FENCE or _is_unraised_name(node))
+        base = node.parts[0] if node.kind is Kind.SUB else node
+        return not is_scripted and (base.kind is Kind.FENCE or _is_unraised_name(node))
 
     def _signs(self, node: Syntax) -> Changes:
         side, parent = self.side, self._parent(node)
