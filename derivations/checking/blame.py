@@ -159,6 +159,8 @@ class Failure:
             return not is_a_range or self.is_cued or self.is_later
         if question.role is Role.CELL:
             return self.left == self.right and self._identity()
+        if question.role is Role.STEP and reading.premised and hedges.opens_a_case(question.link):
+            return False
         if question.role is Role.STEP and reading.premised and self._step():
             return True
         return self._identity()
@@ -201,8 +203,7 @@ class Failure:
     def _step(self) -> bool:
         question, reading = self.question, self.reading
         is_old = any(line.standing is not Standing.FIRM for line in question.home.premises)
-        if hedges.opens_a_case(question.link):
-            return False
+
         if is_old and not (self.is_rewritten and reading.free == reading.premised):
             return False
         if (reading.free - reading.premised) & reading.undeclared:
@@ -258,7 +259,8 @@ class Failure:
         balanced = left == right or (self.is_rewritten and not (left ^ right) & self.undeclared)
         if not (balanced or derived) or not (asserted or rewritten):
             return False
-        if self.is_never_true:
+        # That it contradicts an earlier line says nothing, unless it goes on from that line.
+        if self.is_never_true and (self.follows_at_once or not self.reading.premised):
             return self._is_a_slip()
         if not self.is_equation or may_be_solved:
             return False

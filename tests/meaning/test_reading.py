@@ -98,6 +98,7 @@ NEVER_REFUTED = [
     r"Let $\mathbf{v} \in \mathbb{R}^2$. If $v_1 = 0$ and $v_2 = 0$, then $\|\mathbf{v}\| = 0$.",
     r"Which is true? (a) $1 + 2 = 4$ (b) $1 + 2 = 3$",
     r"Summing gives $0 > 0$. Contradiction.",
+    r"First $t + 1 = 2t$, so $t = 1$. In the other case, $t + 1 = -2t$.",
     r"In $\mathbb{Z}_3$, $2 + 2 = 1$.",
     r"Define $u * v = u - v$. Then $5 * 2 = 3$.",
     r"Let $[u]$ be the integer part. Then $[3.7] = 3$.",
