@@ -151,6 +151,9 @@ class Failure:
             return False
         if question.role is Role.OPTIMUM:
             return not (self.undeclared and self.missing_hypothesis)
+        is_posed = not (self.is_later or self.is_operation) and mentions(question.goal.tree)
+        if is_posed and hedges.opens_a_case(question.link):
+            return False
         if question.role is Role.NAMING:
             return self._naming()
         if not reading.free and not reading.premised:
@@ -159,8 +162,7 @@ class Failure:
             return not is_a_range or self.is_cued or self.is_later
         if question.role is Role.CELL:
             return self.left == self.right and self._identity()
-        if question.role is Role.STEP and reading.premised and hedges.opens_a_case(question.link):
-            return False
+
         if question.role is Role.STEP and reading.premised and self._step():
             return True
         return self._identity()

@@ -31,7 +31,7 @@ class Absorber(Declarer):
         if link.mood is Mood.WITHHELD or (Tone.UNSOUND in asked.tones and not link.mood.is_given):
             return
         if link.sign in (r"\in", r"\sim", r"\iid") and not link.fault:
-            self.membership(link, asked.tones)
+            self.membership(link)
             return
         if link.fault or link.sign not in (*SIGNS, *_RANGE_SIGNS):
             self._unread(link)

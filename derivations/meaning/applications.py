@@ -39,7 +39,7 @@ def is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
         # In σ(1 - σ) both stand for σ(z).
         summands = (t.parts[0] if t.kind is Kind.SIGNED else t for t in bracket.parts[0].summands)
         return bool(binding.parameters) and name not in map(name_of, summands)
-    if declared and (declared.function or declared.special or declared.array):
+    if declared and (declared.function or declared.special or declared.array or declared.free):
         return declared.function or declared.special is not None
     inside = bracket.parts[0]
     if opaque.is_no_term(inside) and name.letter in ("P", "p"):

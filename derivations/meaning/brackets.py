@@ -95,6 +95,8 @@ def fenced(s: Session, tree: Syntax, order: Syntax | None) -> Term:
             return s.call(Function.ABS, term)
         case "||" if not shape.is_vector and order is None:
             return s.call(Function.DET, s.square(term))
+        case "||" if order is None and s.choose("bars round a vector", False, True):
+            return s.call(Function.ABS, term)
         case "||" | "‖‖":
             return _norm(s, term, spelling(order) if order else "")
     raise Unsupported("it is about intervals")

@@ -14,6 +14,8 @@ from derivations.notation.syntax import Kind, Syntax
 
 _NEAR = 4
 """How many words may stand between a cue such as "for" and its formula."""
+_REMEMBERED = 1000
+"""How many characters before a formula can bear on it."""
 _AROUND = 8
 _FAR = 9
 """Over how many words a denial reaches."""
@@ -293,7 +295,7 @@ def _set_moods(stream: Stream) -> None:
     related = [phrase for phrase in stream.phrases if phrase.chain.signs]
     main: Phrase | None = None
     for phrase in stream.phrases:
-        words += phrase.before
+        words = (words + phrase.before)[-_REMEMBERED:]
         more = bool(related) and phrase is not related[-1]
         if not phrase.chain.signs:
             lone = _Clause(clause.cue, clause.outer)

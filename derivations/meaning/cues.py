@@ -50,7 +50,7 @@ class Tone(Enum):
     PARTIAL = auto()
     """It defines a function only on a part of its domain."""
     CONSTRAINED = auto()
-    INDEPENDENT = auto()
+
     UNSOUND = auto()
     """It calls something wrong or impossible."""
     LOOSE = auto()
@@ -110,7 +110,6 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |ellips\w+|margins?|either|otherwise|only|possibl\w+|may|such|where|when|problem
         |optim\w+|m(?:in|ax)im\w+|converge\w*|stable|usually|typically|often|sometimes""",
     Tone.CONSTRAINED: r"subject to|s\. ?t\.?|under the constraints?",
-    Tone.INDEPENDENT: r"independent(?:ly)?|i\. ?i\. ?d\.?|iid",
     Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|absurd
         |misconception|invalid|contradict\w*|impossible|no (?:real )?solutions?|extraneous|typo
         |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint|(?:this|which) fails""",
@@ -140,7 +139,6 @@ _CHINESE: dict[Cue | Tone, str] = {
     Tone.STATIONARY: "为零|为0|等于零|驻点",
     Tone.CONDITION: "约束|条件|集合|区域|方程|边界|满足|需要|必须|要求|情况",
     Tone.CONSTRAINED: "约束",
-    Tone.INDEPENDENT: "独立",
     Tone.UNSOUND: "[❌✗✘]|错误|不成立|矛盾|不正确|无解",
     Tone.LOOSE: "忽略|省略|进制|同余",
 }

@@ -1,11 +1,12 @@
 """What descriptions, memberships and ranges leave in the scope: what each symbol is."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypedDict
 
 from derivations.meaning import attributes, laws, sets
 from derivations.meaning.clauses import Mood
-from derivations.meaning.cues import Cue, Tone
+from derivations.meaning.cues import Cue
 from derivations.meaning.descriptions import Description
 from derivations.meaning.links import Link
 from derivations.meaning.names import Name, listed_names, mentions, syntax_of
@@ -19,8 +20,10 @@ from derivations.meaning.scope import (
     Fact,
     Scope,
     Standing,
+    Unrelated,
 )
 from derivations.notation.syntax import Face, Syntax
+from derivations.terms.nodes import Law
 
 ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
 _CUSTOMARY = ("I", "e", r"\pi", r"\delta")
@@ -37,6 +40,8 @@ class Declarer:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.in_item = False
+        self.drawn: tuple[int, tuple[Syntax, ...]] = 0, ()
+        """A sentence, and the symbols to which it has given a law."""
         self.local: Extent | None = None
         """How long an "if" stands, where that is longer than its sentence or item."""
 
@@ -98,8 +103,20 @@ class Declarer:
         self.scope.usage.operators.update(filter(None, [told.brackets]))
         for name in told.subjects:
             self._describe(name, told)
+        drawn = self._with_a_law(told.subjects)
         for content in told.facts:
-            self.assume(content, told.mood)
+            # "X ∼ N(0, 1) is independent of Y" does not take its law from X.
+            if not (
+                isinstance(content, Drawn)
+                and not any(content.parameters)
+                and content.subject in drawn
+            ):
+                self.assume(content, told.mood)
+
+    def _with_a_law(self, names: Iterable[Name]) -> list[Syntax]:
+        facts = (fact for name in names for fact in self.scope.facts(name))
+        said = (fact.content for fact in facts if fact.paragraph == self.scope.paragraph)
+        return [c.subject for c in said if isinstance(c, Drawn) and c.law is not Law.ANY]
 
     def _describe(self, name: Name, told: Description) -> None:
         old = self.scope.declaration(name)
@@ -151,17 +168,27 @@ class Declarer:
         elif link.sign in (r"\succ", r"\succeq"):
             self.declare(Declaration(name, Array.SQUARE), link.mood)
 
-    def membership(self, link: Link, tones: frozenset[Tone]) -> None:
+    def _note_independence(self, member: Syntax, independent: bool) -> None:
+        """All that one sentence draws and calls independent are independent of each other."""
+        if self.drawn[0] != self.scope.sentence:
+            self.drawn = self.scope.sentence, ()
+        self.drawn = self.scope.sentence, (*self.drawn[1], member)
+        if independent and len(self.drawn[1]) > 1:
+            self.assume(Unrelated(self.drawn[1]), Mood.SUPPOSED)
+
+    def membership(self, link: Link) -> None:
         """`∈` and `∼`."""
         left, right = link.sides
         for name in listed_names(left):
             member = syntax_of(name)
             if link.sign != r"\in":
-                independent = link.sign == r"\iid" or Tone.INDEPENDENT in tones
+                words = laws.INDEPENDENT.search(f"{link.lead} {link.trail}")
+                independent = link.sign == r"\iid" or words is not None
                 drawn = laws.drawn_from(member, right, independent and bool(name.indices))
                 if not self.scope.binding(name):
                     self.assume(drawn or Drawn(member), Mood.SUPPOSED)
                     self.declare(Declaration(name, free=drawn is not None), Mood.SUPPOSED)
+                    self._note_independence(member, independent)
                 if drawn and (independent or not name.indices):
                     continue
             elif found := sets.membership(member, right):

@@ -22,7 +22,8 @@ _NOUN_PHRASE = re.compile(r"((?:[a-z.,-]+ ){0,5}|[\u4e00-\u9fff]{0,6} ?)$")
 _BEFORE_A_NOUN_PHRASE = re.compile(
     spoken(
         """let|for|if|then|so|of|to|in|on|at|by|is|are|be|as|that|where|when|over|from|with|and|or
-        |we|than|since|because|via|into|any|all|every|each|some|an?|the|given|two"""
+        |we|than|since|because|via|into|any|all|every|each|some|an?|the|given|two
+        |assume|suppose"""
     )
     + r"|(?<![id])\.|, (?=\S+ \S)"
 )
@@ -39,6 +40,10 @@ _ARRAY_NOUN = re.compile(r"(?:vector|matrix) $")
 _NOUNS = re.compile(r"(?: (?!and |or |while )[a-z-]+){1,2} ")
 """What stands between "n × d" and the symbol that it sizes."""
 _USUAL_NORM = words("euclidean|frobenius|usual")
+_SUPPOSED_OF_THEM = re.compile(
+    r"\s*(?:\w+,? ){0,2}(?:suppose|assume) (?:(?:also|further|that) )*"
+    r"(?P<who>it|they|both|(?:the|all) \w+)(?P<predicate> (?:is|are|has|have) [^.]*)"
+)
 _RANGE_SIGNS = {r"\in", ">", "<", r"\le", r"\ge", r"\sim"}
 
 
@@ -116,9 +121,24 @@ def describe(stream: Stream) -> Iterator[Description]:
             yield _read(told, list(map(syntax_of, subjects)), before, predicate, mentioned)
 
 
+def by_pronoun(text: str, subjects: tuple[Name, ...]) -> Description | None:
+    """As in "suppose it is symmetric", of the symbols that were presented last."""
+    if not subjects or not (found := _SUPPOSED_OF_THEM.match(text)):
+        return None
+    told = Description(subjects, Mood.SUPPOSED, is_introduced=True)
+    told = _read(told, list(map(syntax_of, subjects)), "", found["predicate"], [])
+    if found["who"] in ("they", "both") or (found["who"] == "it" and len(subjects) == 1):
+        return told
+    if not (told.facts or told.restrictive):
+        return None
+    # It is not clear which of them is meant.
+    unread = found["predicate"].strip()
+    return Description(subjects, Mood.SUPPOSED, is_introduced=True, unread=unread, restrictive=True)
+
+
 def _of_a_term(phrase: Phrase, following: str) -> Iterator[Description]:
     """As in "if ZᵀZ is invertible". Only a supposition counts: an assertion may be wrong."""
-    supposed = phrase.mood in (Mood.SUPPOSED, Mood.LOCAL)
+    supposed = phrase.mood in (Mood.SUPPOSED, Mood.LOCAL) and phrase.cue is not Cue.AT
     is_subject = not phrase.chain.signs and not _GOVERNED.search(phrase.before)
     if supposed and phrase.tree and any(node.is_mark(r"\perp") for node in phrase.tree.walk()):
         yield Description(mentions(phrase.tree), phrase.mood, unread="⊥", restrictive=True)
@@ -128,7 +148,11 @@ def _of_a_term(phrase: Phrase, following: str) -> Iterator[Description]:
     elif supposed and phrase.tree and is_subject and _COPULA.match(following):
         predicate, _ = _predicate([following], [])
         told = _read(
-            Description((), phrase.mood, is_introduced=True), [phrase.tree], "", predicate, []
+            Description((), phrase.mood, is_introduced=phrase.cue is Cue.SUPPOSE),
+            [phrase.tree],
+            "",
+            predicate,
+            [],
         )
         yield told
         if told.restrictive or told.qualified:

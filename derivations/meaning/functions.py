@@ -48,7 +48,7 @@ def known_function(s: Session, head: Syntax, following: Syntax | None) -> str | 
         return "indicator"
     if symbols.is_known(s, Name(base.text)) and base.face is Face.PLAIN:
         return None
-    square = bracketed and following.scripts[0].text == "[]"
+    square = bracketed and following.scripts[0].text in ("[]", "‖‖", "||")
     marked = base.face is Face.DOUBLE or (bracketed and base.face is not Face.PLAIN)
     capitals = (
         bracketed and head is base and any(n.text in ("X", "Y", "Z") for n in following.walk())

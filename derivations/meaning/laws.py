@@ -33,12 +33,15 @@ _NAMED = {
     words(r"exponential(?:ly)? [a-z ]*?rate(?: parameter)?"): Law.EXPONENTIAL,
     words(r"uniform(?:ly)? (?:[a-z]+ ){0,2}(?:on|over|in|from)(?: the interval)?"): Law.UNIFORM,
 }
-RANDOM = words("random|estimator|finite (?:variances?|means?|moments?)|noise(?! [a-z])", "随机")
+RANDOM = words(
+    "random|estimator|finite (?:variances?|means?|moments?)|noise(?! (?!indep|with)[a-z])", "随机"
+)
 INDEPENDENT = words(
     r"(?<!not )(?<!ally )(?<!wise )(?<!arly )(?<!arily )"
     r"independent(?:ly)?(?! columns| of| given)|i\. ?i\. ?d\.?|iid",
     "独立",
 )
+_INDEPENDENT_OF = re.compile(r"(?<!not )(?<!ally )independent of §(?! given)")
 _ALTERED = words("truncated|discrete uniform|folded|log-?normal")
 _IDENTICAL = words(r"i\. ?i\. ?d\.?|iid|identically distributed", "同分布")
 _STANDARD_NORMAL = words("standard (?:normal|gaussian)s?", "标准正态")
@@ -52,6 +55,7 @@ MOMENT = re.compile(
 PARAMETER = re.compile(r"(?:parameters?|rate|probability) (?:§ and )?§$")
 WORDS = (
     *_NAMED,
+    _INDEPENDENT_OF,
     RANDOM,
     INDEPENDENT,
     _STANDARD_NORMAL,
@@ -127,8 +131,16 @@ def stated(subjects: list[Syntax], text: str, mentioned: list[Phrase]) -> list[C
     if _ALTERED.search(text):
         return []
     moments, named = _moments(text, mentioned), _named_law(text, mentioned)
-    has_moments = moments and ("with" in text or "has" in text or _NORMAL.search(text))
-    if not (independent or named or has_moments or RANDOM.search(text)):
+    has_moments = moments and (
+        "with" in text or re.search("ha(?:s|ve)", text) or _NORMAL.search(text)
+    )
+    # A constant may be "independent of n" too.
+    are_random = RANDOM.search(text) or all(
+        name and name.is_capital for name in map(name_of, subjects)
+    )
+    apart = _INDEPENDENT_OF.search(text) if are_random else None
+    others = [p.tree for p in mentioned[text.count("§", 0, apart.start()) :][:1]] if apart else []
+    if not (independent or others or named or has_moments or RANDOM.search(text)):
         return []
     parameters: tuple[Syntax | None, ...] = moments.get("mean"), moments.get("variance")
     if named:
@@ -146,4 +158,5 @@ def stated(subjects: list[Syntax], text: str, mentioned: list[Phrase]) -> list[C
         parts = independent and (is_family or "entries" in text)
         written = (drawn_from(tree, p.tree, parts) for p in mentioned if p.tree and not named)
         facts.append(next(filter(None, written), Drawn(tree, law, parameters, parts)))
+    facts += [Unrelated((tree, other)) for tree in subjects for other in others if other]
     return facts + [Unrelated(tuple(subjects))] * (independent and len(subjects) > 1)

@@ -18,7 +18,7 @@ from derivations.meaning import binders, tables, unknowns, usage
 from derivations.meaning.absorb import Absorber
 from derivations.meaning.clauses import Mood, Stream, length_of, stream_of
 from derivations.meaning.cues import Tone
-from derivations.meaning.descriptions import describe
+from derivations.meaning.descriptions import by_pronoun, describe, subjects_of
 from derivations.meaning.discourse import Discourse, explains, in_mood, retracts
 from derivations.meaning.guard import Guard
 from derivations.meaning.links import Link, Linker
@@ -59,6 +59,7 @@ class _Reader:
         self.absorber = Absorber(self.scope)
         self.linker = Linker()
         self.last_term: Syntax | None = None
+        self.subjects: tuple[Name, ...] = ()
         self.discourse = Discourse(self.absorber)
         self.solved: frozenset[str] = frozenset()
         self.retracted = self.explained_later = self.lists_mistakes = False
@@ -110,7 +111,11 @@ class _Reader:
         self.scope.sentence += 1
         if not stream.phrases:
             self.linker.gap += length_of(stream.after)
+            if not self.guard and (told := by_pronoun(stream.after, self.subjects)):
+                self.absorber.description(told)
             return
+        presented = (name for phrase in stream.phrases for name in subjects_of(phrase))
+        self.subjects = tuple(dict.fromkeys(presented))
         for phrase in stream.phrases:
             trees = [side.tree for side in phrase.chain.sides if isinstance(side.tree, Syntax)]
             if trees:

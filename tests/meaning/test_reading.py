@@ -37,7 +37,15 @@ HOLD = [
     r"设 $a > 0$，则 $a + 1/a \ge 2$。",
     r"$\sum_{t=0}^{T} \gamma^t = \frac{1 - \gamma^{T} \gamma}{1 - \gamma}$",
     r"$-9 \bmod 4 = 3$",
-
+    r"Let $t$ be real. Assume it is negative. Then $|t| = -t$.",
+    r"Let $U \sim N(0, 1)$, $V \sim N(2, 1)$. Suppose they are independent. Then $E[U^2 V] = 2$.",
+    r"Let $U$ be a random variable, and $V$ be independent of $U$. Then $\mathrm{Cov}(U, V) = 0$.",
+    r"Let $U \sim N(0, 2)$ and $V \sim N(1, 3)$ be independent. Then $\mathrm{Var}(U - V) = 5$.",
+    r"Let $U, V \sim \mathrm{Uniform}(0, 2)$ be independent. Then $E[UV] = 1$.",
+    r"Let $U_1, \dots, U_n \sim N(0, 1)$ be independent. Then $E[(\sum_{i=1}^n U_i)^2] = n$.",
+    r"Let $X$ have mean 0 and variance $\sigma^2$. Then $2 E[X^2] = \sigma^2 (3 - 1)$.",
+    r"Let $v \in \mathbb{R}^n$. Then $\operatorname{sign}(v) \odot |v| = v$.",
+    r"$(1, 2)^\top (3, 4) = 11$",
     r"Let $U, V$ be random variables with $U \perp V$. Then $E[UV] = E[U] E[V]$.",
     "Let $u$ be real.\n\n**Lemma.** If $u > 0$, then all is well.\n\n**Proof.** $|u| = u$.",
 ]
