@@ -129,7 +129,7 @@ def by_pronoun(text: str, subjects: tuple[Name, ...]) -> Description | None:
     told = _read(told, list(map(syntax_of, subjects)), "", found["predicate"], [])
     if found["who"] in ("they", "both") or (found["who"] == "it" and len(subjects) == 1):
         return told
-    if not (told.facts or told.restrictive):
+    if not (told.facts or told.restrictive or told.qualified):
         return None
     # It is not clear which of them is meant.
     unread = found["predicate"].strip()
