@@ -254,8 +254,8 @@ class Failure:
         derived = self.is_operation and bool(right) and right <= left
         rewritten = link.sides[0].kind in (Kind.SUP, Kind.FACTORS) and not self.is_later
         # Once definitions are put in, what is left of a rewriting must hold by itself.
-        spelt_out = self.is_rewritten and self.reading.definitions and left and right
-        spelt_out = spelt_out and (right <= left or left <= right)
+        nested = bool(left and right) and (right <= left or left <= right)
+        spelt_out = self.is_rewritten and self.reading.definitions and nested
         if spelt_out and not may_be_solved and (self.is_equation or self.repair):
             return self._is_a_slip()
         balanced = left == right or (self.is_rewritten and not (left ^ right) & self.undeclared)
