@@ -4,6 +4,7 @@ About two in five relations of real notes are conditions, and most symbols are n
 counterexample refutes only where the text asserts the relation, and nothing unread could save it.
 """
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -137,11 +138,23 @@ class Failure:
             same_symbols = len(reading.free ^ reading.premised) <= 1 < len(reading.free)
             in_a_row = question.link.gap == 0 and question.link.opens_line
             return same_symbols and self.follows_at_once and (self.is_cued or in_a_row)
-        if question.role is Role.NAMING and not self.is_cued:
-            return False
+        if question.role is Role.NAMING:
+            shares = bool(self.left & self.right)
+            if self.is_rewritten or not (shares and len(self.left ^ self.right) <= 1):
+                return self.is_rewritten and shares
+            return self.is_cued or (question.adjacent and self._differs_by_a_sign())
         if self.is_later and not any(map(name_of, question.link.sides[:1])):
             return bool(self.left & self.right)
         return bool(self.left & self.right) and len(self.left ^ self.right) <= 1
+
+    def _differs_by_a_sign(self) -> bool:
+        """A new definition seldom does, and a slip often."""
+
+        def unsigned(text: str) -> str:
+            return re.sub(r"[-+\s]", "", text)
+
+        written = self.question.link.right.latex
+        return self.repair is not None and unsigned(self.repair.fix) == unsigned(written)
 
     def is_refuted(self) -> bool:
         question, reading = self.question, self.reading

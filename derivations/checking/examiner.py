@@ -109,11 +109,25 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
     if tested:
         return _holding(question, *tested)
     first = at_home[0]
+    is_a_step = question.role is Role.STEP and question.home.premises
     if isinstance(first, Fault):
-        return _faulty(question, first)
-    if undecided is None:
-        return _failing(question, Failure(question, first))
-    return _suspected(question, first, undecided), Answer()
+        result = _faulty(question, first)
+    elif is_a_step and first.premised and not first.free:
+        # The line before has no bearing on mere numbers.
+        return _tried(_by_itself(question, question.doubt))
+    elif undecided is None:
+        result = _failing(question, Failure(question, first))
+    else:
+        result = _suspected(question, first, undecided), Answer()
+    if is_a_step and result[0].verdict is Verdict.UNCHECKED and not defined_name(question.link):
+        second = _tried(_by_itself(question, "it may rest on the line before"))
+        return second if second[0].verdict is Verdict.DOUBTFUL else result
+    return result
+
+
+def _by_itself(question: Question, doubt: str) -> Question:
+    role = Role.NAMING if defined_name(question.link) else Role.IDENTITY
+    return replace(question, role=role, home=Setting(), others=(), doubt=doubt)
 
 
 def _trusted(judgement: Judgement | None, reading: Reading) -> Judgement | None:

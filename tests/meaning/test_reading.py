@@ -63,6 +63,7 @@ REFUTED = [
     REALS + r"Suppose $x^2 = ax$. Dividing by $x$, $x = a + 1$.",
     SQUARES + "Then $(AB)^2 = A^2 B^2$.",
     r"设 $a > 0$，则 $a + 1/a \ge 3$。",
+    r"We know that $g(t + h) - g(t) = h u$. If $h = 0.01$, then $h^2 = 0.001$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
