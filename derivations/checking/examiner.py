@@ -25,6 +25,7 @@ from derivations.terms.walk import free_names, subtrees
 
 _log = logging.getLogger(__name__)
 _READINGS_ELSEWHERE = 3
+_PLAINEST = Setting(definitions=False, bare=True)
 _GIVEN = {
     Mood.WITHHELD: ("mentioned", "it is asked, denied or set as a goal, and is not assumed"),
     Mood.POSED: ("condition", "a condition, or an equation to solve"),
@@ -87,7 +88,7 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
     undecided: Judgement | None = None
     tested: tuple[Setting, Reading, Judgement] | None = None
     # What holds by itself is cheaper to see, and needs no earlier line.
-    plainest = (Setting(definitions=False, bare=True), Setting())
+    plainest = (_PLAINEST, Setting())
     alone = [setting for setting in plainest if setting in question.others]
     for setting in dict.fromkeys((*alone, question.home, *question.others)):
         is_home = setting == question.home
@@ -246,6 +247,13 @@ def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer
             edit=_edit(link, failure.repair),
             missing_hypothesis=latex(hypothesis) if hypothesis else None,
         ), Answer(refuted=refuted)
+    is_cluttered = reading.claim.context or reading.definitions
+    if link.earlier and is_cluttered and failure.is_worth_mending:
+        # Hypotheses that have no bearing on a link can hide the edit that mends it.
+        mended = repair(question, _PLAINEST)
+        if mended is not None:
+            message = f"it fails as read, but {_why_unsure(failure)}"
+            return _doubted(link, "unread", message, mended), Answer()
     closed = (
         not reading.free and question.role is not Role.MENTION and question.role is not Role.NAMING
     )

@@ -1,6 +1,7 @@
 """Every example of docs/notation.md and of the README."""
 
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import derivations
 from derivations.cli import app
 
 ROOT = Path(__file__).parents[2]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
 ROW = re.compile(r"`([^`]*\$[^`]*)` \| (\w+) \|$", re.MULTILINE)
 EXAMPLES = ROW.findall((ROOT / "docs" / "notation.md").read_text(encoding="utf-8"))
 
@@ -43,5 +45,11 @@ def test_each_slip_of_the_handout_gets_one_report_and_a_fix():
 
 def test_the_readme_shows_a_real_message(monkeypatch):
     monkeypatch.chdir(ROOT)
-    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    shown = re.search(r"```text\n(.*?)```", README, re.DOTALL)[1]
     assert shown in CliRunner().invoke(app, ["check", "examples/handout-with-slips.md"]).stdout
+
+
+def test_the_python_of_the_readme_runs(tmp_path):
+    script = tmp_path / "readme.py"
+    script.write_text(re.search(r"```python\n(.*?)```", README, re.DOTALL)[1], encoding="utf-8")
+    assert runpy.run_path(str(script))["report"].claims[0].counterexample
