@@ -35,6 +35,12 @@ def test_a_generated_claim_gets_the_right_verdict(number):
     assert judge(claim).verdict is not Verdict.UNCHECKED
 
 
+def test_a_long_quadratic_is_not_multiplied_out():
+    claim, is_true = case(47246)
+    assert is_true
+    assert judge(claim).verdict.holds
+
+
 def run(count, first=0):
     tally = Counter()
     for done, number in enumerate(range(first, first + count), start=1):

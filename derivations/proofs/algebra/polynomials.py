@@ -165,7 +165,9 @@ def is_small(polynomial: fmpq_mpoly) -> bool:
 
 def quotient(dividend: Polynomial, divisor: Polynomial) -> Polynomial | None:
     """The exact quotient, if there is one and it is cheap to find."""
-    if len(dividend) < 2 or not set(atoms_of([divisor])) <= set(atoms_of([dividend])):
+    if not 2 <= len(dividend) <= _MOST_FACTORED_TERMS:
+        return None
+    if not set(atoms_of([divisor])) <= set(atoms_of([dividend])):
         return None
     common = content(dividend)
     dividend = shifted(dividend, common, -1)

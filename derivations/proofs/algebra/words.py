@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from derivations.proofs.algebra.atoms import Letter, Word, flipped
+from derivations.proofs.algebra.atoms import Letter, OutOfReach, Word, flipped
+from derivations.proofs.algebra.polynomials import MOST_PRODUCTS
 from derivations.proofs.algebra.ratios import ONE, ZERO, Ratio
 from derivations.terms import build
 from derivations.terms.interning import lazy
@@ -70,6 +71,9 @@ class Words:
     def scaled(self, factor: Ratio) -> Words:
         if factor is ONE:
             return self
+        terms = sum(len(value.numerator) for value in self.parts.values())
+        if terms * len(factor.numerator) > MOST_PRODUCTS:
+            raise OutOfReach
         products = ((word, value * factor) for word, value in self.parts.items())
         return Words(self.shape, {word: value for word, value in products if value})
 

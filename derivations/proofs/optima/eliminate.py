@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace as with_fields
+from math import prod
 
 from derivations.proofs.convexity import degree
 from derivations.proofs.domains import requirements
@@ -31,6 +32,7 @@ from derivations.terms.walk import free_names, substitute, subtrees
 
 _POINTS = (Extreme.ARGMIN, Extreme.ARGMAX)
 _MOST_RIVALS = 5
+_MOST_SUMMANDS = 150
 
 
 def prove_optimum(claim: Claim, prover: Prover) -> Proof | None:
@@ -49,10 +51,26 @@ def prove_by_minimising(claim: Claim, prover: Prover) -> Proof | None:
     if not isinstance(goal, Relation) or goal.sign not in ORDERS:
         return None
     sign, gap = against_zero(goal)
+    if _summands(gap) > _MOST_SUMMANDS:
+        return None
     random = random_names(claim.context)
     vectors = (p for p in open_parts(gap) if isinstance(p, n.Symbol) and p.shape.is_vector)
     quadratic = (w for w in vectors if w.name not in random and degree(gap, w.name) == 2)
     return first(_at_least_value(sign, gap, w, claim.context, prover) for w in quadratic)
+
+
+def _summands(term: Term) -> int:
+    """About how many there are once it is multiplied out."""
+    match term:
+        case n.Add(terms):
+            return sum(map(_summands, terms))
+        case n.Multiply(factors):
+            return prod(map(_summands, factors))
+        case n.Power(base, n.Number(exponent)) if exponent > 0:
+            return int(_summands(base) ** min(int(exponent), 8))
+        case n.Negate(inner) | n.Transpose(inner) | n.Divide(inner) | n.Call(_, (inner,)):
+            return _summands(inner)
+    return 1
 
 
 def _at_least_value(
