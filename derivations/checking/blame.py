@@ -285,7 +285,10 @@ class Failure:
     def _declared_identity(self) -> bool:
         link, (left, right) = self.question.link, self.reading.sides
         names = [name for name in map(name_of, link.sides) if name and name.letter != "I"]
-        if names and not (left & right) and not self.is_operation and not self.is_later:
+        is_derived = (
+            self.is_operation or self.is_later or (self.is_rewritten and not self.is_equation)
+        )
+        if names and not (left & right) and not is_derived:
             return False
         may_be_a_condition = Tone.CONDITION in self.question.tones and not self.is_cued
         if self.is_universal or self.is_never_true:
@@ -299,7 +302,8 @@ class Failure:
             return bool(self.left and self.right and self.is_equation and self.repair)
         if left and right:
             if self.is_operation or self.is_later or self.is_cued or self.left == self.right:
-                return self.is_later or not may_be_a_condition or self.repair is not None
+                worked_out = self.is_later or (self.is_operation and self.left == self.right)
+                return worked_out or not may_be_a_condition or self.repair is not None
             nested = self.left <= self.right or self.right <= self.left
             return (nested and not may_be_a_condition) or self.repair is not None
         if self.is_later or may_be_a_condition:

@@ -192,7 +192,7 @@ class Absorber(Declarer):
         local = self.life(Mood.LOCAL)["firm_for"]
         if binding.is_value:
             is_array = len(numerals.printed_entries(body)) > 1
-            firm = is_array or (link.mood is Mood.SUPPOSED and not self.in_item)
+            firm = is_array or not asked.reported or link.mood is Mood.SUPPOSED
             binding.firm_for = Extent.SECTION if firm else Extent.PARAGRAPH
             is_passing = link.mood is Mood.LOCAL or (self.in_item and not is_array)
             binding.firm_for = local if is_passing else binding.firm_for

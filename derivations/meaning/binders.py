@@ -146,6 +146,11 @@ def _index_ranges(
             first.text == second.text == r"\le" and not others
         ):
             return [(_index(index), low, high)]
+        case (low, first, index, less, other, second, high) if (
+            first.text == second.text == r"\le" and less.text == "<" and not others
+        ):
+            before = joined(Kind.SUM, [other, joined(Kind.SIGNED, [ONE], "-")])
+            return [(_index(other), low, high), (_index(index), low, before)]
     return [(_index(part), None, above) for item in below.items for part in item.factors]
 
 
@@ -261,9 +266,24 @@ def _scalar(term: Term) -> Term:
     return build.relation(Sign.LESS, term, build.number(0)).left
 
 
+def _without_differential(factor: Syntax) -> tuple[Syntax, ...]:
+    """`\\frac{x\\,dx}{g}` as `\\frac{x}{g}`, `d` and `x`."""
+    if factor.kind is not Kind.FRACTION or factor.parts[1].factors[0].core.text == "d":
+        return ()
+    above = factor.parts[0].factors
+    if _differential_at(above[-2:]) != 0:
+        return ()
+    numerator = joined(Kind.FACTORS, above[:-2] or [ONE])
+    return (replace(factor, parts=(numerator, factor.parts[1])), *above[-2:])
+
+
 def _integral(
     s: Session, below: Syntax | None, above: Syntax | None, rest: tuple[Syntax, ...]
 ) -> tuple[Term, int]:
+    for place, factor in enumerate(rest):
+        if halves := _without_differential(factor):
+            term, taken = _integral(s, below, above, (*rest[:place], *halves, *rest[place + 1 :]))
+            return term, taken - 2 * (taken > place)
     depth, at = 0, None
     for place, factor in enumerate(rest):
         depth += factor.core.is_mark(r"\int")

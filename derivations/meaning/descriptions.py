@@ -44,6 +44,7 @@ _SUPPOSED_OF_THEM = re.compile(
     r"\s*(?:\w+,? ){0,2}(?:suppose|assume) (?:(?:also|further|that) )*"
     r"(?P<who>it|they|both|(?:the|all) \w+)(?P<predicate> (?:is|are|has|have) [^.]*)"
 )
+_ENTRIES = words("(?:non-?)?(?:positive|negative) (?:entries|components)")
 _RANGE_SIGNS = {r"\in", ">", "<", r"\le", r"\ge", r"\sim"}
 
 
@@ -109,7 +110,9 @@ def describe(stream: Stream) -> Iterator[Description]:
         before = _noun_phrase(gaps[first])
         predicate, mentioned = "", list[Phrase]()
         gap = gaps[at]
-        is_subject = _COPULA.match(gap) and not _GOVERNED.search(gaps[first])
+        # In "for every integer n, a tree has …" the tree is not n.
+        opens_a_clause = gap.startswith(", a") and phrases[first].cue is Cue.IF
+        is_subject = _COPULA.match(gap) and not _GOVERNED.search(gaps[first]) and not opens_a_clause
         if is_subject or _ADJECTIVE.match(gap) or (before and gap.startswith(" with ")):
             predicate, mentioned = _predicate(gaps[at:], phrases[at:])
         at += len(mentioned)
@@ -246,6 +249,8 @@ def _read(
     if lines and mentioned and (family := _family(mentioned[0].tree)):
         told.lines = family, lines[1] == "row"
         take(attributes.LINES)
+    if _ENTRIES.search(own) and told.subjects and not any(n.is_capital for n in told.subjects):
+        trees = [syntax_of(name.family) for name in told.subjects]
     if not attributes.DENIAL.search(own) and not told.one_of_them:
         facts = [*facts, *_properties(told, trees, take, is_matrix)]
     told.function = take(attributes.FUNCTION)
@@ -271,7 +276,8 @@ def _read(
     told.qualified = bool(unread and (adjective or kind_of_matrix) and is_a_property)
     if adjective and not (is_a_property or told.restrictive or told.dependent):
         told.unread = ""
-    told.dependent = bool(attributes.DEPENDENT.search(own)) and not random
+    is_free = random or (told.is_introduced and told.is_general)
+    told.dependent = bool(attributes.DEPENDENT.search(own)) and not is_free
     return told
 
 

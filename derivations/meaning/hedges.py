@@ -27,7 +27,8 @@ _PREMISE = re.compile(
     spoken(
         r"""ind\.?|independen\w+|uncorrelated|symmetry|ortho\w+|perpendicular|assumptions?|null
         |by (?:construction|hypothesis)|cent(?:e?red|ring)|stationar\w+|eigen\w+|off-diagonal
-        |single|sufficiently|(?:large|small) enough|for (?:small|large)|(?:first|second)[- ]order in
+        |single (?:example|sample|point|data\w*)|sufficiently|(?:large|small) enough
+        |for (?:small|large)|(?:first|second)[- ]order in
         |to (?:first|second|leading) order|approximat\w+|asymptotic\w*|in distribution|almost
         |is (?:even|odd)|one-hot|cross terms? (?:vanish|cancel|drop)\w*
         |rejected|discard\w*|unless|except""",

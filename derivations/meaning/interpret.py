@@ -183,7 +183,9 @@ def _optimum(s: Elaborator) -> dict[str, Term]:
         return {}
     kind = n.Extreme.ARGMAX if sought.greatest else n.Extreme.ARGMIN
     return {
-        sought.name.single.key: binders.optimum(s, kind, syntax_of(sought.name), sought.objective)
+        sought.name.single.key: binders.optimum(
+            s, kind, sought.domain or syntax_of(sought.name), sought.objective
+        )
     }
 
 

@@ -4,7 +4,7 @@ import re
 
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Phrase
-from derivations.meaning.names import name_of, with_symbols
+from derivations.meaning.names import name_of, spelling, with_symbols
 from derivations.meaning.scope import Content, Drawn, Unrelated
 from derivations.meaning.sets import ONE, ZERO
 from derivations.notation.parser import parse
@@ -152,11 +152,12 @@ def stated(subjects: list[Syntax], text: str, mentioned: list[Phrase]) -> list[C
     else:
         law, parameters = Law.ANY, ()
     facts: list[Content] = []
+    alike = spelling(subjects[0]) if _IDENTICAL.search(text) else ""
     for tree in subjects:
         name = name_of(tree)
         is_family = name is not None and bool(name.indices) and not name.is_numbered
         parts = independent and (is_family or "entries" in text)
         written = (drawn_from(tree, p.tree, parts) for p in mentioned if p.tree and not named)
-        facts.append(next(filter(None, written), Drawn(tree, law, parameters, parts)))
+        facts.append(next(filter(None, written), Drawn(tree, law, parameters, parts, alike)))
     facts += [Unrelated((tree, other)) for tree in subjects for other in others if other]
     return facts + [Unrelated(tuple(subjects))] * (independent and len(subjects) > 1)

@@ -133,6 +133,8 @@ class Drawn:
     law: Law = Law.ANY
     parameters: tuple[Syntax | None, ...] = ()
     independent_parts: bool = False
+    alike: str = ""
+    """Shared by symbols that have one law, and so the same open parameters."""
 
 
 @dataclass(frozen=True)
@@ -182,6 +184,7 @@ class Sought(Entry):
     name: Name
     objective: Syntax | None = None
     greatest: bool = False
+    domain: Syntax | None = None
     met: bool = False
 
 

@@ -136,7 +136,7 @@ def _drawn(s: Session, drawn: Drawn) -> Statement:
     models = [variable, n.Identity(rows)] if whole else [build.number(1)] * 2
     parameters = []
     for place, (tree, model) in enumerate(zip(drawn.parameters, models, strict=False)):
-        unsaid = n.Symbol(f"?parameter {place} of {variable.name}", model.shape)
+        unsaid = n.Symbol(f"?parameter {place} of {drawn.alike or variable.name}", model.shape)
         given = unsaid if tree is None else s.alike(model, s.term(tree))[1]
         parameters.append(s.make(build.equal, model, given).right)
     return n.Random(variable, drawn.law, tuple(parameters), drawn.independent_parts)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from derivations.meaning import sets
 from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.cues import Tone, spoken
 from derivations.meaning.descriptions import subjects_of
@@ -75,7 +76,18 @@ def unknowns(scope: Scope, stream: Stream, last_term: Syntax | None) -> Iterator
         if len(names) != 1 or several or confined or Tone.CONSTRAINED in stream.tones:
             objective = None
         greatest = (found.group(1) or found.group(2)) in ("max", "最大")
-        yield from (Sought(name, objective, greatest, lasts_for=Extent.SECTION) for name in names)
+        domain = _open_range(following) if following and names == subjects_of(following) else None
+        for name in names:
+            yield Sought(name, objective, greatest, domain, lasts_for=Extent.SECTION)
+
+
+def _open_range(phrase: Phrase) -> Syntax | None:
+    """The `t > 0` of "over t > 0"."""
+    signs, end = phrase.chain.signs, phrase.chain.sides[-1].tree
+    is_simple = len(signs) == 1 and signs[0].text in "<>"
+    if not is_simple or phrase.tree is None or not isinstance(end, Syntax):
+        return None
+    return sets.related(phrase.tree, signs[0].text, end)
 
 
 def last_term(stream: Stream) -> Syntax | None:
