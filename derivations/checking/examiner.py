@@ -113,7 +113,7 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
     is_a_step = question.role is Role.STEP and question.home.premises
     if isinstance(first, Fault):
         result = _faulty(question, first)
-    elif is_a_step and first.premised and not first.free:
+    elif is_a_step and first.premised and not first.free and _has_fresh_values(question):
         # The line before has no bearing on mere numbers.
         return _tried(_by_itself(question, question.doubt))
     elif undecided is None:
@@ -124,6 +124,12 @@ def _tried(question: Question) -> tuple[CheckedClaim, Answer]:
         second = _tried(_by_itself(question, "it may rest on the line before"))
         return second if second[0].verdict is Verdict.DOUBTFUL else result
     return result
+
+
+def _has_fresh_values(question: Question) -> bool:
+    """An older `y = 0` may have named a line, and y be an unknown again."""
+    bindings = filter(None, map(question.scope.binding, mentions(question.goal.tree)))
+    return all(binding.paragraph == question.scope.paragraph for binding in bindings)
 
 
 def _by_itself(question: Question, doubt: str) -> Question:
