@@ -87,6 +87,8 @@ class Failure:
     def doubt(self) -> str:
         """What we could not read that might save it; empty if there is nothing."""
         question, reading = self.question, self.reading
+        if reading.expansion:
+            return "it may be meant as another kind of approximation"
         if reading.doubts or question.doubt:
             return question.doubt or reading.doubts[0]
         if Tone.UNSOUND in question.tones:
@@ -126,6 +128,8 @@ class Failure:
     def is_worth_mending(self) -> bool:
         """Whether it looks like an identity or a step, and not like a condition."""
         question, reading = self.question, self.reading
+        if reading.expansion:
+            return Tone.UNSOUND not in question.tones
         excused = Tone.UNSOUND in question.tones or self.is_loose
         if (
             excused

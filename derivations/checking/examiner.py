@@ -191,6 +191,8 @@ def _holding(
         facts=(*reading.definitions, *map(latex, judgement.facts)),
         conditions=tuple(map(latex, judgement.conditions)),
     )
+    if reading.expansion:
+        claim = replace(claim, code="expansion", message=f"{reading.expansion.words}, {claim.message}")
     rounded = None
     if isinstance(statement, Relation) and judgement.code == "rounded":
         rounded = None if free_names(statement.left) else statement.left
@@ -228,7 +230,7 @@ def _undecided(
     if question.role is Role.MENTION or (question.role is Role.NAMING and plain):
         return _given(question)
     claim = _claim(question.link, Verdict.UNCHECKED, code, message)
-    return replace(claim, read_as=latex(reading.claim.statement)) if reading else claim
+    return replace(claim, read_as=reading.latex) if reading else claim
 
 
 def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer]:
@@ -243,6 +245,8 @@ def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer
             claim = replace(claim, code="step", message="it does not follow from the line before")
         elif question.role is Role.OPTIMUM:
             claim = replace(claim, code="optimum", message="it does not hold at the optimum")
+        elif reading.expansion:
+            claim = replace(claim, code="expansion", message=f"it fails {reading.expansion.words}")
         if not refuted:
             claim = replace(claim, message=f"{claim.message}, but {_why_unsure(failure)}")
         hypothesis = failure.missing_hypothesis if refuted else None
@@ -318,7 +322,7 @@ def _given(question: Question) -> CheckedClaim:
 
 def _judged(link: Link, verdict: Verdict, judgement: Judgement, reading: Reading) -> CheckedClaim:
     claim = _claim(link, verdict, judgement.code, judgement.message)
-    return replace(claim, read_as=latex(reading.claim.statement))
+    return replace(claim, read_as=reading.latex)
 
 
 def _claim(link: Link, verdict: Verdict, code: str, message: str) -> CheckedClaim:

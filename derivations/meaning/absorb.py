@@ -112,7 +112,13 @@ class Absorber(Declarer):
         form = link.sides[1]
         if answer.rounded_from:
             binding.printed = form
-        elif binding.restated or not answer.holds or answer.setting.premises:
+        elif (
+            binding.restated
+            or not answer.holds
+            or answer.setting.premises
+            # Only a form that shows its parameters says how it varies with them.
+            or set(binding.parameters) & {*mentions(form)} - {*mentions(binding.body)}
+        ):
             usable = link.sign == "=" and not self.scope.leads_to(form, binding.name)
             binding.restated = form if usable else binding.restated
 
@@ -199,6 +205,8 @@ class Absorber(Declarer):
             binding.lasts_for = Extent.SECTION
             inputs = map(self.scope.binding, mentions(old.body)) if old else ()
             binding.rests_on = tuple(b for b in inputs if b and b.is_value)
+        elif self._picks_terms(link, name):
+            binding.firm_for = binding.lasts_for = Extent.SENTENCE
         elif link.mood is Mood.LOCAL and link.cue is not Cue.AT and not parameters:
             binding.firm_for = binding.lasts_for = local
         elif not name.is_simple and not name.indices and not (old and asked.role is Role.NAMING):
@@ -207,6 +215,12 @@ class Absorber(Declarer):
         if sought := self.scope.sought(name):
             sought.met = True
         return binding
+
+    def _picks_terms(self, link: Link, name: Name) -> bool:
+        """ "The terms where i = k" gives the index i no lasting value."""
+        other = name_of(link.sides[1])
+        are_indices = other is not None and {name.key, other.key} <= self.scope.usage.indices
+        return are_indices and link.cue is not Cue.SUPPOSE
 
     def bind(self, binding: Binding) -> None:
         """A new value ends the one before it, with all that was derived from that."""

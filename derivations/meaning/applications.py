@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from derivations.meaning import derivatives, laws, opaque, symbols
+from derivations.meaning import densities, derivatives, laws, opaque, symbols
 from derivations.meaning.names import (
     density,
     is_bracket,
@@ -79,12 +79,15 @@ def application(s: Session, head: Syntax, following: Syntax) -> Term | None:
     if not is_function(s, plain, bracket) or (name := s.name(plain)) is None:
         return None
     inside = bracket.parts[0]
+    if not (order or own_power) and (joint := densities.by_the_joint_law(s, plain, inside)):
+        return s.term(joint) if power is None else s.raised(s.term(joint), power)
     if opaque.is_no_term(inside):
         term = opaque.atom(s, joined(Kind.FACTORS, [head, bracket]))
         return term if power is None else s.raised(term, power)
     if (undone := opaque.undone(s, name, inside)) and not (order or own_power or power):
         return undone
-    if not is_defined(s, plain) and (formula := laws.density_of(plain, inside)):
+    if not is_defined(s, plain) and (formulas := laws.density_of(plain, inside)):
+        formula = s.choose(f"parameters of {plain.text}", *formulas)
         return s.term(formula) if power is None else s.raised(s.term(formula), power)
     if inside.kind is Kind.LIST:
         name = density(name, inside)

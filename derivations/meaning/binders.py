@@ -216,6 +216,11 @@ def _over_a_set(s: Session, name: Name, among: Syntax | None, body: Syntax) -> T
     return Sum(weighted, index, build.number(1), Symbol(f"?size of the set of {where}"))
 
 
+def summed(s: Session, indices: list[Name], body: Syntax) -> Term:
+    """Over the whole range of each index."""
+    return _nested(s, True, [(index, None, None) for index in indices], body)
+
+
 def vector_of(s: Session, pattern: Syntax, index: Syntax, count: Syntax) -> Term:
     """The column whose entry at each index, from 1, is the pattern."""
     length = symbols.dimension(s, count)

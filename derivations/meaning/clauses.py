@@ -189,6 +189,7 @@ class _Clause:
     """Where its last relation stood."""
     interrupted: bool = False
     """A comma follows its cue at once, as in "if, for all x, …"."""
+    quantifies: bool = False
 
     @property
     def mood(self) -> Mood:
@@ -253,6 +254,7 @@ def _after_words(clause: _Clause, words: str, phrase: Phrase, more: bool) -> _Cl
             clause.relations = 0
         elif cue in _SHORT:
             clause = _Clause(cue, clause, interrupted=cue is Cue.IF and following[:1] == ",")
+            clause.quantifies = bool(cues.QUANTIFIER.fullmatch(found[0]))
         elif is_verb and not punctuated and (inside or (cue is Cue.REWRITE and unfinished)):
             pass
         elif not (cue is Cue.INFER and clause.cue is Cue.REWRITE):
@@ -270,6 +272,9 @@ def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> boo
     joined = listed and bool(words.strip(" ,，§"))
     if clause.cue is Cue.SOLVE:
         return bool(clause.relations) and not listed
+    if clause.quantifies and words.endswith(("§", "§ ")) and phrase.formula.display:
+        # In "for every a and b $$…$$" the display is what is said of them.
+        return not _looks_supposed(phrase)
     next_row = phrase.new_row and clause.formula is phrase.formula
     if clause.relations and (not listed or not (words.strip(" §") or next_row)):
         return True

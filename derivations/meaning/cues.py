@@ -50,7 +50,9 @@ class Tone(Enum):
     PARTIAL = auto()
     """It defines a function only on a part of its domain."""
     CONSTRAINED = auto()
-
+    SMALL = auto()
+    """It speaks of a small quantity, or of an expansion in one."""
+    LARGE = auto()
     UNSOUND = auto()
     """It calls something wrong or impossible."""
     LOOSE = auto()
@@ -113,6 +115,10 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|absurd
         |misconception|invalid|contradict\w*|impossible|no (?:real )?solutions?|extraneous|typo
         |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint|(?:this|which) fails""",
+    Tone.SMALL: r"""small|tiny|near(?:by)?|close to|around|taylor|maclaurin|lineari[sz]\w+
+        |(?:first|second|third|leading)[- ]order|(?:linear|quadratic) approximation
+        |approximating (?:line|quadratic|polynomial)""",
+    Tone.LARGE: r"large|big|huge|far from|infinity",
     Tone.MATRICES: r"for (?:\w+ ){0,2}matrices(?=[,.])",
     Tone.PARTIAL: r"elsewhere|otherwise|(?<=§ )on(?= §)",
     Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|gf\(2\)|boolean
@@ -139,6 +145,8 @@ _CHINESE: dict[Cue | Tone, str] = {
     Tone.STATIONARY: "为零|为0|等于零|驻点",
     Tone.CONDITION: "约束|条件|集合|区域|方程|边界|满足|需要|必须|要求|情况",
     Tone.CONSTRAINED: "约束",
+    Tone.SMALL: "[很较够]小|附近|泰勒|[一二三]阶近似",
+    Tone.LARGE: "[很较够]大",
     Tone.UNSOUND: "[❌✗✘]|错误|不成立|矛盾|不正确|无解",
     Tone.LOOSE: "忽略|省略|进制|同余",
 }
@@ -179,6 +187,8 @@ GEOMETRY = re.compile(
     )
 )
 LATE_REASON = re.compile(r"(?:here,? )?we (?:have )?used|(?:this|the \w+ (?:step|equality)) uses")
+EINSTEIN = re.compile(spoken(r"einstein(?:'s)? (?:notation|summation|convention)|summation convention", "爱因斯坦求和"))
+QUANTIFIER = re.compile(spoken("for (?:all|any|every|each)", "对任意|对所有"))
 LAYOUT = re.compile(spoken("(numerator|denominator)[- ]layout"))
 AS_ROWS = re.compile(spoken("row by row|as (?:the |its )?rows|rows? of", "按行"))
 LIST_FOLLOWS = re.compile(spoken("the following|as follows", "如下|以下"))

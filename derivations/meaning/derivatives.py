@@ -158,7 +158,8 @@ def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...
     variables = operator.variables * operator.order
     if function and (applied or len(operand) == 1):
         # In dg/dh (h(x)) the h only says which argument of g is meant.
-        said = {n.stem for tree in given for n in mentions(tree) if not _is_value_of(tree, n)}
+        named = (n for tree in given for n in mentions(tree) if not _is_value_of(tree, n))
+        said = {(n.single if n.is_numbered else n).stem for n in named}
         elsewhere = (
             applied
             and len(given) == 1

@@ -58,6 +58,7 @@ class Discourse:
             usage.rows.update(stems(*filter(None, (phrase.tree for phrase in stream.phrases))))
         if layout := cues.LAYOUT.search(text):
             usage.layout = layout[1]
+        usage.sums_repeated |= bool(cues.EINSTEIN.search(text))
         usage.geometry |= bool(cues.GEOMETRY.search(text))
         if Tone.MATRICES in stream.tones:
             usage.capitals_in = self.scope.sentence + 1

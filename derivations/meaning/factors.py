@@ -1,5 +1,6 @@
 """A run of factors: what each operator or function in it reaches, and the product of it all."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
@@ -23,11 +24,15 @@ from derivations.terms.shapes import ONE
 
 _TIMES = (r"\cdot", r"\times", "*")
 _INFIX = (*_TIMES, "/", r"\div", r"\odot", r"\circ", r"\otimes", r"\mod", r"\bmod")
+_SUMMED_LETTERS = frozenset([*"ijklmnpqab", r"\ell"])
 Factors = tuple[Syntax, ...]
 
 
 def product(s: Session, factors: Factors) -> Term:
     factors = tuple(without_dots(factors, r"\prod"))
+    repeated = _repeated_indices(s, factors) if s.scope.usage.sums_repeated else []
+    if repeated and s.choose("a sum over repeated indices", True, False):
+        return binders.summed(s, repeated, joined(Kind.FACTORS, factors))
     if factors[-1].core.is_mark("|"):
         return _evaluated(s, joined(Kind.FACTORS, factors[:-1]), factors[-1])
     terms, rest = _juxtaposed(s, factors)
@@ -58,6 +63,20 @@ def product(s: Session, factors: Factors) -> Term:
         else:
             terms += following
     return _multiplied(s, terms)
+
+
+def _repeated_indices(s: Session, factors: Factors) -> list[Name]:
+    """The free indices that stand in two factors."""
+    if any(map(binders.is_binder, factors)):
+        return []
+    counts = Counter(index for factor in factors for index in _indices(factor))
+    return [Name(index) for index, count in counts.items() if count == 2 and index not in s.locals]
+
+
+def _indices(factor: Syntax) -> list[str]:
+    scripts = (node.parts[1] for node in factor.walk() if node.kind is Kind.SUB)
+    letters = (node.text for script in scripts for node in script.walk() if node.kind is Kind.LETTER)
+    return list(dict.fromkeys(letter for letter in letters if letter in _SUMMED_LETTERS))
 
 
 def _is_column(s: Session, term: Term) -> bool:

@@ -9,12 +9,14 @@ from derivations.meaning import (
     antiderivatives,
     binders,
     doubts,
+    expansions,
     hypotheses,
     numerals,
     statements,
     units,
 )
 from derivations.meaning.elaborate import Elaborator
+from derivations.meaning.expansions import Expansion, Scale
 from derivations.meaning.names import syntax_of
 from derivations.meaning.randomness import unsaid_randomness
 from derivations.meaning.scope import Scope
@@ -25,6 +27,7 @@ from derivations.meaning.symbols import ALL_PLAIN
 from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
+from derivations.terms.latex import latex
 from derivations.terms.nodes import Statement, Term
 from derivations.terms.shapes import Dim, ShapeClash
 from derivations.terms.walk import free_names, subtrees
@@ -43,6 +46,7 @@ class Goal:
     """Its sentence rules rounding out."""
     whole: bool = False
     """Its sentence rounds to a whole number."""
+    scale: Scale = Scale()
 
 
 @dataclass(frozen=True)
@@ -58,10 +62,15 @@ class Reading:
     """Symbols that the text explains in words."""
     doubts: tuple[str, ...]
     definitions: tuple[str, ...]
+    expansion: Expansion | None = None
 
     @property
     def free(self) -> frozenset[str]:
         return self.sides[0] | self.sides[1]
+
+    @property
+    def latex(self) -> str:
+        return self.expansion.latex if self.expansion else latex(self.claim.statement)
 
 
 @dataclass(frozen=True)
@@ -127,9 +136,10 @@ def _variations(choices: dict[str, int], questions: Mapping[str, int]) -> Iterat
 
 def _reading(s: Elaborator, goal: Goal) -> Reading:
     with s.binding(_optimum(s)):
-        statement = _statement(s, goal)
+        statement, expansion = _statement(s, goal)
         s.goal_is_read = True
-        premises = [statements.content(s, fact.content) for fact in s.setting.premises]
+        lines = () if expansion else s.setting.premises
+        premises = [statements.content(s, fact.content) for fact in lines]
         stated = {
             fact: h for fact in s.survey.facts if (h := hypotheses.stated(s, fact, statement))
         }
@@ -158,6 +168,7 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
         described=described,
         doubts=tuple(s.doubts),
         definitions=tuple(binding.text for binding in s.used if binding.text),
+        expansion=expansion,
     )
 
 
@@ -189,11 +200,13 @@ def _optimum(s: Elaborator) -> dict[str, Term]:
     }
 
 
-def _statement(s: Elaborator, goal: Goal) -> Statement:
+def _statement(s: Elaborator, goal: Goal) -> tuple[Statement, Expansion | None]:
     tree = goal.tree
     plain = tree.kind is Kind.RELATION and SIGNS.get(tree.parts[1].text) is n.Sign.EQUAL
     if not plain or any(side.kind is Kind.LIST for side in tree.parts) or has_plus_minus(tree):
-        return s.statement(tree)
+        return s.statement(tree), None
+    if found := expansions.expansion(s, tree, goal.scale):
+        return statements.compare(s, found.left, n.Sign.EQUAL, found.right), found
     left, sign, right = units.without_unit(s, tree).parts
     rounded = next((side for side in (right, left) if _roundable(side, approximate=False)), None)
     terms = []
@@ -209,7 +222,7 @@ def _statement(s: Elaborator, goal: Goal) -> Statement:
     s.roundable = {}
     if s.antiderivatives:
         terms = antiderivatives.differentiated(s, terms)
-    return statements.compare(s, terms[0], n.Sign.EQUAL, terms[1])
+    return statements.compare(s, terms[0], n.Sign.EQUAL, terms[1]), None
 
 
 def _roundable(side: Syntax, approximate: bool) -> dict[Syntax, n.Number]:

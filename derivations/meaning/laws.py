@@ -22,10 +22,18 @@ _SYMBOLS = {
         Law.EXPONENTIAL: "exp exponential",
         Law.LAPLACE: "laplace",
         Law.BETA: "beta bet",
+        Law.GAMMA: "gamma gam ga",
     }.items()
     for spelling in spellings.split()
 }
-_NORMAL_DENSITY = parse(r"\exp(-\frac12 (x - m)^\top S^{-1} (x - m)) / \sqrt{\det(2 \pi \cdot S)}")
+_DENSITIES = {
+    Law.NORMAL: r"\exp(-\frac12 (x - a)^\top b^{-1} (x - a)) / \sqrt{\det(2 \pi \cdot b)}",
+    Law.GAMMA: r"\frac{b^a}{\Gamma(a)} \cdot x^{a - 1} \cdot \exp(-b \cdot x)",
+    Law.BETA: r"\frac{\Gamma(a + b)}{\Gamma(a) \Gamma(b)} \cdot x^{a - 1} \cdot (1 - x)^{b - 1}",
+    Law.POISSON: r"\frac{a^x \cdot \exp(-a)}{x!}",
+    Law.BERNOULLI: r"a^x \cdot (1 - a)^{1 - x}",
+    Law.BINOMIAL: r"\binom{a}{x} \cdot b^x \cdot (1 - b)^{a - x}",
+}
 _NAMED = {
     words(r"bernoulli(?: [a-z ]*?(?:parameter|probability|mean))?"): Law.BERNOULLI,
     words(r"(?<!negative )binomial(?:ly)? [a-z ]*?parameters"): Law.BINOMIAL,
@@ -78,19 +86,23 @@ def drawn_from(subject: Syntax, law: Syntax, independent_parts: bool) -> Drawn |
         return None
     found = _SYMBOLS.get(name[0].core.text.lower()) if name else Law.MOMENTS
     parameters = bracket.parts[0].items
-    if found is None or len(parameters) != _arity(found):
+    # Authors differ on whether a gamma law has a rate or a scale.
+    if found in (None, Law.GAMMA) or len(parameters) != _arity(found):
         return None
     return Drawn(subject, found, parameters, independent_parts)
 
 
-def density_of(law: Syntax, arguments: Syntax) -> Syntax | None:
-    """The formula for `\\mathcal{N}(x \\mid \\mu, \\Sigma)`, of a scalar or a vector."""
-    is_normal = (
-        law.kind in (Kind.LETTER, Kind.WORD) and _SYMBOLS.get(law.text.lower()) is Law.NORMAL
-    )
-    if not is_normal or arguments.kind is not Kind.LIST or arguments.text not in ("|,", ";,"):
-        return None
-    return with_symbols(_NORMAL_DENSITY, dict(zip("xmS", arguments.parts, strict=True)))
+def density_of(name: Syntax, arguments: Syntax) -> tuple[Syntax, ...]:
+    """The formula for `\\mathcal{N}(x \\mid \\mu, \\Sigma)`; for a gamma law, by rate and by scale."""
+    law = _SYMBOLS.get(name.text.lower()) if name.kind in (Kind.LETTER, Kind.WORD) else None
+    if law not in _DENSITIES or arguments.kind is not Kind.LIST:
+        return ()
+    if arguments.text.replace(";", "|") != "|" + "," * (_arity(law) - 1):
+        return ()
+    formulas = [parse(_DENSITIES[law])]
+    formulas += [with_symbols(formulas[0], {"b": parse("1/b")})] * (law is Law.GAMMA)
+    values = dict(zip("xab", arguments.parts, strict=False))
+    return tuple(with_symbols(formula, values) for formula in formulas)
 
 
 def _moments(text: str, mentioned: list[Phrase]) -> dict[str, Syntax | None]:

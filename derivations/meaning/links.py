@@ -181,6 +181,7 @@ class Linker:
         formula, chain = phrase.formula, phrase.chain
         places = [Place(formula, side) for side in chain.sides]
         signs = [(sign.text, sign.start) for sign in chain.signs]
+        _skip_omitted_steps(places, signs)
         same_formula = self.tail is not None and self.tail.text is formula
         wordless = not re.search(r"\w", words)
         carries_on = self.tail and (same_formula or wordless or formula.display or opens_line)
@@ -222,6 +223,15 @@ class Linker:
             self.row_end = None
         self.tail, self.last = places[-1], earlier
         return links
+
+
+def _skip_omitted_steps(places: list[Place], signs: list[tuple[str, int]]) -> None:
+    """`a = \\dots = b` says that a = b, unless it lists the members of a family."""
+    for at in range(len(signs) - 1, 0, -1):
+        before, middle = places[at - 1].tree, places[at].tree
+        is_a_list = before and (name := name_of(before)) and name.is_numbered
+        if middle and middle.is_mark(r"\dots") and signs[at - 1][0] == signs[at][0] and not is_a_list:
+            del places[at], signs[at - 1]
 
 
 def _joined(first: Span, last: Span) -> Span:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 
-from derivations.meaning import binders, hedges, numerals
+from derivations.meaning import binders, densities, hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.derivatives import is_differential
+from derivations.meaning.expansions import Scale
 from derivations.meaning.interpret import Goal
 from derivations.meaning.links import Link
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
@@ -173,7 +174,9 @@ def _settings(home: Setting, lines: list[Fact], name: Name | None) -> tuple[Sett
 
 def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Question:
     """`last` is the order of the entry that the relation before this one left in the scope."""
-    goal = Goal(link.tree, Tone.EXACT in tones and link.sign == "=", Tone.WHOLE in tones)
+    named = frozenset(text.strip() for text in link.beside)
+    scale = Scale(Tone.SMALL in tones, Tone.LARGE in tones, named)
+    goal = Goal(link.tree, Tone.EXACT in tones and link.sign == "=", Tone.WHOLE in tones, scale)
     asked = Question(link, Role.GIVEN, scope, goal, tones=tones, doubt=hedges.unread_marks(link))
     head = defined_name(link)
     name = head[0] if head else None
@@ -203,6 +206,8 @@ def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Que
 
 def _supposed_role(link: Link, name: Name | None, binding: Binding | None) -> Role:
     """After a faint cue such as "with" or "the equation", a relation may yet be a claim."""
+    if link.cue is Cue.SET and link.sign == "=" and not mentions(link.tree):
+        return Role.GIVEN if link.mood is Mood.WITHHELD else Role.MENTION
     faint = link.cue in _FAINT_CUES and link.mood is not Mood.WITHHELD and not link.options
     if not faint or link.sign in _IMPOSING_SIGNS or link.sign not in SIGNS:
         return Role.GIVEN
@@ -241,7 +246,9 @@ def _placed(
         home = Setting(wrong=binding.wrong and adjacent)
         return replace(asked, role=Role.NAMING, home=home, adjacent=adjacent)
     if name and not any(_has(line, name) for line in lines):
-        if name in mentions(link.sides[1]):
+        follows_by_rule = densities.is_density(name) and densities.has_densities(link.sides[1])
+        follows_by_rule = follows_by_rule or scope.recurrence(name) is not None
+        if follows_by_rule or name in mentions(link.sides[1]):
             return replace(asked, role=Role.MENTION)
         # After δ = 2e^{-ε}, "so ε = ln(2/δ)" is no definition.
         solves = scope.leads_to(link.sides[1], name)

@@ -208,6 +208,10 @@ class Usage:
     """The section speaks of figures, so its capitals are points."""
     capitals_in: int = -1
     """The sentence that is about matrices."""
+    sums_repeated: bool = False
+    """An index that is repeated in a product is summed over."""
+    indices: set[str] = field(default_factory=set)
+    """The letters that have been subscripts."""
     counts: set[str] = field(default_factory=set)
     """The letters that have been the number of terms of a sum."""
 
@@ -293,6 +297,11 @@ class Scope:
             return known
         apart = name.stem in self.usage.apart or self.declaration(name)
         return None if apart else next(self.bindings(name.twin), None)
+
+    def recurrence(self, name: Name) -> Binding | None:
+        """The newest rule that gives a member of the name's family by the ones before."""
+        rules = (b for b in self.latest(Binding, name) if b.name.key == name.key and not b.general)
+        return next(rules, None) if name.indices else None
 
     def has_local_hypothesis(self, names: Iterable[Name]) -> bool:
         facts = (fact for name in names for fact in self.facts(name))

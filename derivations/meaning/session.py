@@ -66,6 +66,8 @@ class Survey:
     """What is known before any term is made: all that the relation mentions or leads to."""
 
     names: dict[Name, None] = field(default_factory=dict)
+    goal: tuple[Name, ...] = ()
+    """The names in the relation itself."""
     operands: set[Name] = field(default_factory=set)
     """The names that somewhere have no bracket after them, and so are no functions."""
     facts: list[Fact] = field(default_factory=list)

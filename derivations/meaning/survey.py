@@ -36,7 +36,7 @@ def _operands(tree: Syntax) -> frozenset[Name]:
 
 def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     sides = goal.parts[::2] if goal.kind is Kind.RELATION else ()
-    found = Survey(gives_a_number=any(map(numerals.is_printed, sides)))
+    found = Survey(goal=mentions(goal), gives_a_number=any(map(numerals.is_printed, sides)))
     found.operands = set(_operands(goal))
     found.has_moments = any(
         node.text.lower() in _MOMENTS and node.text != "e" for node in goal.walk()

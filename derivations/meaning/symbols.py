@@ -66,7 +66,8 @@ def in_its_typeface(s: Session, name: Name) -> Name:
     if twin == name or is_known(s, name):
         return name
     if name.stem in s.scope.usage.apart:
-        is_a_slip = name.is_capital and name.face is Face.PLAIN and twin in s.survey.names
+        is_beside = name.face is Face.PLAIN and twin in s.survey.names
+        is_a_slip = name.is_capital and (is_beside or is_known(s, twin))
         return s.choose(f"typeface of {name.stem}", name, twin) if is_a_slip else name
     if name in s.survey.indices or (_is_plain(name) and s.guess(ALL_PLAIN, (False, True))):
         return name
@@ -166,6 +167,8 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
 
 def defined_value(s: Session, name: Name, arguments: Sequence[Term] = ()) -> Term | None:
     """None also for a name whose definition has no term: it then stands for itself."""
+    if not s.setting.definitions and name in s.survey.dependents:
+        return None
     if not s.setting.definitions and (hidden := s.scope.binding(name)) and not hidden.is_value:
         # Left as a symbol it would pass for a constant under d/dx, ∫ or E.
         bound = [s.symbols.get(key, Name(key)) for key in s.locals if key[0] != "?"]

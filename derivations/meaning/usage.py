@@ -72,6 +72,7 @@ def note(usage: Usage, tree: Syntax) -> None:
         if node.kind is Kind.RELATION and node.parts[-1].text == "0" and node.parts[1].text == "="
     }
     for name in names:
+        usage.indices.update(index.text for index in name.indices if index.kind is Kind.LETTER)
         if any(index.text == "0" or index.text in from_zero for index in name.indices):
             usage.from_zero.add(name.stem)
     for node in tree.walk():
