@@ -17,11 +17,12 @@ from derivations.meaning.interpret import Reading
 from derivations.meaning.names import mentions, name_of
 from derivations.meaning.roles import Question, Role, defined_name, is_operation, is_total
 from derivations.meaning.scope import Standing
+from derivations.meaning.statements import has_plus_minus
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Function, Number, Relation, Sign, Statement
-from derivations.terms.walk import free_names
+from derivations.terms.nodes import Call, Function, Number, Relation, Sign, Statement
+from derivations.terms.walk import free_names, subtrees
 
 _FEW_WORDS = 7
 """More words than this between two lines may well bring in something new."""
@@ -90,12 +91,17 @@ class Failure:
         if reading.expansion:
             return "it may be meant as another kind of approximation"
         if reading.doubts or question.doubt:
-            return question.doubt or reading.doubts[0]
+            return question.doubt or reading.doubts[0].reason
         if Tone.UNSOUND in question.tones:
             return "its sentence may be saying that it is wrong"
         has_symbols = self.left | self.right and question.role is not Role.OPTIMUM
         if has_symbols and hedges.names_a_premise(question.link) and not self.is_never_true:
             return "its sentence names a premise that was not read"
+        if reading.premised - reading.free and any(x.hedged for x in question.home.premises):
+            return "the line before names a premise that was not read"
+        has_a_call = any(isinstance(part, Call) for part in subtrees(reading.claim.statement))
+        if has_a_call and "C" in reading.premised & reading.free & reading.undeclared:
+            return "C may stand for any constant"
         if self.is_loose:
             return "its sentence may not mean it exactly"
         if question.link.sign == r"\approx" and not numerals.is_printed(question.link.sides[1]):
@@ -103,6 +109,8 @@ class Failure:
         if question.link.sign == r"\approx" and reading.free - reading.premised:
             return "≈ with free symbols has no exact meaning"
         left, right = (_decimals(side) for side in question.link.sides)
+        if not reading.free and all(map(has_plus_minus, question.link.sides)):
+            return "the numbers round ± may be roundings"
         if not numerals.is_printed(question.link.sides[1]) and not reading.free and right - left:
             return "the decimals on the right may be roundings"
         return ""
@@ -174,6 +182,8 @@ class Failure:
         if question.role is Role.NAMING:
             return self._naming()
         if not reading.free and not reading.premised:
+            if reading.definitions and hedges.changes_the_object(question.link):
+                return False
             # A bare "Q ≥ 1" may quote a condition, whatever value Q has by now.
             is_a_range = not self.is_equation and any(map(name_of, question.link.sides))
             return not is_a_range or self.is_cued or self.is_later
@@ -182,7 +192,8 @@ class Failure:
 
         if question.role is Role.STEP and reading.premised and self._step():
             return True
-        return self._identity()
+        has_sides = isinstance(reading.claim.statement, Relation)
+        return (has_sides or not self.undeclared) and self._identity()
 
     def _naming(self) -> bool:
         question, link = self.question, self.question.link

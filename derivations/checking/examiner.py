@@ -192,7 +192,9 @@ def _holding(
         conditions=tuple(map(latex, judgement.conditions)),
     )
     if reading.expansion:
-        claim = replace(claim, code="expansion", message=f"{reading.expansion.words}, {claim.message}")
+        claim = replace(
+            claim, code="expansion", message=f"{reading.expansion.words}, {claim.message}"
+        )
     rounded = None
     if isinstance(statement, Relation) and judgement.code == "rounded":
         rounded = None if free_names(statement.left) else statement.left

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from derivations.meaning import numerals
+from derivations.meaning import hedges, numerals
 from derivations.meaning.brackets import INNER_PRODUCT
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import ORDER_SIGNS, Declarer
 from derivations.meaning.links import Link
-from derivations.meaning.names import Name, listed_names, mentions, name_of, syntax_of
+from derivations.meaning.names import Name, head_of, listed_names, mentions, name_of, syntax_of
 from derivations.meaning.roles import Answer, Question, Role, defined_name
 from derivations.meaning.scope import Array, Binding, Declaration, Extent, Fact, Standing
 from derivations.meaning.statements import SIGNS, has_plus_minus
@@ -74,6 +74,9 @@ class Absorber(Declarer):
         if head and link.earlier is None and not posed:
             if answer.holds and known and not answer.setting.unbound:
                 known.order = max(known.order, self.last)
+                return None
+            if (function := head_of(link.sides[1])) and function[1] and function[0] == head[0]:
+                self.declare(Declaration(head[0], function=True), Mood.SUPPOSED)
                 return None
             if _only_lists_entries(head[0], link.sides[1]):
                 array = None if head[0].is_capital else Array.VECTOR
@@ -142,6 +145,7 @@ class Absorber(Declarer):
             life = self.life(Mood.LOCAL if passing else Mood.SUPPOSED)
             assumed = link.mood in (Mood.SUPPOSED, Mood.LOCAL) and asked.role is not Role.IDENTITY
             fact = Fact(link.tree, thread or object(), answer.holds, assumed, **life)
+            fact.hedged = not answer.holds and hedges.names_a_premise(link)
             used = filter(None, map(self.scope.binding, mentions(link.tree))) if assumed else ()
             fact.reached = tuple(
                 name for b in used for name in mentions(b.body) if name not in b.parameters
@@ -185,6 +189,7 @@ class Absorber(Declarer):
             return None
         binding = Binding(name, body, parameters, wrong=wrong, approximate=link.sign == r"\approx")
         binding.is_value = _is_value(body) and not parameters
+        binding.domain = self._bounds_on(parameters)
         binding.general = all(other.key != name.key for other in mentions(body))
         binding.partial = Tone.PARTIAL in asked.tones and not any(
             node.text == "cases" for node in body.walk()
@@ -215,6 +220,15 @@ class Absorber(Declarer):
         if sought := self.scope.sought(name):
             sought.met = True
         return binding
+
+    def _bounds_on(self, parameters: tuple[Name, ...]) -> tuple[Syntax, ...]:
+        facts = (fact for name in parameters for fact in self.scope.facts(name))
+        said = (f.content for f in facts if f.sentence == self.scope.sentence and f.thread is None)
+        return tuple(
+            c
+            for c in said
+            if isinstance(c, Syntax) and c.kind is Kind.RELATION and len(c.parts) == 3
+        )
 
     def _picks_terms(self, link: Link, name: Name) -> bool:
         """ "The terms where i = k" gives the index i no lasting value."""

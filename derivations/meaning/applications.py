@@ -54,7 +54,7 @@ def is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
     if name.letter in _FUNCTION_LETTERS or name.face is Face.SCRIPT or worded:
         return True
     if not (declared and declared.free) and not name.indices and name not in s.survey.indices:
-        s.doubts.append(f"{name.stem} may be a function")
+        s.doubt(f"{name.stem} may be a function")
     return False
 
 

@@ -60,10 +60,16 @@ BASIS = words(
     "(?:standard|canonical) (?:basis|unit) vectors?|standard basis|columns? of the identity",
     "标准基",
 )
-CUSTOMARY = words(r"identity|unit|euler\w*|kronecker\w*|base|circle", "单位|自然")
+CUSTOMARY = words(r"identity|unit(?= matri|$)|euler\w*|kronecker\w*|base|circle", "单位|自然")
 NONCOMMUTING = words(
     r"operators?|rotations?|linear (?:maps?|transformations?)|elements of a (?:\w+ )?(?:group|ring)"
 )
+SET = re.compile(r"^(?:be|is|are) (?:an? |two |any |finite )*(?:sub)?sets?\b|[是为]集合")
+OTHER_MEANS = words(
+    "weighted|geometric|harmonic|trimmed|moving|running|median|conjugate|complement",
+    "加权|几何|中位",
+)
+"""What else a bar may stand for than the arithmetic mean."""
 COMPLEX = words("complex", "复[数矩向]")
 GENERAL = words("any|arbitrary|general|real", "任意|实数")
 FUNCTION = words("functions?|(?:twice )?differentiable|smooth", "函数|可微")

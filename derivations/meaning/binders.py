@@ -203,7 +203,7 @@ def _over_a_set(s: Session, name: Name, among: Syntax | None, body: Syntax) -> T
     where = f"{name.single.stem} in {spelling(among)}" if among else f"all {name.single.stem}"
     if among and any(other.single.key in s.locals for other in mentions(among)):
         raise Unsupported("a set that depends on an index is not read")
-    s.doubts.append(f"nothing is known of the set of {where}")
+    s.doubt(f"nothing is known of the set of {where}", is_a_gap=True)
     index = s.variable(Name(r"\kappa"), SCALAR)
     point: Term = index
     if name not in s.survey.indices:

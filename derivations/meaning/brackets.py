@@ -91,7 +91,7 @@ def fenced(s: Session, tree: Syntax, order: Syntax | None) -> Term:
             return s.call(Function.FLOOR if tree.text == "⌊⌋" else Function.CEILING, term)
         case "||" | "‖‖" if shape.is_scalar:
             if tree.text == "||" and any(name.is_capital for name in mentions(inside)):
-                s.doubts.append("the bars may mean a determinant or a size")
+                s.doubt("the bars may mean a determinant or a size")
             return s.call(Function.ABS, term)
         case "||" if not shape.is_vector and order is None:
             return s.call(Function.DET, s.square(term))
@@ -125,7 +125,7 @@ def _tuple(s: Session, items: tuple[Syntax, ...]) -> Term:
             continue
         entries.append(n.Filled(entries[-1], Shape(s.loose_size())))
         if not numerals.is_zero(before):
-            s.doubts.append("it is not said for how many entries the dots stand")
+            s.doubt("it is not said for how many entries the dots stand")
     s.tuples.add(vector := build.column(*entries))
     return vector
 
@@ -133,10 +133,11 @@ def _tuple(s: Session, items: tuple[Syntax, ...]) -> Term:
 def _norm(s: Session, term: Term, order: str) -> Term:
     if order in ("F", "Fro", "fro") or (s.shape(term).is_vector and not order):
         return s.call(Function.NORM_2, term)
-    if not s.shape(term).is_vector and order == "2" and not s.survey.variables:
+    is_spectral = order == "2" or (not order and s.scope.usage.operator_norm)
+    if not s.shape(term).is_vector and is_spectral and not s.survey.variables:
         return opaque.named(s, "the spectral norm", (term,))
     if not s.shape(term).is_vector and order in ("", "2"):
-        s.doubts.append("the norm of a matrix may not be Frobenius'")
+        s.doubt("the norm of a matrix may not be Frobenius'")
     elif order not in _NORMS or not s.shape(term).is_vector:
         raise Unsupported("this norm is not read")
     return s.call(_NORMS[order or "2"], term)
@@ -144,7 +145,7 @@ def _norm(s: Session, term: Term, order: str) -> Term:
 
 def inner_product(s: Session, inside: Syntax) -> Term:
     if len(inside.items) == 1 and not s.survey.has_several_laws:
-        s.doubts.append("the angle brackets are taken for an average")
+        s.doubt("the angle brackets are taken for an average")
         return n.Expectation(s.term(inside))
     if len(inside.items) != 2 or inside.text not in ",|":
         raise Unsupported("these angle brackets are not read")

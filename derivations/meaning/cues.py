@@ -187,12 +187,27 @@ GEOMETRY = re.compile(
     )
 )
 LATE_REASON = re.compile(r"(?:here,? )?we (?:have )?used|(?:this|the \w+ (?:step|equality)) uses")
-EINSTEIN = re.compile(spoken(r"einstein(?:'s)? (?:notation|summation|convention)|summation convention", "爱因斯坦求和"))
+WITHDRAWS = re.compile(
+    spoken(
+        r"""(?:drop|remove|relax|lift|abandon|forget) (?:\w+ ){0,2}(?:assumption|hypothes[ie]s)s?
+        |no longer (?:assume|suppose|require)
+        |(?:suppose|assume) (?:the )?(?:opposite|contrary|otherwise|not)""",
+        "去掉.{0,6}(?:假设|条件)|不再假设",
+    )
+)
+ROW_VECTORS = re.compile(spoken("vectors (?:are|as) rows?|row vectors?", "行向量"))
+OPERATOR_NORM = re.compile(spoken("(?:spectral|operator|induced) norms?", "谱范数|算子范数"))
+IMPLICIT = re.compile(spoken(r"implicit(?:ly| differentiation)", "隐函数"))
+EINSTEIN = re.compile(
+    spoken(
+        r"einstein(?:'s)? (?:notation|summation|convention)|summation convention", "爱因斯坦求和"
+    )
+)
 QUANTIFIER = re.compile(spoken("for (?:all|any|every|each)", "对任意|对所有"))
 LAYOUT = re.compile(spoken("(numerator|denominator)[- ]layout"))
 AS_ROWS = re.compile(spoken("row by row|as (?:the |its )?rows|rows? of", "按行"))
 LIST_FOLLOWS = re.compile(spoken("the following|as follows", "如下|以下"))
-OPTION = re.compile(r"\(?[a-e]\)[ .]*§")
+OPTION = re.compile(r"\(?[a-e]\)[ .]*§|[a-e][.．、] ?§")
 LOG_BASES = {
     re.compile(spoken(r"natural log\w*|log\w* (?:\w+ ){0,2}natural", "自然对数")): None,
     re.compile(spoken(r"log\w* (?:\w+ ){0,3}base (?:2|two)|base-2 log\w*")): 2,

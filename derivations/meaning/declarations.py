@@ -64,8 +64,17 @@ class Declarer:
                 if name.letter != "I" and not self.scope.binding(name):
                     self.declare(Declaration(name, free=True), Mood.SUPPOSED)
 
-    def caution(self, name: Name, reason: str, binds_for: Extent | None = Extent.DOCUMENT) -> None:
-        caveat = Caveat(name, reason, firm_for=binds_for or Extent.SENTENCE)
+    def withdraw(self) -> None:
+        """ "Now drop that assumption". It is not clear which, nor what takes its place."""
+        for fact in self.scope.hypotheses():
+            fact.standing = Standing.GONE
+            for name in fact.names:
+                self.caution(name, f"a hypothesis on {name.stem} was withdrawn", Extent.SECTION)
+
+    def caution(
+        self, name: Name, reason: str, binds_for: Extent | None = Extent.DOCUMENT, words: str = ""
+    ) -> None:
+        caveat = Caveat(name, reason, words, firm_for=binds_for or Extent.SENTENCE)
         caveat.standing = Standing.WEAK if binds_for is None else Standing.FIRM
         self.scope.add(caveat, [name])
 
@@ -130,7 +139,10 @@ class Declarer:
             new = Declaration(family, array, told.sizes, free, told.function, told.special)
             if told.mood is Mood.SUPPOSED:
                 self._start_afresh(name, wholly=told.is_general)
-            self.declare(replace(new, basis=told.basis, complex=told.complex), told.mood)
+            self.declare(
+                replace(new, basis=told.basis, complex=told.complex, is_a_set=told.is_a_set),
+                told.mood,
+            )
         is_taken = told.mood is Mood.SUPPOSED and not attributes.CUSTOMARY.search(told.unread)
         if told.unread and is_taken and name.key in _CUSTOMARY and not told.array:
             self.declare(Declaration(name, Array.SCALAR), told.mood)
@@ -138,7 +150,7 @@ class Declarer:
             binds_for = Extent.SECTION if told.restrictive or told.dependent else Extent.PARAGRAPH
             binds_for = Extent.DOCUMENT if told.is_introduced else binds_for
             reason = f"{name.single.stem} is described in words: “{told.unread[:40]}”"
-            self.caution(name, reason, None if plain else binds_for)
+            self.caution(name, reason, None if plain else binds_for, told.unread)
         if told.lines:
             family, as_rows = told.lines
             rows, columns = (name, None) if as_rows else (None, name)
@@ -185,6 +197,8 @@ class Declarer:
                 words = laws.INDEPENDENT.search(f"{link.lead} {link.trail}")
                 independent = link.sign == r"\iid" or words is not None
                 drawn = laws.drawn_from(member, right, independent and bool(name.indices))
+                if drawn and laws.names_its_parameters(drawn.law, link.trail):
+                    drawn = None
                 if not self.scope.binding(name):
                     self.assume(drawn or Drawn(member), Mood.SUPPOSED)
                     self.declare(Declaration(name, free=drawn is not None), Mood.SUPPOSED)

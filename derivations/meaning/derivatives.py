@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from derivations.meaning import symbols
-from derivations.meaning.names import Name, is_bracket, mentions, name_of, unbracketed
+from derivations.meaning.names import Name, is_bracket, mentions, name_of, syntax_of, unbracketed
+from derivations.meaning.scope import Scope
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build
@@ -132,6 +133,29 @@ def of_function(s: Session, function: Name, arguments: Sequence[Term], order: in
         return result
 
     return gradient(arguments, order)
+
+
+def implied_variables(scope: Scope, name: Name) -> tuple[Name, tuple[Name, ...]] | None:
+    """`y''` for a y that is a formula in x, and `f_{xy}` for an f(x, y): what varies in what."""
+    if scope.binding(name) or scope.declaration(name) or name.indices:
+        return None
+    if name.mark and not name.mark.strip("'"):
+        binding = scope.binding(base := replace(name, mark=""))
+        names = [x for x in mentions(binding.body) if x.key in ("x", "t")] if binding else []
+        is_a_curve = binding and not binding.parameters and base.key == "y" and len(names) == 1
+        return (base, (names[0],) * len(name.mark)) if is_a_curve else None
+    binding = scope.binding(base := replace(name, label="")) if name.label else None
+    variables = tuple(map(Name, name.label))
+    is_partial = binding and len(binding.parameters) > 1 and {*variables} <= {*binding.parameters}
+    return (base, variables) if is_partial and len(variables) <= _MAX_ORDER else None
+
+
+def implied(s: Session, name: Name) -> Term | None:
+    if (found := implied_variables(s.scope, name)) is None or not s.setting.definitions:
+        return None
+    s.doubt(f"{name.stem} is taken for a derivative")
+    operator = Differential(tuple(map(syntax_of, found[1])))
+    return differentiate(s, operator, (syntax_of(found[0]),))
 
 
 def _guessed_variable(s: Session, operand: Syntax) -> Syntax:

@@ -60,6 +60,7 @@ class Description:
     special: Function | None = None
     basis: bool = False
     complex: bool = False
+    is_a_set: bool = False
     is_general: bool = False
     """It says "any" or "real", and so gives the whole range."""
     facts: tuple[Content, ...] = ()
@@ -233,7 +234,8 @@ def _read(
     facts = random = laws.stated(trees, text, mentioned)
     for pattern in laws.WORDS if random else (laws.MOMENT,) * any(p.is_equation for p in mentioned):
         text = pattern.sub(" ", text)
-    told.understood = bool(random) or told.complex
+    told.is_a_set = bool(attributes.SET.search(text))
+    told.understood = bool(random) or told.complex or told.is_a_set
     # What follows "of" describes something else: "an estimator of a real number".
     own, *others = _OF_SOMETHING_ELSE.split(text, maxsplit=1)
     own = re.sub(r"not necessarily [a-z-]+(?: definite)?", "", own)

@@ -24,6 +24,8 @@ class Discourse:
         self._end_what_went_before(sentence, stream)
         self.declarer.in_item = sentence.item is not None
         self._note_conventions(stream)
+        if cues.WITHDRAWS.search(stream.text):
+            self.declarer.withdraw()
         self._set_the_reach_of_hypotheses(sentence, stream)
         is_listed = sentence.numbered or bool(cues.OPTION.match(stream.text.lstrip()))
         is_option = self.after_question and is_listed
@@ -58,6 +60,10 @@ class Discourse:
             usage.rows.update(stems(*filter(None, (phrase.tree for phrase in stream.phrases))))
         if layout := cues.LAYOUT.search(text):
             usage.layout = layout[1]
+        usage.row_vectors |= bool(cues.ROW_VECTORS.search(text))
+        usage.operator_norm |= bool(cues.OPERATOR_NORM.search(text))
+        if cues.IMPLICIT.search(text):
+            usage.implicit_in = self.scope.paragraph
         usage.sums_repeated |= bool(cues.EINSTEIN.search(text))
         usage.geometry |= bool(cues.GEOMETRY.search(text))
         if Tone.MATRICES in stream.tones:

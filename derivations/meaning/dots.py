@@ -36,6 +36,9 @@ def _range(before: list[Syntax], last: Syntax) -> tuple[Syntax, Syntax, Syntax]:
     low, high = ends.pop()
     if not low.text.isdigit() or (high.text.isdigit() and int(high.text) <= int(low.text)):
         raise _UNCLEAR
+    doubles = low.text == "2" and high.text.isdigit() and int(high.text).bit_count() == 1
+    if doubles and pattern == _INDEX:
+        raise _UNCLEAR
     earlier: set[tuple[Syntax, Syntax]] = set()
     if len(before) > 1 and _generalised(before[-2], before[-1], earlier) == pattern:
         if earlier != {(Syntax(Kind.NUMERAL, str(int(low.text) - 1)), low)}:

@@ -1,9 +1,11 @@
-"""Why a reading that fails may still not be the author's fault."""
+"""Why a reading that fails may still not be the author's fault, and when there is none to trust."""
 
+from derivations.meaning.derivatives import variables_in
 from derivations.meaning.hypotheses import written
-from derivations.meaning.names import Name
+from derivations.meaning.names import Name, mentions
 from derivations.meaning.scope import Binding, Standing
-from derivations.meaning.session import Session
+from derivations.meaning.session import Doubt, Session, Unsupported
+from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Statement
 from derivations.terms.walk import children, free_names, subtrees
@@ -46,6 +48,41 @@ def _is_alone(s: Session, name: Name) -> bool:
     return not any(other.letter.lower() == related and other != name for other in s.survey.names)
 
 
+def refuse_other_kinds(s: Session, statement: Statement) -> None:
+    """Symbols are real. A rational identity holds for complex numbers too, but little else."""
+    for spelt in sorted(free_names(statement) & s.symbols.keys()):
+        name = s.symbols[spelt]
+        declared = s.scope.declaration(name)
+        sums = (part for part in subtrees(statement) if isinstance(part, n.Add))
+        if declared and declared.is_a_set and any(n.Symbol(spelt) in part.terms for part in sums):
+            raise Unsupported("it is about sets")
+        is_imaginary = name.key == "i" and not declared and "i" not in s.counters
+        if is_imaginary or (declared and declared.complex):
+            s.doubt(f"{name.stem} may be complex")
+            orders = isinstance(statement, n.Relation) and statement.sign is not n.Sign.EQUAL
+            calls = any(isinstance(part, n.Call) for part in subtrees(statement))
+            if orders or calls or s.setting.premises:
+                raise Unsupported(f"{name.stem} may be complex, and only real values are checked")
+
+
+def refuse_tied_variables(s: Session) -> None:
+    """Under `p + q = 1` a total derivative in p cannot hold q fixed."""
+    for variable in s.survey.variables if s.survey.has_total_derivative else ():
+        for fact in s.scope.facts(variable):
+            tree = fact.content
+            is_firm = fact.assumed and fact.standing is Standing.FIRM
+            if not (is_firm and isinstance(tree, Syntax) and _is_algebraic_equation(tree)):
+                continue
+            fixed = (name for name in s.survey.goal if name not in s.survey.dependents)
+            if tied := [x for x in fixed if x != variable and x in fact.names and not x.indices]:
+                raise Unsupported(f"an equation ties {tied[0].stem} to {variable.stem}")
+
+
+def _is_algebraic_equation(tree: Syntax) -> bool:
+    is_an_equation = tree.kind is Kind.RELATION and tree.parts[1].text == "="
+    return is_an_equation and len(mentions(tree)) == 2 and not variables_in(tree)
+
+
 def note(s: Session, statement: Statement, free: frozenset[str]) -> frozenset[str]:
     """Add the doubts that only the whole reading shows, and return the described symbols."""
     described = set()
@@ -55,33 +92,33 @@ def note(s: Session, statement: Statement, free: frozenset[str]) -> frozenset[st
         caveat = s.scope.caveat(name)
         members = [b for b in s.scope.latest(Binding, name) if b.name.stem == name.stem]
         if any(not b.general for b in members) and len(_members(statement, name)) > 1:
-            s.doubts.append(f"the recurrence for {name.stem} may have been used again")
+            s.doubt(f"the recurrence for {name.stem} may have been used again")
         elif not name.indices and any(len(b.name.indices) == 2 for b in members):
-            s.doubts.append(f"{name.stem} is defined entry by entry")
+            s.doubt(f"{name.stem} is defined entry by entry")
         elif caveat and caveat.binding:
-            s.doubts.append(caveat.reason)
+            s.doubts.append(Doubt(caveat.reason, not caveat.words, caveat.words))
         elif spelt in s.declared:
             continue
         elif (name.accents or "*" in name.mark) and not (spelt in shared and _is_alone(s, name)):
-            s.doubts.append(f"it is not said what {spelt} is")
+            s.doubt(f"it is not said what {spelt} is")
 
         elif caveat and (caveat.section == s.scope.section or name.is_capital):
             described.add(spelt)
     for part in subtrees(statement):
         if isinstance(part, n.Apply) and part.name not in s.declared and part.name[0] != "?":
-            s.doubts.append(f"the function {part.name} is not defined")
+            s.doubt(f"the function {part.name} is not defined")
     if shares := _shares(s, statement, free):
-        s.doubts.append(f"{shares} may be known to add up to 1, or to be ±1")
+        s.doubt(f"{shares} may be known to add up to 1, or to be ±1")
     if index := _repeated_index(statement):
-        s.doubts.append(f"the repeated index {index} may be summed over")
+        s.doubt(f"the repeated index {index} may be summed over")
     for binding in s.used:
         if binding.partial:
-            s.doubts.append(f"words give {binding.name.stem} other values elsewhere")
+            s.doubt(f"words give {binding.name.stem} other values elsewhere")
 
         elif binding.approximate:
-            s.doubts.append(f"the value of {binding.name.stem} is only approximate")
+            s.doubt(f"the value of {binding.name.stem} is only approximate", is_a_gap=True)
         elif binding.factors and binding.name.stem in free:
-            s.doubts.append(f"{binding.name.stem} is known only through a product")
+            s.doubt(f"{binding.name.stem} is known only through a product", is_a_gap=True)
         elif binding.standing is Standing.WEAK and not binding.data_set:
-            s.doubts.append(f"{binding.name.stem} may no longer be what it was")
+            s.doubt(f"{binding.name.stem} may no longer be what it was")
     return frozenset(described)

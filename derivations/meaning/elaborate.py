@@ -35,7 +35,10 @@ class Elaborator(Session):
         self.step()
         if self.roundable and not self.expanding and tree in self.roundable:
             return self.roundable[tree]
-        if (name := self.name(tree)) and not self._is_more_than_a_name(tree):
+        name = self.name(tree)
+        if name and (name.mark or name.label) and (derivative := derivatives.implied(self, name)):
+            return derivative
+        if name and not self._is_more_than_a_name(tree):
             return symbols.value(self, name)
         match tree:
             case Syntax(Kind.NUMERAL):
@@ -118,7 +121,7 @@ class Elaborator(Session):
         array = base.face is Face.BOLD or bool(declared and declared.sizes)
         if array or (base.is_capital and base.letter in "XZAB"):
             return self.choose("a prime on a vector", True, False)
-        self.doubts.append(f"the prime on {base.stem} may be a derivative or a transpose")
+        self.doubt(f"the prime on {base.stem} may be a derivative or a transpose")
         return False
 
     def _primed(self, inside: Syntax) -> Term:
@@ -144,7 +147,7 @@ class Elaborator(Session):
         if (number := numerals.printed(tree, approximate=False)) is None:
             raise Unsupported(f"the numeral {tree.text} is not read")
         if "e" in tree.text and "." not in tree.text:
-            self.doubts.append(f"the e in {tree.text} may be Euler's number")
+            self.doubt(f"the e in {tree.text} may be Euler's number")
         source = self.scope.roundings.get(tree.text)
         if source is not None and self.choose("printed decimals or their sources", False, True):
             return source
@@ -185,7 +188,7 @@ class Elaborator(Session):
         if negated and is_transpose_mark(negated) and not self._is_the_number_t(base, negated):
             return n.Transpose(self.make(build.inverse, self.square(base)))
         if script.is_mark(r"\circ"):
-            self.doubts.append("an angle may be meant as a number of degrees")
+            self.doubt("an angle may be meant as a number of degrees")
             degree = build.divide(n.Constant(n.Named.PI), build.number(180))
             return self.make(build.multiply, base, degree)
         if script.is_mark("+") and base.shape.is_scalar:
@@ -196,7 +199,7 @@ class Elaborator(Session):
             return self.call(Function.EXP, exponent)
         if not base.shape.is_scalar:
             if _is_a_half(script):
-                self.doubts.append("a matrix has many square roots")
+                self.doubt("a matrix has many square roots")
             if build.as_dim(exponent) is None and not _is_a_half(script):
                 return opaque.named(self, "power", (self.square(base), exponent), base.shape)
             self.counters.update(n for n, _ in (build.as_dim(exponent) or ONE).names)

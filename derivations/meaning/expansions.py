@@ -16,13 +16,12 @@ from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Symbol, Term
-from derivations.terms.walk import children, free_names, substitute, subtrees
+from derivations.terms.walk import children, free_names, fresh_name, substitute, subtrees
 
 _INCREMENTS = (r"\epsilon", r"\delta", "h")
 _COUNTS = "nNmMkKdT"
 _HIGHEST_ORDER = 7
 _MOST_CANDIDATES = 4
-_SCALE = Symbol("?scale")
 _ZERO = build.number(0)
 
 Small = Mapping[Symbol, Term]
@@ -89,7 +88,9 @@ def expansion(s: Session, relation: Syntax, scale: Scale) -> Expansion | None:
     s.make(build.equal, left, right)
     words = f"to order {order} in {', '.join(f'${latex(gap)}$' for gap in small.values())}"
     polynomials = (_polynomial(side, small, order) for side in (left, right))
-    return Expansion(next(polynomials), next(polynomials), words, rf"{latex(left)} \approx {latex(right)}")
+    return Expansion(
+        next(polynomials), next(polynomials), words, rf"{latex(left)} \approx {latex(right)}"
+    )
 
 
 def _candidates(
@@ -163,16 +164,17 @@ def _degrees(term: Term, small: Small) -> tuple[int, int]:
 
 def _polynomial(term: Term, small: Small, order: int) -> Term:
     """Taylor's, along the ray from the centre."""
+    scale = Symbol(fresh_name(r"\tau", free_names(term)))
     moved = {
-        symbol.name: build.add(n.Negate(gap.terms[1]), build.multiply(_SCALE, gap))
+        symbol.name: build.add(n.Negate(gap.terms[1]), build.multiply(scale, gap))
         if isinstance(gap, n.Add)
-        else build.multiply(_SCALE, gap)
+        else build.multiply(scale, gap)
         for symbol, gap in small.items()
     }
     body = substitute(term, moved)
-    summands = [substitute(body, {_SCALE.name: _ZERO})]
+    summands = [substitute(body, {scale.name: _ZERO})]
     for power in range(1, order + 1):
-        derivative = n.Derivative(body, _SCALE, _ZERO)
+        derivative = n.Derivative(body, scale, _ZERO)
         summands.append(build.divide(derivative, build.number(factorial(power))))
-        body = n.Derivative(body, _SCALE, _SCALE)
+        body = n.Derivative(body, scale, scale)
     return build.add(*summands)

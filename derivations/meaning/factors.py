@@ -5,7 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
-from derivations.meaning import applications, binders, derivatives, functions, opaque, symbols
+from derivations.meaning import (
+    applications,
+    binders,
+    derivatives,
+    differentials,
+    functions,
+    opaque,
+    symbols,
+)
 from derivations.meaning.dots import without_dots
 from derivations.meaning.names import (
     Name,
@@ -31,7 +39,7 @@ Factors = tuple[Syntax, ...]
 def product(s: Session, factors: Factors) -> Term:
     factors = tuple(without_dots(factors, r"\prod"))
     repeated = _repeated_indices(s, factors) if s.scope.usage.sums_repeated else []
-    if repeated and s.choose("a sum over repeated indices", True, False):
+    if len(repeated) > 0 and s.choose("a sum over repeated indices", True, False):
         return binders.summed(s, repeated, joined(Kind.FACTORS, factors))
     if factors[-1].core.is_mark("|"):
         return _evaluated(s, joined(Kind.FACTORS, factors[:-1]), factors[-1])
@@ -75,7 +83,9 @@ def _repeated_indices(s: Session, factors: Factors) -> list[Name]:
 
 def _indices(factor: Syntax) -> list[str]:
     scripts = (node.parts[1] for node in factor.walk() if node.kind is Kind.SUB)
-    letters = (node.text for script in scripts for node in script.walk() if node.kind is Kind.LETTER)
+    letters = (
+        node.text for script in scripts for node in script.walk() if node.kind is Kind.LETTER
+    )
     return list(dict.fromkeys(letter for letter in letters if letter in _SUMMED_LETTERS))
 
 
@@ -151,6 +161,11 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
         length = Symbol("".join(sorted(head.text + following.core.text)))
         power = following.scripts[2]
         return length if power is None else s.raised(length, power), 2
+    if head.text == "d" and rest and s.survey.varied is not None and not s.expanding:
+        operand, taken = _first(s, rest) if rest[0].core.kind is Kind.WORD else (s.term(rest[0]), 1)
+        return differentials.differential_of(s, operand, s.survey.varied), taken + 1
+    if following is not None and (distance := _distance(s, head, following)):
+        return distance, 2
     if _is_hessian(s, head, rest):
         return _derivative(s, derivatives.Differential((), order=2), rest)
     if operator := derivatives.differential(head):
@@ -184,7 +199,7 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
         if head.text == r"\Delta" or head.face is Face.UPRIGHT:
             raise Unsupported("a difference or differential is not read")
         if not symbols.is_known(s, Name("d")):
-            s.doubts.append("d may mark a differential")
+            s.doubt("d may mark a differential")
     return s.term(head), 1
 
 
@@ -195,6 +210,18 @@ def _is_a_segment(s: Session, head: Syntax, following: Syntax) -> bool:
         e.kind is Kind.LETTER and e.text.isupper() and e.face is Face.PLAIN for e in ends
     )
     return s.scope.usage.geometry and are_points and following.scripts[1] is None
+
+
+def _distance(s: Session, head: Syntax, following: Syntax) -> Term | None:
+    """`AB`, where A and B are points with coordinates."""
+    names = [name for name in map(name_of, (head, following)) if name and name.is_capital]
+    bodies = [binding.body for name in names if (binding := symbols.binding_of(s, name))]
+    if len(bodies) < 2 or not all(b.text == "()" and b.parts[0].kind is Kind.LIST for b in bodies):
+        return None
+    s.doubt("two points side by side are taken for their distance")
+    return s.call(
+        Function.NORM_2, s.make(build.subtract, *s.alike(s.term(head), s.term(following)))
+    )
 
 
 def _is_hessian(s: Session, head: Syntax, rest: Factors) -> bool:
@@ -222,7 +249,7 @@ def _derivative(s: Session, operator: derivatives.Differential, rest: Factors) -
         # In df/dx (x) the bracket holds a point; in df/dx (a + b) it may be a factor.
         simple = all(head_of(item) or not mentions(item) for item in point.parts[0].items)
         if not simple:
-            s.doubts.append("the bracket after the derivative may hold a point")
+            s.doubt("the bracket after the derivative may hold a point")
             return derivatives.differentiate(s, operator, operator.operand), 1
         return derivatives.differentiate(s, operator, (*operator.operand, point)), 2
     if not rest:

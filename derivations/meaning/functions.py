@@ -96,7 +96,7 @@ def _call(s: Session, function: Function, *arguments: Term) -> Term:
     elif function in (Function.EXP, Function.LOG, Function.SQRT):
         shape = s.shape(arguments[0])
         if not shape.is_scalar and not shape.is_vector:
-            s.doubts.append(f"{function} of a matrix may not be meant entry by entry")
+            s.doubt(f"{function} of a matrix may not be meant entry by entry")
     return s.make(partial(build.call, function), *arguments)
 
 
@@ -127,7 +127,7 @@ def call(s: Session, word: str, arguments: Sequence[Term], below: Syntax | None)
     first = arguments[0]
     if word == "expectation" and len(arguments) == 1:
         if below is not None:
-            s.doubts.append("it is not clear over what the expectation is taken")
+            s.doubt("it is not clear over what the expectation is taken")
         return Expectation(first)
     if word in ("log", "ln", "lg") and len(arguments) == 1:
         return _logarithm(s, word, first, below)
@@ -149,7 +149,7 @@ def call(s: Session, word: str, arguments: Sequence[Term], below: Syntax | None)
         and isinstance(first, Number)
         and first.value % 15 == 0 != first.value
     ):
-        s.doubts.append("the angle may be meant in degrees")
+        s.doubt("the angle may be meant in degrees")
     if word in _RECIPROCALS:
         return s.make(build.divide, _ONE, call(s, _RECIPROCALS[word], arguments, None))
     match word:

@@ -37,7 +37,7 @@ def stated(s: Session, fact: Fact, goal: Statement) -> Statement | None:
         del s.doubts[doubts:]
         free = {s.symbols[name].stem for name in free_names(goal) if name in s.symbols}
         if about := sorted(free & stems(*trees_of(fact.content))):
-            s.doubts.append(f"a hypothesis on {about[0]} could not be read")
+            s.doubt(f"a hypothesis on {about[0]} could not be read", is_a_gap=True)
         return None
     if not free_names(statement) & free_names(goal):
         del s.doubts[doubts:]

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from derivations.meaning import (
@@ -20,7 +20,7 @@ from derivations.meaning.expansions import Expansion, Scale
 from derivations.meaning.names import syntax_of
 from derivations.meaning.randomness import unsaid_randomness
 from derivations.meaning.scope import Scope
-from derivations.meaning.session import Misfit, Setting, Unsupported
+from derivations.meaning.session import Doubt, Misfit, Setting, Unsupported
 from derivations.meaning.statements import SIGNS, has_plus_minus
 from derivations.meaning.survey import survey
 from derivations.meaning.symbols import ALL_PLAIN
@@ -30,7 +30,7 @@ from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Statement, Term
 from derivations.terms.shapes import Dim, ShapeClash
-from derivations.terms.walk import free_names, subtrees
+from derivations.terms.walk import free_names
 
 _MAX_ATTEMPTS = 40
 _MAX_READINGS = 8
@@ -46,7 +46,7 @@ class Goal:
     """Its sentence rules rounding out."""
     whole: bool = False
     """Its sentence rounds to a whole number."""
-    scale: Scale = Scale()
+    scale: Scale = field(default_factory=Scale)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Reading:
     counters: frozenset[str]
     described: frozenset[str]
     """Symbols that the text explains in words."""
-    doubts: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
     definitions: tuple[str, ...]
     expansion: Expansion | None = None
 
@@ -104,6 +104,7 @@ def readings(scope: Scope, setting: Setting, goal: Goal) -> Iterator[Reading | F
             stated = named <= s.shaped | s.counters and "size of" not in str(misfit)
             stated &= not s.goal_is_read and goal.tree.parts[1:2] == (_EQUALS,)
             stated &= all(binding.section == scope.section for binding in s.used)
+            stated &= not scope.usage.row_vectors
             stated &= not any(n.text == "1" and n.face is not Face.PLAIN for n in goal.tree.walk())
             faults.append(
                 Fault("shape", str(misfit), stated and not (misfit.forgivable or s.doubts))
@@ -146,11 +147,12 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
     if s.antiderivatives:
         raise Unsupported("an integral without limits is not read here")
     s.declared |= s.arguments
-    _refuse_complex(s, statement)
+    doubts.refuse_other_kinds(s, statement)
     _settle_sizes(s)
     statement, premises = s.settled(statement), [s.settled(premise) for premise in premises]
     bearing = hypotheses.connected([statement, *premises], [s.settled(h) for h in stated.values()])
     context = [*bearing, *(premise for premise in premises if free_names(premise))]
+    doubts.refuse_tied_variables(s)
     context += unsaid_randomness(s, [statement, *context])
     context += hypotheses.customary(s, statement)
     terms = (
@@ -170,22 +172,6 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
         definitions=tuple(binding.text for binding in s.used if binding.text),
         expansion=expansion,
     )
-
-
-def _refuse_complex(s: Elaborator, statement: Statement) -> None:
-    """A rational identity that holds for reals holds for complex numbers. Little else does."""
-    for name in (s.symbols[spelt] for spelt in sorted(free_names(statement) & s.symbols.keys())):
-        declared = s.scope.declaration(name)
-        is_imaginary = name.key == "i" and not declared and "i" not in s.counters
-        if is_imaginary or (declared and declared.complex):
-            s.doubts.append(f"{name.stem} may be complex")
-            orders = isinstance(statement, n.Relation) and statement.sign is not n.Sign.EQUAL
-            if (
-                orders
-                or s.setting.premises
-                or any(isinstance(p, n.Call) for p in subtrees(statement))
-            ):
-                raise Unsupported(f"{name.stem} may be complex, and only real values are checked")
 
 
 def _optimum(s: Elaborator) -> dict[str, Term]:
@@ -241,6 +227,7 @@ def _settle_sizes(s: Elaborator) -> None:
         counts = [count for count in "nNmM" if count in s.symbols and count not in s.counters]
         if name.startswith("?range") and counts:
             is_said = counts[0] in s.scope.usage.counts
-            s.doubts += [f"it is not said that the sum has {counts[0]} terms"] * (not is_said)
+            if not is_said:
+                s.doubt(f"it is not said that the sum has {counts[0]} terms")
             if is_said or s.choose("the length of a sum", True, False):
                 s.unify(Dim.of(name), Dim.of(counts[0]))

@@ -75,6 +75,18 @@ WORDS = (
 """All that `stated` reads."""
 
 
+_OTHER_PARAMETERS = {
+    Law.NORMAL: words("standard deviation|precision", "标准差"),
+    Law.EXPONENTIAL: words("mean|scale", "均值"),
+}
+
+
+def names_its_parameters(law: Law, following: str) -> bool:
+    """Whether the words after a law may give its parameters another meaning than the usual."""
+    pattern = _OTHER_PARAMETERS.get(law)
+    return bool(pattern and pattern.search(following[:50]))
+
+
 def _arity(law: Law) -> int:
     return len(law.rpartition(":")[2].split(","))
 
@@ -93,7 +105,7 @@ def drawn_from(subject: Syntax, law: Syntax, independent_parts: bool) -> Drawn |
 
 
 def density_of(name: Syntax, arguments: Syntax) -> tuple[Syntax, ...]:
-    """The formula for `\\mathcal{N}(x \\mid \\mu, \\Sigma)`; for a gamma law, by rate and by scale."""
+    """The formula for `\\mathcal{N}(x \\mid \\mu, \\Sigma)`. A gamma law has a rate or a scale."""
     law = _SYMBOLS.get(name.text.lower()) if name.kind in (Kind.LETTER, Kind.WORD) else None
     if law not in _DENSITIES or arguments.kind is not Kind.LIST:
         return ()

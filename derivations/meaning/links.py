@@ -230,7 +230,12 @@ def _skip_omitted_steps(places: list[Place], signs: list[tuple[str, int]]) -> No
     for at in range(len(signs) - 1, 0, -1):
         before, middle = places[at - 1].tree, places[at].tree
         is_a_list = before and (name := name_of(before)) and name.is_numbered
-        if middle and middle.is_mark(r"\dots") and signs[at - 1][0] == signs[at][0] and not is_a_list:
+        if (
+            middle
+            and middle.is_mark(r"\dots")
+            and signs[at - 1][0] == signs[at][0]
+            and not is_a_list
+        ):
             del places[at], signs[at - 1]
 
 

@@ -1,12 +1,11 @@
 """What an indexed name stands for: an entry, a row, a member of a family, or itself."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
-from derivations.meaning import symbols
-from derivations.meaning.names import Name, mentions, spelling
-from derivations.meaning.scope import Array, Declaration, Standing
+from derivations.meaning import recurrences, symbols
+from derivations.meaning.names import Name, mentions
+from derivations.meaning.scope import Array, Declaration
 from derivations.meaning.session import Session, Unsupported
 from derivations.meaning.usage import likely_arrays
 from derivations.notation.syntax import Face, Kind, Syntax
@@ -26,10 +25,6 @@ from derivations.terms.shapes import ONE, Dim
 from derivations.terms.walk import free_names
 
 
-_SHIFT = re.compile(r"[-+]?\d{1,3}")
-_DEEPEST_UNROLLING = 4
-
-
 def index_term(s: Session, tree: Syntax) -> Term:
     s.survey.indices.update(mentions(tree) if tree.kind is not Kind.FACTORS else ())
     index = s.term(tree)
@@ -41,14 +36,16 @@ def index_term(s: Session, tree: Syntax) -> Term:
 
 def indexed(s: Session, name: Name) -> Term:
     indices = [index_term(s, tree) for tree in name.indices]
-    numbers = [i.value for i in indices if isinstance(i, Number) and i.value.denominator == 1]
+    numbers = [dim.fixed for dim in map(build.as_dim, indices) if dim and dim.fixed is not None]
     if len(numbers) == len(indices) and min(numbers) >= 0:
         name = replace(name, indices=tuple(Syntax(Kind.NUMERAL, str(n)) for n in numbers))
     declared = s.scope.declaration(name)
     is_local = name.whole.key in s.locals or name.whole.twin.key in s.locals
     if not is_local and (defined := symbols.defined_value(s, name)):
         return defined
-    if not is_local and (defined := _unrolled(s, name) or _for_one_example(s, name)):
+    if not is_local and (defined := _for_one_example(s, name)):
+        return defined
+    if not is_local and (defined := recurrences.unrolled(s, name, indices[0])):
         return defined
     is_delta = (
         name.key == r"\delta"
@@ -78,34 +75,6 @@ def indexed(s: Session, name: Name) -> Term:
             if low == build.number(1) and (count := build.as_dim(high)):
                 s.lengths.append((Dim.of(f"?members {place} of {spelt}"), count))
     return Member(spelt, tuple(indices), symbols.shape_of(s, name, spelt))
-
-
-def _offset(index: Syntax) -> tuple[str, int] | None:
-    """`t - 2` as t and -2."""
-    letter, *rest = index.summands
-    shift = "".join(map(spelling, rest)) or "0"
-    return (letter.text, int(shift)) if letter.kind is Kind.LETTER and _SHIFT.fullmatch(shift) else None
-
-
-def _unrolled(s: Session, name: Name) -> Term | None:
-    """A member by its recurrence, where the claim itself has earlier members than that gives."""
-    rule = s.scope.recurrence(name)
-    if rule is None or rule.standing is not Standing.FIRM or not s.setting.definitions:
-        return None
-    if len(name.indices) != 1 or len(rule.name.indices) != 1 or rule.parameters:
-        return None
-    stated = _offset(rule.name.indices[0])
-    family = (other for other in s.survey.goal if other.key == name.key and other.indices)
-    offsets = [offset for other in family if (offset := _offset(other.indices[0]))]
-    index = build.as_dim(index_term(s, name.indices[0]))
-    if stated is None or index is None or index.names != ((stated[0], 1),):
-        return None
-    earliest = min((shift for letter, shift in offsets if letter == stated[0]), default=None)
-    if earliest is None or not 0 < index.constant - earliest <= _DEEPEST_UNROLLING:
-        return None
-    s.used[rule] = None
-    with s.binding({stated[0]: build.size(index.plus(ONE, -stated[1]))}):
-        return s.term(rule.body)
 
 
 def _for_one_example(s: Session, name: Name) -> Term | None:
@@ -170,7 +139,7 @@ def _row(s: Session, name: Name, declared: Declaration | None, indices: list[Ter
         matrix, as_row = found, True
         if not {name.stem, capital.stem} <= s.scope.usage.rows:
             as_row = s.choose(f"rows or columns of {capital.stem}", True, False)
-            s.doubts.append(f"it is not said that the {name.stem} are the rows of {capital.stem}")
+            s.doubt(f"it is not said that the {name.stem} are the rows of {capital.stem}")
     matrix = Transpose(matrix) if as_row else matrix
     place = _place(s, name.stem, indices[0], matrix.shape.columns)
     return s.make(build.multiply, matrix, Unit(matrix.shape.columns, place))

@@ -1,14 +1,22 @@
 """Numerals as exact rationals, and the digit to which each may have been rounded."""
 
 import re
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from operator import ge, gt, le, lt
 
-from derivations.meaning.names import is_transpose_mark
+from derivations.meaning.names import is_transpose_mark, name_of
 from derivations.notation.syntax import Kind, Syntax
-from derivations.terms.nodes import Number
+from derivations.terms.nodes import Negate, Number, Term
 
 MAX_EXPONENT = 4000
+_ORDERS: dict[str, Callable[[Fraction, Fraction], bool]] = {
+    "<": lt,
+    r"\le": le,
+    ">": gt,
+    r"\ge": ge,
+}
 _PARTS = re.compile(r"(\d*)(?:\.(\d*)(?:\((\d+)\))?)?(?:e([-+]?\d{1,3}))?")
 
 
@@ -68,6 +76,21 @@ def printed_entries(tree: Syntax) -> list[Syntax]:
 
 def is_printed(tree: Syntax) -> bool:
     return all(printed(entry, approximate=False) for entry in printed_entries(tree))
+
+
+def meets(bound: Syntax, values: Mapping[str, Term]) -> bool:
+    """False if a relation such as `0 \\le x` plainly fails for these values of its names."""
+    left, sign, right = bound.parts
+    numbers = []
+    for side in (left, right):
+        name = name_of(side)
+        term = values.get(name.single.key) if name else printed(side, approximate=False)
+        negated = isinstance(term, Negate)
+        term = term.operand if isinstance(term, Negate) else term
+        if not isinstance(term, Number):
+            return True
+        numbers.append(-term.value if negated else term.value)
+    return _ORDERS[sign.text](*numbers) if sign.text in _ORDERS else True
 
 
 def is_zero(tree: Syntax) -> bool:

@@ -28,7 +28,7 @@ def is_no_term(arguments: Syntax) -> bool:
 
 
 def named(s: Session, name: str, arguments: tuple[Term, ...], shape: Shape = SCALAR) -> Term:
-    s.doubts.append(f"{name} is carried along, but not understood")
+    s.doubt(f"{name} is carried along, but not understood", is_a_gap=True)
     return Apply(name, arguments, shape)
 
 

@@ -44,5 +44,5 @@ def unsaid_randomness(s: Session, statements: list[Statement]) -> list[Statement
     if not any(free_names(operand) & (random | guessed.keys()) for operand in averaged):
         raise Unsupported("it is not said what is random")
     if guessed:
-        s.doubts.append(f"nothing is known of the law of {next(iter(guessed))}")
+        s.doubt(f"nothing is known of the law of {next(iter(guessed))}", is_a_gap=True)
     return list(guessed.values())

@@ -8,7 +8,7 @@ from fractions import Fraction
 from derivations.meaning import binders, densities, hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
-from derivations.meaning.derivatives import is_differential
+from derivations.meaning.derivatives import implied_variables, is_differential
 from derivations.meaning.expansions import Scale
 from derivations.meaning.interpret import Goal
 from derivations.meaning.links import Link
@@ -116,6 +116,8 @@ def may_define(scope: Scope, link: Link) -> bool:
         return not any(
             node.kind is Kind.GRID for node in whole.body.walk()
         ) or not numerals.printed(link.sides[1], False)
+    if not link.mood.is_given and not parameters and implied_variables(scope, name):
+        return False
     if name.mark.endswith("'"):
         base = replace(name, mark=name.mark.rstrip("'"))
         binding, declared = scope.binding(base), scope.declaration(base)
@@ -247,6 +249,8 @@ def _placed(
         return replace(asked, role=Role.NAMING, home=home, adjacent=adjacent)
     if name and not any(_has(line, name) for line in lines):
         follows_by_rule = densities.is_density(name) and densities.has_densities(link.sides[1])
+        if scope.recurrence(name) and cued and name.is_numbered and not mentions(link.sides[1]):
+            return identity
         follows_by_rule = follows_by_rule or scope.recurrence(name) is not None
         if follows_by_rule or name in mentions(link.sides[1]):
             return replace(asked, role=Role.MENTION)

@@ -70,6 +70,7 @@ class Declaration(Entry):
     rows_of: Name | None = None
     columns_of: Name | None = None
     complex: bool = False
+    is_a_set: bool = False
     sized_in: int | None = None
     """The section that gave the sizes, if an earlier declaration did."""
 
@@ -80,6 +81,8 @@ class Caveat(Entry):
 
     name: Name
     reason: str
+    words: str = ""
+    """Those that describe it, if the rest was read."""
 
     @property
     def binding(self) -> bool:
@@ -105,6 +108,8 @@ class Binding(Entry):
     noise: Name | None = None
     """The ε of a model `y = Xβ + ε`. Such a y is data, except where chance is the subject."""
     approximate: bool = False
+    domain: tuple[Syntax, ...] = ()
+    """The bounds that its own sentence sets on its parameters."""
     partial: bool = False
     """Words give it other values elsewhere."""
     wrong: bool = False
@@ -166,6 +171,8 @@ class Fact(Entry):
     checked: bool = False
     assumed: bool = True
     """If not, it is a premise only for the steps that follow it."""
+    hedged: bool = False
+    """Its sentence names a property that was not read."""
     reached: tuple[Name, ...] = ()
     """The symbols in the definitions that it uses."""
 
@@ -208,6 +215,11 @@ class Usage:
     """The section speaks of figures, so its capitals are points."""
     capitals_in: int = -1
     """The sentence that is about matrices."""
+    row_vectors: bool = False
+    operator_norm: bool = False
+    """The section speaks of the spectral norm, so a bare ‖A‖ may be that."""
+    implicit_in: int = -1
+    """The paragraph that differentiates implicitly."""
     sums_repeated: bool = False
     """An index that is repeated in a product is summed over."""
     indices: set[str] = field(default_factory=set)
@@ -254,8 +266,14 @@ class Scope:
         self.paragraph += extent >= Extent.PARAGRAPH
         if extent >= Extent.SECTION:
             self.section += 1
-            self.usage.geometry = False
+            self.usage.geometry = self.usage.operator_norm = False
             self.roundings.clear()
+
+    def hypotheses(self) -> list[Fact]:
+        """Those of the section that still stand."""
+        entries = self._ending.get(Extent.SECTION, ())
+        facts = (entry for entry in entries if isinstance(entry, Fact) and entry.assumed)
+        return [fact for fact in facts if fact.standing is Standing.FIRM]
 
     def latest(self, kind: type[E], name: Name) -> Iterator[E]:
         """The standing entries of one kind that concern the name's letter, newest first."""

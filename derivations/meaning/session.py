@@ -12,6 +12,7 @@ from derivations.meaning.scope import Binding, Fact, Scope, Sought
 from derivations.notation.syntax import Syntax
 from derivations.terms import build
 from derivations.terms.nodes import (
+    Derivative,
     Filled,
     Function,
     Matrix,
@@ -40,6 +41,17 @@ class Misfit(Exception):
         self.names = names
         self.forgivable = forgivable
         """Whether authors often write this on purpose, as in a vector minus its mean."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why the failure of a reading may be ours and not the author's."""
+
+    reason: str
+    is_a_gap: bool = False
+    """Something that the text does say could not be used. Otherwise we only had to guess."""
+    words: str = ""
+    """The words that describe a symbol, if those are what was not read."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +92,9 @@ class Survey:
     has_arrays: bool = False
     variables: tuple[Name, ...] = ()
     """Those in which something is differentiated."""
+    has_total_derivative: bool = False
+    varied: frozenset[str] | None = None
+    """If it relates differentials, the symbols that stand after a d."""
     has_several_laws: bool = False
     """Averages carry different subscripts, as in `E_p` and `E_q`."""
     has_moments: bool = False
@@ -98,8 +113,7 @@ class Session(ABC):
         """Each ambiguity that was met, with its number of readings."""
         self.guessed: dict[str, int] = {}
         """Likewise for shapes; those are varied only when shapes clash."""
-        self.doubts: list[str] = []
-        """Why a failure of this reading may be ours and not the author's."""
+        self.doubts: list[Doubt] = []
         self.used: dict[Binding, None] = {}
         self.symbols: dict[str, Name] = {}
         self.declared: set[str] = set()
@@ -140,6 +154,9 @@ class Session(ABC):
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise Unsupported(f"with its definitions it has more than {MAX_STEPS} parts")
+
+    def doubt(self, reason: str, is_a_gap: bool = False) -> None:
+        self.doubts.append(Doubt(reason, is_a_gap))
 
     def choose(self, question: str, *options: T) -> T:
         self.offered[question] = len(options)
@@ -225,6 +242,7 @@ class Session(ABC):
             turned = len(shapes) == 2 and all(shape.is_vector for shape in shapes)
             turned = turned and any(part in self.tuples for part in parts)
             entrywise = constructor in (build.power, build.divide)
+            entrywise |= any(isinstance(p, Derivative) for p in parts) and build.number(1) in parts
             message = str(clash).replace("?", "size of ")
             raise Misfit(message, names, spread or turned or entrywise) from None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
-from derivations.meaning import derivatives, numerals, sets, usage
+from derivations.meaning import derivatives, differentials, numerals, sets, usage
 from derivations.meaning.names import Name, is_bracket, mentions, name_of, spelling, stems
 from derivations.meaning.scope import Array, Fact, Scope, Standing, trees_of
 from derivations.meaning.session import Setting, Survey
@@ -46,6 +46,13 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
         pending.append(setting.optimum.objective)
     found.dependents = _dependents(scope, pending)
     found.variables = derivatives.variables_in(goal)
+    found.has_total_derivative = bool(found.variables) and not any(
+        node.is_mark(r"\partial", r"\nabla") for node in goal.walk()
+    )
+    if not (scope.declaration(Name("d")) or scope.binding(Name("d"))):
+        found.varied = differentials.varied_in(goal)
+    if scope.usage.implicit_in == scope.paragraph and found.variables == (Name("x"),):
+        found.dependents.setdefault(Name("y"), found.variables)
     for name in found.operands if found.variables else ():
         if (declared := scope.declaration(name)) and declared.function and not scope.binding(name):
             found.dependents.setdefault(name, tuple(x for x in found.variables if x != name))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.meaning import members
+from derivations.meaning import attributes, members, numerals
 from derivations.meaning.names import Name, mentions, syntax_of, with_symbols
 from derivations.meaning.scope import Array, Binding, Declaration, Scope, Standing
 from derivations.meaning.session import Session, Setting, Survey, Unsupported
@@ -142,6 +142,8 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
     if arguments and len(arguments) != len(binding.parameters):
         raise Unsupported(f"{name.stem} was defined with another number of arguments")
     values = {p.single.key: a for p, a in zip(binding.parameters, arguments, strict=False)}
+    if not all(numerals.meets(bound, values) for bound in binding.domain):
+        raise Unsupported(f"{name.stem} is taken outside the range for which it was given")
     if binding.name.single != name.single:
         for pattern, index in zip(binding.name.indices, name.indices, strict=True):
             if pattern.kind is not Kind.LETTER:
@@ -182,7 +184,7 @@ def defined_value(s: Session, name: Name, arguments: Sequence[Term] = ()) -> Ter
     try:
         return expand(s, binding, name, arguments) if (binding := binding_of(s, name)) else None
     except Unsupported as reason:
-        s.doubts.append(f"the definition of {name.stem} could not be used: {reason}")
+        s.doubt(f"the definition of {name.stem} could not be used: {reason}", is_a_gap=True)
         return None
 
 
@@ -203,7 +205,7 @@ def value(s: Session, name: Name) -> Term:
     )
     if name.key in _CONSTANTS and not is_a_variable:
         if s.scope.caveat(name):
-            s.doubts.append(f"{name.key} may not be the constant")
+            s.doubt(f"{name.key} may not be the constant")
         return _CONSTANTS[name.key]
     if name.face is Face.DOUBLE:
         raise Unsupported("it is about sets")
@@ -229,14 +231,14 @@ def _mean(s: Session, name: Name) -> Term | None:
     plain = replace(name, accents=())
     if name.accents != (r"\bar",) or s.survey.count is None or s.scope.declaration(name):
         return None
-    if (caveat := s.scope.caveat(name)) and "weighted" in caveat.reason:
+    if (caveat := s.scope.caveat(name)) and attributes.OTHER_MEANS.search(caveat.words):
         return None
     members = (other for other in s.survey.names if other.whole == plain)
     if not any(len(member.indices) == 1 for member in members):
         return None
     if not s.choose(f"{name.stem} as a mean", True, False):
         return None
-    s.doubts.append(f"it is not said by a formula that {name.stem} is the mean")
+    s.doubt(f"it is not said by a formula that {name.stem} is the mean")
     member = syntax_of(replace(plain, indices=(Syntax(Kind.LETTER, "i"),)))
     return s.term(with_symbols(_MEAN, {"x": member, "n": s.survey.count}))
 

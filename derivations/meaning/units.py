@@ -21,7 +21,7 @@ def without_unit(s: Session, tree: Syntax) -> Syntax:
     if len(units) != 1 or _MULTIPLES.fullmatch(unit_name := units.pop().lower()):
         return tree
     if not _COUNTED.fullmatch(unit_name):
-        s.doubts.append(f"the sides may be in different units ({unit_name})")
+        s.doubt(f"the sides may be in different units ({unit_name})")
 
     def bare(node: Syntax) -> Syntax:
         if _unit_of(node):

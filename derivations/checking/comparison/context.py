@@ -14,7 +14,7 @@ from derivations.meaning.interpret import Fault, Goal, readings
 from derivations.meaning.names import Name, head_of, mentions, name_of, spelling
 from derivations.meaning.numerals import printed
 from derivations.meaning.scope import Array, Scope
-from derivations.meaning.session import Setting
+from derivations.meaning.session import Doubt, Setting
 from derivations.meaning.sets import any_of, related
 from derivations.notation.syntax import Face, Kind, Syntax, Unreadable, joined
 from derivations.notation.typed import Names, Typed
@@ -29,8 +29,6 @@ ZERO = Syntax(Kind.NUMERAL, "0")
 _STAND_IN = Syntax(Kind.LETTER, r"\imath")
 _NO_MEANING = re.compile("cannot divide|×1 matrix has no")
 """Dividing by a matrix and squaring a vector are loose notation, and may mean something right."""
-_GRAVE = re.compile("could not be|carried along|nothing is known|only approximate|only through")
-"""The doubts of `meaning` under which no answer is called different."""
 _TYPEFACE = re.compile(r"\\(?:boldsymbol|mathit)\{(.*)\}|\{\}")
 
 
@@ -131,7 +129,7 @@ class Context:
                 claim = replace(claim, statement=restored)
             if any(isinstance(fact, n.Random | n.Independent) for fact in hypotheses):
                 hypotheses = _about(claim.statement, hypotheses)
-            unread = next((d for d in reading.doubts if _is_grave(d, claim.statement)), "")
+            unread = next((d.reason for d in reading.doubts if _is_grave(d, claim.statement)), "")
             defined = bool(reading.definitions)
             yield Meaning(claim.statement, hypotheses, claim.declared, defined, unread)
 
@@ -154,11 +152,10 @@ def _with_stand_in(tree: Syntax) -> Syntax:
     return replace(tree, parts=tuple(map(_with_stand_in, tree.parts))) if tree.parts else tree
 
 
-def _is_grave(doubt: str, statement: Statement) -> bool:
-    if "described in words" not in doubt:
-        return bool(_GRAVE.search(doubt))
-    has_signs = bool(wording.SIGNS.search(doubt)) and any(map(is_kinked, subtrees(statement)))
-    return has_signs or bool(wording.PROPERTIES.search(doubt))
+def _is_grave(doubt: Doubt, statement: Statement) -> bool:
+    """Whether no answer may be called different under it."""
+    has_signs = bool(wording.SIGNS.search(doubt.words)) and any(map(is_kinked, subtrees(statement)))
+    return doubt.is_a_gap or has_signs or bool(wording.PROPERTIES.search(doubt.words))
 
 
 def _about(statement: Statement, hypotheses: tuple[Statement, ...]) -> tuple[Statement, ...]:
