@@ -141,7 +141,7 @@ class Failure:
         excused = Tone.UNSOUND in question.tones or self.is_loose
         if (
             excused
-            or self.says_not_always
+            or question.link.sign == r"\ne"
             or question.role is Role.MENTION
             or question.link.sign == r"\approx"
         ):

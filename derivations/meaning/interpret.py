@@ -1,7 +1,7 @@
 """One relation as typed claims: one for each way in which its notation can be read."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -82,7 +82,9 @@ class Fault:
     certain: bool = False
 
 
-def readings(scope: Scope, setting: Setting, goal: Goal) -> Iterator[Reading | Fault]:
+def readings(
+    scope: Scope, setting: Setting, goal: Goal, session: Callable[..., Elaborator] = Elaborator
+) -> Iterator[Reading | Fault]:
     """The likeliest first; or else one `Fault`."""
     known = survey(scope, setting, goal.tree)
     queue: deque[dict[str, int]] = deque([{}])
@@ -91,7 +93,7 @@ def readings(scope: Scope, setting: Setting, goal: Goal) -> Iterator[Reading | F
     faults: list[Fault] = []
     while queue and len(tried) < _MAX_ATTEMPTS and len(claims) < _MAX_READINGS:
         tried.append(choices := queue.popleft())
-        s = Elaborator(scope, setting, known, choices)
+        s = session(scope, setting, known, choices)
         open_questions: dict[str, int] = {}
         try:
             reading = _reading(s, goal)
@@ -113,7 +115,9 @@ def readings(scope: Scope, setting: Setting, goal: Goal) -> Iterator[Reading | F
                 q for q in s.guessed if q in named or q.removeprefix("entries of ") in named
             ]
             suspects = [*(suspects or s.guessed), *{ALL_PLAIN} & s.guessed.keys()]
-            open_questions = {q: s.guessed[q] for q in suspects[-2::-1] + suspects[-1:]}
+            # Shapes that have fitted are not bent to suit a less likely reading of the notation.
+            suspects = [] if claims else suspects[-2::-1] + suspects[-1:]
+            open_questions = {q: s.guessed[q] for q in suspects}
         else:
             if reading.claim not in claims:
                 claims.add(reading.claim)

@@ -25,6 +25,13 @@ class Name:
     indices: tuple[Syntax, ...] = ()
 
     @cached_property
+    def _hash(self) -> int:
+        return hash((self.letter, self.face, self.accents, self.label, self.mark, self.indices))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
     def stem(self) -> str:
         """The name as LaTeX, without its indices, and bold only where that makes no difference."""
         text = (

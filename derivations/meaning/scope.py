@@ -5,11 +5,11 @@ shapes and hypotheses that are in force there.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from derivations.meaning.names import Name, mentions
 from derivations.notation.syntax import Syntax
@@ -240,6 +240,7 @@ class Scope:
         self.sentence = self.paragraph = self.section = self.count = 0
         self._entries: dict[tuple[type, str], list[Entry]] = defaultdict(list)
         self._ending: dict[Extent, list[Entry]] = defaultdict(list)
+        self._concerning: dict[tuple[type, str], dict[Name, list[Any]]] = defaultdict(dict)
 
     def add(self, entry: E, about: Iterable[Name]) -> E:
         self.count += 1
@@ -248,6 +249,7 @@ class Scope:
         for letter in dict.fromkeys(name.letter for name in about):
             entries = self._entries[type(entry), letter]
             entries.append(entry)
+            self._concerning.pop((type(entry), letter), None)
             if len(entries) > 4 * _REMEMBERED:
                 entries[:] = [e for e in entries if e.standing is not Standing.GONE][
                     -3 * _REMEMBERED :
@@ -281,10 +283,17 @@ class Scope:
             if isinstance(entry, kind) and entry.standing is not Standing.GONE:
                 yield entry
 
+    def _about(self, kind: type[E], name: Name, concerns: Callable[[E, Name], bool]) -> list[E]:
+        """Newest first; some may have ended since."""
+        known = self._concerning[kind, name.letter]
+        if (entries := known.get(name)) is None:
+            entries = known[name] = [e for e in self.latest(kind, name) if concerns(e, name)]
+        return entries
+
     def declaration(self, name: Name) -> Declaration | None:
         """For an indexed name: that of this very member, or else of its family."""
-        for entry in self.latest(Declaration, name):
-            if entry.name.single == name.single or _same_family(entry.name, name):
+        for entry in self._about(Declaration, name, _declares):
+            if entry.standing is not Standing.GONE:
                 return entry
         return None
 
@@ -301,13 +310,10 @@ class Scope:
 
     def bindings(self, name: Name) -> Iterator[Binding]:
         """Newest first. A later declaration or range of the name sets its values aside."""
-        declared = self.declaration(name)
-        for entry in self.latest(Binding, name):
-            related = entry.general and _same_family(entry.name, name)
-            if not (related or entry.name.single == name.single) or entry.factors or entry.lapsed:
-                continue
-            if not (declared and declared.free and declared.sentence > entry.sentence):
-                yield entry
+        entries = self._about(Binding, name, _binds)
+        declared = self.declaration(name) if entries else None
+        since = declared.sentence if declared and declared.free else 0
+        return (entry for entry in entries if entry.sentence >= since and not entry.lapsed)
 
     def binding(self, name: Name) -> Binding | None:
         """The newest, in either typeface unless the text uses them apart."""
@@ -343,12 +349,23 @@ class Scope:
         return False
 
     def facts(self, name: Name) -> Iterator[Fact]:
-        for fact in self.latest(Fact, name):
-            if any(name.stem == other.stem and _may_meet(name, other) for other in fact.names):
-                yield fact
+        return (f for f in self._about(Fact, name, _bears_on) if f.standing is not Standing.GONE)
 
     def sought(self, name: Name) -> Sought | None:
         return next((s for s in self.latest(Sought, name) if s.name.single == name.single), None)
+
+
+def _declares(entry: Declaration, name: Name) -> bool:
+    return entry.name.single == name.single or _same_family(entry.name, name)
+
+
+def _binds(entry: Binding, name: Name) -> bool:
+    related = entry.general and _same_family(entry.name, name)
+    return (related or entry.name.single == name.single) and not entry.factors
+
+
+def _bears_on(fact: Fact, name: Name) -> bool:
+    return any(name.stem == other.stem and _may_meet(name, other) for other in fact.names)
 
 
 def _same_family(stated: Name, used: Name) -> bool:

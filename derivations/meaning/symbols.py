@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from derivations.meaning import attributes, members, numerals
 from derivations.meaning.names import Name, mentions, syntax_of, with_symbols
@@ -36,7 +37,9 @@ def binding_in(scope: Scope, setting: Setting, survey: Survey, name: Name) -> Bi
         if binding.wrong and not setting.wrong:
             continue
         noise = None if setting.weak or survey.has_moments else binding.noise
-        if noise and not any(other.letter == noise.letter for other in survey.names):
+        # In a derivative in the parameters of a model, its y is data.
+        seen = survey.goal if {*survey.variables} & {*mentions(binding.body)} else survey.names
+        if noise and not any(other.letter == noise.letter for other in seen):
             return None
         if binding.is_value and binding.standing is Standing.WEAK:
             # An old value says nothing about a formula in that name, but may explain a number.
@@ -131,6 +134,19 @@ def shape_of(s: Session, name: Name, spelt: str) -> Shape:
     return SCALAR if array is Array.SCALAR else shapes.get(array, Shape(rows, rows))
 
 
+def _hides_its_parameters(s: Session, binding: Binding, arguments: Sequence[Term]) -> bool:
+    """`D(P, Q) = \\sum p \\ln(p/q)` says nothing of `D(Q, P)`."""
+    own = (
+        Symbol(p.single.stem, a.shape) for p, a in zip(binding.parameters, arguments, strict=True)
+    )
+    if len(mentions(binding.body)) < 2 or list(own) == list(arguments):
+        return False
+    forms = (form for p in binding.parameters for form in (p, p.twin))
+    bodies = filter(None, (binding.body, binding.restated))
+    pairs = product(bodies, forms)
+    return not any(s.scope.leads_to(body, form, any_member=True) for body, form in pairs)
+
+
 def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] = ()) -> Term:
     """The body of a definition. Without arguments its parameters stand for themselves."""
     if len(s.expanding) >= _MAX_DEFINITION_DEPTH:
@@ -142,6 +158,8 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
     if arguments and len(arguments) != len(binding.parameters):
         raise Unsupported(f"{name.stem} was defined with another number of arguments")
     values = {p.single.key: a for p, a in zip(binding.parameters, arguments, strict=False)}
+    if arguments and _hides_its_parameters(s, binding, arguments):
+        raise Unsupported(f"it is not said how {name.stem} depends on its arguments")
     if not all(numerals.meets(bound, values) for bound in binding.domain):
         raise Unsupported(f"{name.stem} is taken outside the range for which it was given")
     if binding.name.single != name.single:
