@@ -31,6 +31,7 @@ from derivations.evidence.sampling import usage
 from derivations.evidence.sampling.setting import flattened
 from derivations.evidence.search import Obstacle, Search, unmeetable
 from derivations.evidence.shrink import shrunk
+from derivations.evidence.witnesses import Witnesses
 from derivations.limits.budget import LimitExceeded
 from derivations.proofs import hypotheses
 from derivations.proofs.definedness import conditions
@@ -174,9 +175,8 @@ def _proved(claim: Claim, searches: Sequence[Search], effort: Effort) -> Judgeme
         proof = Proof("ball arithmetic" if in_balls else "exact arithmetic", context)
     elif not _rounds(searches):
         with suppress(LimitExceeded):
-            proof = prove(
-                Claim(claim.statement, context + _understood(claim), claim.declared), effort
-            )
+            goal = Claim(claim.statement, context + _understood(claim))
+            proof = prove(goal, effort, Witnesses(searches).refute)
     if proof is None:
         return None
     code, message = kind_of(claim.statement), f"by {proof.method}"

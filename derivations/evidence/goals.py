@@ -16,7 +16,7 @@ from derivations.evidence.numbers.failures import (
 )
 from derivations.evidence.numbers.matrices import Value, entries, shaped
 from derivations.evidence.numerals import as_rounding, has_numerals
-from derivations.evidence.sampling.setting import Setting, flattened, linked
+from derivations.evidence.sampling.setting import flattened, linked, setting_of
 from derivations.evidence.sampling.usage import Use
 from derivations.terms import nodes as n
 from derivations.terms.choices import is_choice
@@ -53,7 +53,7 @@ class Goal:
         unrelated: Sequence[Statement] = (),
     ) -> None:
         self.statement, self.context, self.unrelated = statement, context, unrelated
-        self.setting = Setting(statement, context)
+        self.setting = setting_of(statement, context)
         names = free_names(statement)
         self.is_determined = all(map(self.setting.is_pinned, names))
         """Whether there is only one case, which one evaluation decides."""

@@ -1,16 +1,24 @@
 """The trials that a search makes: at which sizes, and with values of which styles."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from random import Random
-from typing import NamedTuple
 
 from flint import fmpq
 
+from derivations.evidence.evaluation.point import Point
+from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.sampling import styles
-from derivations.evidence.sampling.mend import Daring
+from derivations.evidence.sampling.conditions import Condition
+from derivations.evidence.sampling.draws import first_draw, forked
+from derivations.evidence.sampling.mend import Daring, Mender, Unmet
+from derivations.evidence.sampling.setting import Setting
 from derivations.evidence.sampling.styles import Style
 from derivations.evidence.sampling.usage import Use
+from derivations.limits.budget import Budget, Limit, LimitExceeded
+from derivations.terms.nodes import TRUE, Statement
 
 
 class Sizing(Enum):
@@ -22,11 +30,26 @@ class Sizing(Enum):
 _LEAST, _ALIKE = 1, 3
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Trial:
     palette: tuple[Style, ...]
     sizing: Sizing | int
     """A number is the size of every dimension."""
     daring: Daring = Daring.USUAL
+
+    def point(
+        self, setting: Setting, statement: Statement, number: int, budget: Budget
+    ) -> tuple[Point, Sequence[Condition]]:
+        """A point for trial `number` of a search, and the conditions that it meets.
+
+        Raises `Unmet`, `NoValue` or `LimitExceeded`. The steps count even if the point was known.
+        """
+        reader = statement if setting.has_endless else TRUE
+        found, steps = _mended(self, setting, reader, number, budget.limit)
+        budget.spent += steps
+        if isinstance(found, Exception):
+            raise found.with_traceback(None)
+        return forked(found[0]), found[1]
 
     def wishes(self, uses: Mapping[str, Use], number: int, seeded: Random) -> dict[str, int]:
         """A value for each integer, when this is trial `number` of a search."""
@@ -49,6 +72,24 @@ class Trial(NamedTuple):
         if isinstance(self.sizing, int):
             return [self.sizing] * count
         return drawn if self.sizing is Sizing.ANY else apart[:: -1 if number % 2 else 1]
+
+
+@lru_cache(maxsize=1 << 11)
+def _mended(
+    trial: Trial, setting: Setting, statement: Statement, number: int, limit: Limit
+) -> tuple[tuple[Point, Sequence[Condition]] | Exception, int]:
+    """Meeting the hypotheses costs the most, and the links of a chain or the edits of a line have
+    the same ones. No value is drawn at the point that is kept, so its users cannot sway each other.
+    """
+    seeded, budget = Random(number), Budget(limit)
+    wishes = trial.wishes(setting.uses, number, seeded)
+    try:
+        point = first_draw(setting, statement, wishes, trial.palette, seeded, budget)
+        mender = Mender(setting, trial.palette[0], seeded, budget, trial.daring)
+        return mender.mended(point), budget.spent
+    except (Unmet, NoValue, LimitExceeded) as failure:
+        failure.__context__ = None
+        return failure.with_traceback(None), budget.spent
 
 
 GENERIC = (

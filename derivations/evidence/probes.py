@@ -80,7 +80,7 @@ class Prober:
         for name in (name for name, use in setting.uses.items() if use is Use.COUNT):
             if (
                 isinstance(statement, Relation)
-                and setting.domain(Slot(name), base.scope).high is None
+                and setting.domain(Slot(name), base.point).high is None
             ):
                 scope = Scope(Run(base.point.changed({Slot(name): arb.pos_inf()}), self.budget))
                 with suppress(NoValue):

@@ -1,7 +1,7 @@
 """The search for a point where a goal fails: a quick look, and then a thorough one."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from fractions import Fraction
@@ -17,7 +17,7 @@ from derivations.evidence.goals import Goal
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue, Undefined
 from derivations.evidence.probes import Prober
-from derivations.evidence.samples import Sample, first_draw, more_finely, sample_at
+from derivations.evidence.samples import Sample, more_finely, read_at, sample_at
 from derivations.evidence.sampling import styles
 from derivations.evidence.sampling.mend import Daring, Mender, Unmet
 from derivations.evidence.sampling.moves import Knob, knobs
@@ -84,11 +84,14 @@ class Search:
         other.agreed, other.obstacles = list(self.agreed), Counter(self.obstacles)
         return other
 
-    def look(self) -> None:
-        self._run(plans.GENERIC, _QUICK_STEPS, enough=1)
+    def look(self, until_one_agrees: bool = False) -> None:
+        def trials(plan: Sequence[plans.Trial]) -> Iterable[plans.Trial]:
+            return takewhile(lambda _: not (until_one_agrees and self.agreed), plan)
+
+        self._run(trials(plans.GENERIC), _QUICK_STEPS, enough=1)
         has_integers = any(use is not Use.SIZE for use in self.goal.setting.uses.values())
         if not self.goal.is_plain or has_integers or not self.generic:
-            self._run(plans.SPECIAL, self.spent + _QUICK_STEPS // 3, enough=1)
+            self._run(trials(plans.SPECIAL), self.spent + _QUICK_STEPS // 3, enough=1)
 
     def look_for_any(self) -> None:
         """Until one sample agrees or fails. A proof needs no more."""
@@ -144,20 +147,17 @@ class Search:
             chosen = {Slot(name): reals.rational(value) for name, value in values.items()}
             self._visit(self.agreed[0].point.changed(chosen), next(iter(chosen)), Random(0))
 
-    def _run(self, trials: Sequence[plans.Trial], steps: int, enough: int) -> None:
+    def _run(self, trials: Iterable[plans.Trial], steps: int, enough: int) -> None:
         """Costly goals get fewer samples, though never so few that nothing is known."""
         for trial in trials:
             allowed = steps if self.generic >= enough else steps + STEPS.most // 2
             is_hopeless = self._wasted > self._patience and self._trials > 1
             if self.is_over or self.spent > allowed or is_hopeless:
                 return
-            seeded = Random(self._trials)
-            wishes = trial.wishes(self.goal.setting.uses, self._trials, seeded)
-            self._trials += 1
+            number, self._trials = self._trials, self._trials + 1
             with self._attempt() as budget:
-                point = first_draw(self.goal, wishes, trial.palette, seeded, budget)
-                mender = Mender(self.goal.setting, trial.palette[0], seeded, budget, trial.daring)
-                self._record(sample_at(self.goal, point, mender), trial.palette)
+                found = trial.point(self.goal.setting, self.goal.statement, number, budget)
+                self._record(read_at(self.goal, *found, budget), trial.palette)
 
     @contextmanager
     def _attempt(self) -> Iterator[Budget]:
@@ -197,7 +197,7 @@ class Search:
         setting = self.goal.setting
         for slot, value in sample.scope.run.read.items():
             if setting.uses.get(slot.name) is Use.SIZE and value < 2:
-                domain = setting.domain(slot, sample.scope)
+                domain = setting.domain(slot, sample.point)
                 if not domain.choices and (domain.high is None or domain.high > 2):
                     return False
         return True
@@ -281,6 +281,6 @@ def unmeetable(hypotheses: Sequence[Statement]) -> Obstacle | None:
 @lru_cache(maxsize=1024)
 def _unmeetable(part: tuple[Statement, ...]) -> Obstacle | None:
     search = Search(Goal(n.TRUE, part))
-    search.look()
+    search.look(until_one_agrees=True)
     search.look_for_any()
     return None if search.agreed else search.shortfall()

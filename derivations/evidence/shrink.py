@@ -13,8 +13,9 @@ from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.numbers.matrices import entries
 from derivations.evidence.numbers.reals import Real
-from derivations.evidence.samples import Sample, first_draw, sample_at
+from derivations.evidence.samples import Sample, sample_at
 from derivations.evidence.sampling import styles
+from derivations.evidence.sampling.draws import first_draw
 from derivations.evidence.sampling.mend import Daring, Mender, Unmet
 from derivations.evidence.sampling.moves import knobs, turned
 from derivations.evidence.sampling.usage import Use
@@ -70,12 +71,13 @@ class _Shrinker:
 
     def redraw(self, budget: Budget) -> None:
         """Small integers, at each size from the least up."""
+        setting, statement = self.goal.setting, self.goal.statement
         for wishes in self._smaller_sizes():
             found = False
             for palette in _PALETTES:
                 with suppress(Unmet, NoValue):
-                    point = first_draw(self.goal, wishes, palette, self.seeded, budget)
-                    mender = Mender(self.goal.setting, palette[0], self.seeded, budget)
+                    point = first_draw(setting, statement, wishes, palette, self.seeded, budget)
+                    mender = Mender(setting, palette[0], self.seeded, budget)
                     found |= self.offer(point, mender)
             if found:
                 return

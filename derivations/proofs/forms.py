@@ -104,6 +104,7 @@ def shifted(term: Term, offset: int | Fraction) -> Term:
     return from_form(combination((1, linear(term)), (offset, linear(UNITY))))
 
 
+@lru_cache(maxsize=1 << 12)
 def against_zero(relation: Relation) -> tuple[Sign, Term]:
     """The same relation as `term sign 0`, where the sign is neither < nor ≤."""
     sign, left, right = relation.sign, relation.left, relation.right
@@ -251,6 +252,7 @@ def combination(*scaled: tuple[int | Fraction, Form]) -> Form:
     return {part: coefficient for part, coefficient in total.items() if coefficient}
 
 
+@lru_cache(maxsize=1 << 12)
 def constant_value(term: Term) -> Fraction | None:
     form = linear(term)
     return form.get(UNITY, Fraction(0)) if form.keys() <= {UNITY} else None

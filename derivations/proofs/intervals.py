@@ -54,6 +54,17 @@ class Interval:
     def __mul__(self, other: "Interval") -> "Interval":
         return _spanning([_corner(a, b) for a in self._ends for b in other._ends])
 
+    def scaled(self, factor: Fraction) -> "Interval":
+        """By a factor that is not zero."""
+        if factor == 1:
+            return self
+        if factor < 0:
+            return (-self).scaled(-factor)
+        low, high = (
+            end if isinstance(end, float) else end * factor for end in (self.low, self.high)
+        )
+        return Interval(low, high, self.low_open, self.high_open)
+
     def __and__(self, other: "Interval") -> "Interval":
         low, low_open = max((self.low, self.low_open), (other.low, other.low_open))
         high, closed = min((self.high, not self.high_open), (other.high, not other.high_open))

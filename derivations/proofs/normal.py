@@ -1,7 +1,5 @@
 """Normal forms for the methods that compare, with the hypotheses that they took."""
 
-from functools import lru_cache
-
 from derivations.proofs.algebra import canonical
 from derivations.proofs.forms import against_zero
 from derivations.proofs.hypotheses import Context
@@ -19,22 +17,16 @@ class Normaliser:
     def __init__(self, context: Context) -> None:
         self._context = tuple(filter(_shapes_forms, context))
         self._normal: dict[Term, Term] = {}
+        self.facts: Context = ()
+        """The hypotheses that the forms found so far rest on."""
 
     def normal(self, term: Term) -> Term:
         if term not in self._normal:
-            result = self._normal[term] = _canonical(term, self._context_of(term))
+            result, used = canonical(term, self._context_of(term))
+            self._normal[term] = result
             self._normal.setdefault(result, result)
+            self.facts += used if result != term else ()
         return self._normal[term]
-
-    @property
-    def facts(self) -> Context:
-        """The hypotheses that the forms found so far rest on."""
-        return tuple(
-            fact
-            for term, normal in self._normal.items()
-            if term != normal
-            for fact in _needed(term, self._context_of(term))
-        )
 
     def _context_of(self, term: Term) -> Context:
         """Laws are always kept: without its law, a random variable would pass for a constant."""
@@ -51,21 +43,6 @@ def _shapes_forms(fact: Statement) -> bool:
     if isinstance(fact, n.Relation):
         return fact.sign is not n.Sign.EQUAL and len(subtrees(fact)) <= _LONGEST_COMPARISON
     return not isinstance(fact, n.Or | n.Implies)
-
-
-@lru_cache(maxsize=1 << 12)
-def _canonical(term: Term, context: Context) -> Term:
-    return canonical(term, context, None)
-
-
-def _needed(term: Term, context: Context) -> Context:
-    normal = _canonical(term, context)
-    if _canonical(term, ()) == normal:
-        return ()
-    for fact in context:
-        fewer = tuple(other for other in context if other != fact)
-        context = fewer if _canonical(term, fewer) == normal else context
-    return context
 
 
 def prove_in_normal_form(claim: Claim, prover: Prover) -> Proof | None:

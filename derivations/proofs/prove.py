@@ -4,20 +4,22 @@ from derivations.proofs.algebra.givens import definedness, free_subscripts
 from derivations.proofs.definedness import conditions, is_nowhere_defined
 from derivations.proofs.hypotheses import connected, unspoken
 from derivations.proofs.proof import Proof
-from derivations.proofs.search import Effort, Search
+from derivations.proofs.search import Effort, Screen, Search
 from derivations.proofs.tactics import TACTICS
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Relation, Statement, Symbol
 
 
-def prove(claim: Claim, effort: Effort = Effort.STRATEGY) -> Proof | None:
+def prove(
+    claim: Claim, effort: Effort = Effort.STRATEGY, is_false: Screen | None = None
+) -> Proof | None:
     """A proof that the claim holds for all sizes and values, wherever it is defined.
 
     `None` says nothing about its truth.
     """
     context = connected(claim.statement, (*claim.context, *unspoken(claim), *_entries_exist(claim)))
     goal = Claim(claim.statement, context, claim.declared)
-    search = Search(TACTICS)
+    search = Search(TACTICS, is_false)
     proof = search.where_defined(effort, goal)
     if proof is None or is_nowhere_defined(claim):
         return None

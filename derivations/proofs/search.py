@@ -33,6 +33,10 @@ class Effort(IntEnum):
 _MOST_GOALS = {Effort.RULES: 1000, Effort.DECISION: 120, Effort.STRATEGY: 24}
 
 
+Screen = Callable[[Claim], bool]
+"""Whether a subgoal is known to be false. Then no costly method is tried on it."""
+
+
 @dataclass(frozen=True)
 class Tactic:
     method: Method
@@ -46,8 +50,8 @@ class Tactic:
 class Search:
     """Goals are counted and not timed, so the outcome is the same on every machine."""
 
-    def __init__(self, tactics: Sequence[Tactic]) -> None:
-        self._tactics = tactics
+    def __init__(self, tactics: Sequence[Tactic], is_false: Screen | None = None) -> None:
+        self._tactics, self._is_false = tactics, is_false
         self._goals_left = dict(_MOST_GOALS)
         self.cited: list[str] = []
         self.allowance = Allowance()
@@ -102,9 +106,13 @@ class Search:
 
     def _by_tactics(self, effort: Effort, claim: Claim) -> Proof | None:
         outermost, self._in_tactic = not self._in_tactic, True
-        proof = None
+        proof, screen = None, None if outermost else self._is_false
         for tactic in self._tactics:
             if tactic.takes <= effort and proof is None:
+                if screen and tactic.takes > Effort.RULES:
+                    if screen(claim):
+                        break
+                    screen = None
                 if outermost:
                     self._refill()
                 proof = tactic.method(claim, _Asker(self, min(effort, tactic.asks), effort))

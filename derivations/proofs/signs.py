@@ -6,7 +6,7 @@ A hypothesis bounds each of its parts, and every linear form that contains a mul
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import floor
 from operator import add, and_, mul, or_
 
@@ -39,6 +39,7 @@ from derivations.terms.build import number, subtract
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Function, Relation, Sign, Statement, Term, Trait
 
+_ONE = Interval.point(1)
 _UNIT = Interval.closed(-1, 1)
 _OPEN_UNIT = Interval(Fraction(-1), Fraction(1))
 _PI = enclosing(arb.pi())
@@ -71,18 +72,24 @@ def prove_sign(claim: Claim, prover: Prover) -> Proof | None:
     return Proof("sign rules", bounds.facts)
 
 
+@lru_cache(maxsize=1 << 10)
+def _comparisons(context: Context) -> tuple[tuple[Relation, Sign, Form], ...]:
+    """Each relation of scalars as `form sign 0`."""
+    return tuple(
+        (fact, sign, linear(term))
+        for fact in context
+        if isinstance(fact, Relation) and fact.left.shape.is_scalar
+        for sign, term in [against_zero(fact)]
+    )
+
+
 class Bounds:
     """Bounds under the relations of a context, or under `only` those. It notes what it uses."""
 
     def __init__(self, context: Context, prover: Prover, only: Context | None = None) -> None:
         self._context = context
         self._prover = prover
-        self._known = [
-            (fact, sign, linear(term))
-            for fact in (context if only is None else only)
-            if isinstance(fact, Relation) and fact.left.shape.is_scalar
-            for sign, term in [against_zero(fact)]
-        ]
+        self._known = _comparisons(context if only is None else only)
         self._of_parts: dict[Term, Interval] = {}
         self._cited: list[Statement] = []
         self.used: dict[Relation, None] = {}
@@ -109,7 +116,7 @@ class Bounds:
                 if len(shared) > 1 and sign in _OF_SIGN:
                     scale = form[shared[0]] / known[shared[0]]
                     rest = self._of_form(combination((1, form), (-scale, known)))
-                    bounds = self._meet(bounds, Interval.point(scale) * _OF_SIGN[sign] + rest, fact)
+                    bounds = self._meet(bounds, _OF_SIGN[sign].scaled(scale) + rest, fact)
         return bounds
 
     def _meet(self, bounds: Interval, further: Interval, fact: Relation) -> Interval:
@@ -118,19 +125,20 @@ class Bounds:
         return tighter
 
     def _of_form(self, form: Form) -> Interval:
-        scaled = (Interval.point(scale) * self._of_part(part) for part, scale in form.items())
-        return reduce(add, scaled, Interval.point(0))
+        scaled = [self._of_part(part).scaled(scale) for part, scale in form.items()]
+        return reduce(add, scaled) if scaled else _OF_SIGN[Sign.EQUAL]
 
     def _of_part(self, part: Term) -> Interval:
         if part == UNITY:
-            return Interval.point(1)
+            return _ONE
         if part not in self._of_parts:
             self._of_parts[part] = ANY  # Hypotheses may lead back to this part.
             bounds = self._of_parts[part] = self._by_structure(part)
-            for fact, sign, known in sorted(self._known, key=lambda item: len(item[2])):
-                if part in known and sign in _OF_SIGN:
+            bearing = (item for item in self._known if part in item[2])
+            for fact, sign, known in sorted(bearing, key=lambda item: len(item[2])):
+                if sign in _OF_SIGN:
                     rest = self._of_form({p: -scale for p, scale in known.items() if p != part})
-                    solved = Interval.point(1 / known[part]) * (_OF_SIGN[sign] + rest)
+                    solved = (_OF_SIGN[sign] + rest).scaled(1 / known[part])
                     bounds = self._of_parts[part] = self._meet(bounds, solved, fact)
             if 0 in (bounds.low, bounds.high) and self._is_stated_nonzero({part: Fraction(1)}):
                 self._of_parts[part] = _without_zero(bounds)
@@ -260,8 +268,8 @@ class Bounds:
 
     def _is_stated_nonzero(self, form: Form) -> bool:
         for fact, sign, known in self._known:
-            ratios = {form.get(part, 0) / scale for part, scale in known.items()}
-            if sign is Sign.UNEQUAL and known.keys() == form.keys() and len(ratios) == 1:
+            is_alike = sign is Sign.UNEQUAL and known.keys() == form.keys()
+            if is_alike and len({form[part] / scale for part, scale in known.items()}) == 1:
                 self.used[fact] = None
                 return True
         return False

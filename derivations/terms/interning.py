@@ -59,8 +59,8 @@ class Node:
     def __new__(cls, *fields: Any, **named: Any) -> Self:
         names = cls.__match_args__
         if len(fields) < len(names):
-            rest = names[len(fields) :]
-            fields += tuple(named[name] if name in named else getattr(cls, name) for name in rest)
+            for name in names[len(fields) :]:
+                fields += (named[name] if name in named else getattr(cls, name),)
         known = _table.nodes.get((cls, fields))
         node: Self | None = known() if known else None
         if node is None:

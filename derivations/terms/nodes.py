@@ -124,7 +124,7 @@ class Transpose(Node):
 class Identity(Node):
     size: Dim
 
-    @property
+    @lazy
     def shape(self) -> Shape:
         return Shape(self.size, self.size)
 
@@ -142,7 +142,7 @@ class Unit(Node):
     size: Dim
     index: Term
 
-    @property
+    @lazy
     def shape(self) -> Shape:
         return Shape(self.size)
 

@@ -1,6 +1,6 @@
 """Traversal, free names and substitution, for terms and statements alike."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar, cast, overload
 
@@ -30,13 +30,20 @@ from derivations.terms.shapes import Dim, Shape, ShapeClash
 Tree = Term | Statement
 T = TypeVar("T", bound=Node)
 
+_BINDERS = (Sum, Product, Integral, Limit, Optimum, Every, Derivative, Random)
+_NAMED = (Symbol, Member, Apply)
+_SHAPED = (Symbol, Member, Apply, Filled)
+_SIZED = (Identity, Unit)
 
-def _nodes_in(value: object) -> Iterator[Any]:
-    if isinstance(value, Node):
-        yield value
-    elif type(value) is tuple:
-        for item in value:
-            yield from _nodes_in(item)
+
+def _nodes_in(values: tuple[Any, ...]) -> list[Any]:
+    found = []
+    for value in values:
+        if isinstance(value, Node):
+            found.append(value)
+        elif type(value) is tuple:
+            found += _nodes_in(value)
+    return found
 
 
 @lru_cache(maxsize=1 << 16)
@@ -70,6 +77,8 @@ def rebuild(node: T, change: Callable[[Any], Any]) -> T:
 
 
 def bound_symbols(node: Tree) -> tuple[Symbol, ...]:
+    if not isinstance(node, _BINDERS):
+        return ()
     match node:
         case Sum() | Product() | Integral() | Limit() | Optimum() | Every():
             return (node.variable,)
@@ -85,27 +94,27 @@ _OUTSIDE_THE_BINDING = ("low", "high", "at")
 
 def dimensions(node: Tree) -> tuple[Dim, ...]:
     """The dimensions that this node itself states."""
-    match node:
-        case Symbol() | Member() | Apply() | Filled():
-            return tuple(node.shape)
-        case Identity() | Unit():
-            return (node.size,)
-    return ()
+    if isinstance(node, _SHAPED):
+        return tuple(node.shape)
+    return (node.size,) if isinstance(node, _SIZED) else ()
 
 
 @lru_cache(maxsize=1 << 16)
 def free_names(node: Tree) -> frozenset[str]:
     """The names of free symbols, families, unknown functions and dimensions."""
-    names = {name for dim in dimensions(node) for name, _ in dim.names}
-    if isinstance(node, Symbol | Member | Apply):
+    if isinstance(node, Independent):
+        return frozenset(node.names)
+    names: set[str] = set()
+    if bound := bound_symbols(node):
+        for field, value in zip(node.__match_args__, node.fields, strict=True):
+            inside = frozenset[str]().union(*map(free_names, _nodes_in((value,))))
+            names |= inside if field in _OUTSIDE_THE_BINDING else inside - {x.name for x in bound}
+    else:
+        names.update(*map(free_names, children(node)))
+    for dim in dimensions(node):
+        names.update(name for name, _ in dim.names)
+    if isinstance(node, _NAMED):
         names.add(node.name)
-    elif isinstance(node, Independent):
-        names.update(node.names)
-    bound = {symbol.name for symbol in bound_symbols(node)}
-    for field, value in zip(node.__match_args__, node.fields, strict=True):
-        for part in _nodes_in(value):
-            inside = free_names(part)
-            names |= inside if field in _OUTSIDE_THE_BINDING else inside - bound
     return frozenset(names)
 
 

@@ -1,7 +1,6 @@
 """A point: a value for each symbol, each member of a family and each unknown function."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from derivations.evidence.evaluation.chance import Chance
@@ -14,14 +13,13 @@ class Slot(NamedTuple):
     indices: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class Point:
+class Point(NamedTuple):
     """Families have no end, so a value is drawn when it is first needed."""
 
     draw: Callable[[Slot, int, int], Value]
     """Gives the same value each time for one slot, of this height and width."""
-    chosen: Mapping[Slot, Value] = field(default_factory=dict)
-    chance: Chance = field(default_factory=Chance)
+    chosen: Mapping[Slot, Value] = {}
+    chance: Chance = Chance()
     reach: int = 6
     """How far an index with no bound is followed."""
 
@@ -33,4 +31,4 @@ class Point:
         return found
 
     def changed(self, values: Mapping[Slot, Value]) -> "Point":
-        return replace(self, chosen={**self.chosen, **values})
+        return Point(self.draw, {**self.chosen, **values}, self.chance, self.reach)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
 from math import isqrt
-from typing import assert_never
+from typing import Any, assert_never
 
 from flint import arb, ctx, fmpq
 
@@ -30,10 +30,15 @@ from derivations.terms.walk import free_names, subtrees
 _STEPS_AT_A_NODE = 4
 """What a numerical method spends round each value that it asks for."""
 
-_plain_slot = lru_cache(maxsize=1 << 10)(Slot)
+_slot_of = lru_cache(maxsize=1 << 12)(Slot)
 
 
-@dataclass
+@lru_cache(maxsize=1 << 12)
+def _rational(numeral: n.Number) -> fmpq:
+    return reals.rational(numeral.value)
+
+
+@dataclass(slots=True)
 class Run:
     """What all the scopes at one point share."""
 
@@ -54,6 +59,8 @@ class Run:
 
 
 class Scope:
+    __slots__ = ("bound", "known", "look", "names", "parent", "run")
+
     def __init__(
         self,
         run: Run,
@@ -68,11 +75,10 @@ class Scope:
 
     def bind(self, slot: Slot, value: Value) -> Scope:
         """The random variables whose laws mention the name change with it."""
-        names = {slot.name}
-        for name, law in self.run.point.chance.laws.items():
-            if slot.name in free_names(law):
-                names.add(name)
-        return Scope(self.run, self, {**self.bound, slot: value}, frozenset(names))
+        names = frozenset((slot.name,))
+        if laws := self.run.point.chance.laws:
+            names |= {name for name, law in laws.items() if slot.name in free_names(law)}
+        return Scope(self.run, self, {**self.bound, slot: value}, names)
 
     def at_outcome(self, look: chance.Look) -> Scope:
         scope = Scope(self.run, self, self.bound, frozenset(self.run.point.chance.laws))
@@ -86,7 +92,9 @@ class Scope:
             if self.parent is not None and self.names.isdisjoint(free_names(term)):
                 found = self.parent.value(term)
             else:
-                found = reals.meaningful(self._compute(term))
+                found = _RULES[type(term)](self, term)
+                if type(found) is arb:
+                    reals.meaningful(found)
                 self.run.budget.spend(matrices.weight(found))
             self.known[term] = found
         return found
@@ -94,10 +102,10 @@ class Scope:
     def size(self, dim: Dim) -> int:
         size = dim.constant
         for name, times in dim.names:
-            size += times * reals.whole(self._look_up(_plain_slot(name), 1, 1))
-        if size < 1:
+            size += times * reals.whole(self._look_up(_slot_of(name), 1, 1))
+        if not 1 <= size <= DIMENSION.most:
+            DIMENSION.check(size)
             raise Undefined("a size is less than 1")
-        DIMENSION.check(size)
         return size
 
     def _extent(self, shape: Shape) -> tuple[int, int]:
@@ -112,102 +120,89 @@ class Scope:
         return found if self.run.mpmath_digits is None else matrices.entrywise(self.run.lift, found)
 
     def _slot(self, variable: n.Symbol | n.Member) -> Slot:
-        if type(variable) is n.Symbol:
-            return _plain_slot(variable.name)
-        assert isinstance(variable, n.Member)
-        return Slot(variable.name, tuple(map(reals.whole, map(self.value, variable.indices))))
+        if isinstance(variable, n.Symbol):
+            return _slot_of(variable.name)
+        return _slot_of(variable.name, tuple(map(reals.whole, map(self.value, variable.indices))))
 
-    def _compute(self, term: Term) -> Value:
-        match term:
-            case n.Symbol() | n.Member():
-                slot = self._slot(term)
-                if term.name in self.run.point.chance.laws and slot not in self.bound:
-                    return self._random(slot, *self._extent(term.shape))
-                return self._look_up(slot, *self._extent(term.shape))
-            case n.Multiply(factors):
-                return reals.bounded(reduce(matrices.multiply, map(self.value, factors)))
-            case n.Number(value):
-                return self.run.lift(reals.rational(value))
-            case n.Add(terms):
-                return reduce(matrices.add, map(self.value, terms))
-            case n.Negate(operand):
-                return matrices.negate(self.value(operand))
-            case n.Transpose(operand):
-                return matrices.transpose(self.value(operand))
-            case n.Divide(numerator, denominator):
-                scale = reals.reciprocal(self.value(denominator))
-                return reals.bounded(matrices.multiply(scale, self.value(numerator)))
-            case n.Power():
-                return self._power(term)
-            case n.Call(function, arguments):
-                values = [self.value(part) for part in arguments]
-                self.run.budget.spend(functions.cost(function, values))
-                return functions.call(function, values)
-            case n.Identity(size):
-                return matrices.identity(self.size(size))
-            case n.Filled(value, shape):
-                return matrices.tabulate(*self._extent(shape), lambda i, j: self.value(value))
-            case n.Unit(size, index):
-                at = self._index(index, length := self.size(size))
-                return matrices.tabulate(length, 1, lambda i, j: ONE if i == at else ZERO)
-            case n.Entry(matrix, row, column):
-                height, width = matrices.size_of(grid := self.value(matrix))
-                return entries(grid)[self._index(row, height) * width + self._index(column, width)]
-            case n.Matrix(rows):
-                return matrices.from_blocks([[self.value(block) for block in row] for row in rows])
-            case n.Constant(name):
-                return self._constant(name)
-            case n.Cases(branches):
-                return self._case(branches)
-            case n.Sum() | n.Integral() | n.Limit() if not (
-                free_names(term) or term is self.run.aim
-            ):
-                return self._of_no_variable(term)
-            case n.Sum() | n.Product():
-                return self._fold(term)
-            case n.Derivative():
-                return self._derivative(term)
-            case n.Apply():
-                return self._apply(term)
-            case n.Integral():
-                return self._integral(term)
-            case n.Limit():
-                return self._limit(term)
-            case n.Optimum() if is_choice(term):
-                return self._choice(term)
-            case n.Optimum():
-                solution = optima.solve(self.problem(term))
-                self.run.estimated |= not solution.certain
-                return solution.answer(term.kind)
-            case n.Expectation() if self.parent is not None and self.look is not self.parent.look:
-                return self.parent.value(term)  # It is the same at every outcome.
-            case n.Expectation(operand):
-                averager = chance.Averager(
-                    lambda look: self.at_outcome(look).value(operand),
-                    self.run.point.chance,
-                    self.run.budget,
-                )
-                result = averager.given({})
-                self.run.estimated |= averager.estimated
-                return result
-        assert_never(term)
+    def _variable(self, term: n.Symbol | n.Member) -> Value:
+        slot = self._slot(term)
+        height, width = self._extent(term.shape)
+        if term.name in self.run.point.chance.laws and slot not in self.bound:
+            return self._random(slot, height, width)
+        return self._look_up(slot, height, width)
 
-    def _of_no_variable(self, term: Term) -> Value:
-        found, estimated = _computed_once(term, self.run.mpmath_digits, ctx.prec)
-        if isinstance(found, Exception):
-            raise found.with_traceback(None)
-        self.run.estimated |= estimated
-        return found
+    def _number(self, term: n.Number) -> Real:
+        return self.run.lift(_rational(term))
 
-    def _constant(self, name: n.Named) -> Real:
-        match name:
+    def _add(self, term: n.Add) -> Value:
+        return reduce(matrices.add, map(self.value, term.terms))
+
+    def _negate(self, term: n.Negate) -> Value:
+        return matrices.negate(self.value(term.operand))
+
+    def _multiply(self, term: n.Multiply) -> Value:
+        return reals.bounded(reduce(matrices.multiply, map(self.value, term.factors)))
+
+    def _divide(self, term: n.Divide) -> Value:
+        scale = reals.reciprocal(self.value(term.denominator))
+        return reals.bounded(matrices.multiply(scale, self.value(term.numerator)))
+
+    def _transpose(self, term: n.Transpose) -> Value:
+        return matrices.transpose(self.value(term.operand))
+
+    def _call(self, term: n.Call) -> Value:
+        values = list(map(self.value, term.arguments))
+        self.run.budget.spend(functions.cost(term.function, values))
+        return functions.call(term.function, values)
+
+    def _identity(self, term: n.Identity) -> Value:
+        return matrices.identity(self.size(term.size))
+
+    def _filled(self, term: n.Filled) -> Value:
+        height, width = self._extent(term.shape)
+        return matrices.shaped(height, width, [self.value(term.value)] * (height * width))
+
+    def _unit(self, term: n.Unit) -> Value:
+        at = self._index(term.index, length := self.size(term.size))
+        return matrices.tabulate(length, 1, lambda i, j: ONE if i == at else ZERO)
+
+    def _entry(self, term: n.Entry) -> Real:
+        height, width = matrices.size_of(grid := self.value(term.matrix))
+        return entries(grid)[
+            self._index(term.row, height) * width + self._index(term.column, width)
+        ]
+
+    def _matrix(self, term: n.Matrix) -> Value:
+        return matrices.from_blocks([list(map(self.value, row)) for row in term.rows])
+
+    def _optimum(self, term: n.Optimum) -> Value:
+        if is_choice(term):
+            return self._choice(term)
+        solution = optima.solve(self.problem(term))
+        self.run.estimated |= not solution.certain
+        return solution.answer(term.kind)
+
+    def _expectation(self, term: n.Expectation) -> Value:
+        if self.parent is not None and self.look is not self.parent.look:
+            return self.parent.value(term)  # It is the same at every outcome.
+        averager = chance.Averager(
+            lambda look: self.at_outcome(look).value(term.operand),
+            self.run.point.chance,
+            self.run.budget,
+        )
+        result = averager.given({})
+        self.run.estimated |= averager.estimated
+        return result
+
+    def _constant(self, term: n.Constant) -> Real:
+        match term.name:
             case n.Named.PI:
                 return 4 * reals.smooth(Function.ARCTAN, self.run.lift(ONE))
             case n.Named.E:
                 return reals.smooth(Function.EXP, self.run.lift(ONE))
             case n.Named.INFINITY:
                 return arb.pos_inf()
-        assert_never(name)
+        assert_never(term.name)
 
     def _index(self, index: Term, length: int) -> int:
         if not 1 <= (place := reals.whole(self.value(index))) <= length:
@@ -237,8 +232,8 @@ class Scope:
         self.run.budget.spend(matrices.size_of(base)[0] ** 3 // 8 * count.bit_length())
         return matrices.matrix_power(base, count)
 
-    def _case(self, branches: tuple[tuple[Term, Statement], ...]) -> Value:
-        for value, condition in branches:
+    def _cases(self, term: n.Cases) -> Value:
+        for value, condition in term.branches:
             if (truth := self.truth(condition)) is Truth.TRUE:
                 return self.value(value)
             if truth is not Truth.FALSE:
@@ -248,14 +243,15 @@ class Scope:
     def _curve(self, body: Term, variable: n.Symbol) -> Callable[[Value], Value]:
         def at(x: Value) -> Value:
             self.run.budget.spend(_STEPS_AT_A_NODE)
-            return self.bind(_plain_slot(variable.name), x).value(body)
+            return self.bind(_slot_of(variable.name), x).value(body)
 
         return at
 
     def _each(self, variable: n.Symbol, low: int, high: int) -> Iterator[Scope]:
         TERMS.check(high - low + 1)
         self.run.budget.spend(max(0, high - low))
-        return (self.bind(Slot(variable.name), fmpq(index)) for index in range(low, high + 1))
+        slot = _slot_of(variable.name)
+        return (self.bind(slot, fmpq(index)) for index in range(low, high + 1))
 
     def _fold(self, term: n.Sum | n.Product) -> Value:
         low, high = self.value(term.low), self.value(term.high)
@@ -419,6 +415,49 @@ class Scope:
             case n.Random() | n.Independent():
                 raise Undecided("a law or an independence can be assumed, but not checked")
         assert_never(statement)
+
+
+def _once_if_constant(rule: Callable[[Scope, Any], Value]) -> Callable[[Scope, Any], Value]:
+    def value(scope: Scope, term: Term) -> Value:
+        if free_names(term) or term is scope.run.aim:
+            return rule(scope, term)
+        found, estimated = _computed_once(term, scope.run.mpmath_digits, ctx.prec)
+        if isinstance(found, Exception):
+            raise found.with_traceback(None)
+        scope.run.estimated |= estimated
+        return found
+
+    return value
+
+
+_RULES: dict[type, Callable[[Scope, Any], Value]] = {
+    n.Number: Scope._number,
+    n.Constant: Scope._constant,
+    n.Symbol: Scope._variable,
+    n.Member: Scope._variable,
+    n.Apply: Scope._apply,
+    n.Add: Scope._add,
+    n.Negate: Scope._negate,
+    n.Multiply: Scope._multiply,
+    n.Divide: Scope._divide,
+    n.Power: Scope._power,
+    n.Transpose: Scope._transpose,
+    n.Identity: Scope._identity,
+    n.Filled: Scope._filled,
+    n.Unit: Scope._unit,
+    n.Matrix: Scope._matrix,
+    n.Entry: Scope._entry,
+    n.Call: Scope._call,
+    n.Sum: _once_if_constant(Scope._fold),
+    n.Product: Scope._fold,
+    n.Integral: _once_if_constant(Scope._integral),
+    n.Derivative: Scope._derivative,
+    n.Limit: _once_if_constant(Scope._limit),
+    n.Optimum: Scope._optimum,
+    n.Cases: Scope._cases,
+    n.Expectation: Scope._expectation,
+}
+"""One for each kind of term. A `match` would try the kinds in turn, at every node."""
 
 
 @lru_cache(maxsize=256)

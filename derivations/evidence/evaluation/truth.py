@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import assert_never
 
-from flint import arb
+from flint import arb, fmpq
 
 from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.failures import Undecided
@@ -54,6 +54,8 @@ def some(truths: Iterable[Truth]) -> Truth:
 
 def order(left: Real, right: Real) -> int | None:
     """The sign of `left - right`, or `None` for a tie."""
+    if type(left) is fmpq and type(right) is fmpq:
+        return 0 if left == right else 1 if left > right else -1
     left, right = reals.meaningful(left), reals.meaningful(right)
     if reals.is_infinite(left) or reals.is_infinite(right):
         a, b = (reals.sign(x) if reals.is_infinite(x) else 0 for x in (left, right))
@@ -79,13 +81,19 @@ def compare(sign: Sign, left: Value, right: Value) -> Truth:
     if sign is Sign.UNEQUAL:
         return compare(Sign.EQUAL, left, right).negated
     allowed = _ALLOWED[sign]
-    tie = Truth.SEEMS_TRUE if 0 in allowed else Truth.SEEMS_FALSE
-    sides = map(order, entries(left), entries(right))
-    return every(tie if side is None else Truth.of(side in allowed) for side in sides)
+    truth = Truth.TRUE
+    for side in map(order, entries(left), entries(right)):
+        if side is None:
+            truth = Truth.SEEMS_TRUE if 0 in allowed else Truth.SEEMS_FALSE
+        elif side not in allowed:
+            return Truth.FALSE
+    return truth
 
 
 def has(value: Value, trait: Trait) -> Truth:
     match trait:
+        case Trait.INTEGER if type(value) is fmpq:
+            return Truth.of(value.q == 1)
         case Trait.INTEGER:
             nearest = matrices.entrywise(lambda x: reals.ONE * round(reals.fraction(x)), value)
             return compare(Sign.EQUAL, value, nearest)

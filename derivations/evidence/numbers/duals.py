@@ -60,13 +60,18 @@ class Dual(Extension):
         return Dual(self.level, self.value + other.value, slopes)
 
     def times(self, other: Self) -> Real:
-        return self.scaled(other.value).plus(other._chained(ZERO, self.value))
+        mine, theirs = self.value, other.value
+        slopes = {key: slope * theirs for key, slope in self.slopes.items()}
+        for key, slope in other.slopes.items():
+            slopes[key] = slopes[key] + slope * mine if key in slopes else slope * mine
+        return Dual(self.level, mine * theirs, slopes)
 
     def shifted(self, constant: Real) -> Real:
         return Dual(self.level, self.value + constant, self.slopes)
 
     def scaled(self, constant: Real) -> Real:
-        return self._chained(self.value * constant, constant)
+        slopes = {key: slope * constant for key, slope in self.slopes.items()}
+        return Dual(self.level, self.value * constant, slopes)
 
     def reciprocal(self) -> Real:
         inverse = reciprocal(self.value)

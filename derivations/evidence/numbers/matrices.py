@@ -1,7 +1,7 @@
 """Matrices over any number system. A value is a `Grid`, or a plain number when it is 1×1."""
 
+import operator
 from collections.abc import Callable, Sequence
-from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mat
@@ -71,6 +71,9 @@ def from_rows(rows: Sequence[Sequence[Real]]) -> Value:
 
 
 def from_blocks(blocks: Sequence[Sequence[Value]]) -> Value:
+    cells = [block for band in blocks for block in band]
+    if Grid not in map(type, cells):
+        return shaped(len(blocks), len(blocks[0]), cells)
     bands = (zip(*map(rows_of, band), strict=True) for band in blocks)
     return from_rows([[x for part in parts for x in part] for band in bands for parts in band])
 
@@ -80,7 +83,10 @@ def tabulate(height: int, width: int, cell: Callable[[int, int], Real]) -> Value
 
 
 def diagonal(cells: Sequence[Real]) -> Value:
-    return tabulate(len(cells), len(cells), lambda i, j: cells[i] if i == j else ZERO)
+    size = len(cells)
+    grid = [ZERO] * (size * size)
+    grid[:: size + 1] = cells
+    return shaped(size, size, grid)
 
 
 def identity(size: int) -> Value:
@@ -89,9 +95,9 @@ def identity(size: int) -> Value:
 
 def entrywise(function: Callable[..., Real], *values: Value) -> Value:
     """A plain number serves every entry."""
-    grid = next((value for value in values if type(value) is Grid), None)
-    if grid is None:
+    if Grid not in map(type, values):
         return function(*values)
+    grid = next(value for value in values if type(value) is Grid)
     columns = [
         value.cells if type(value) is Grid else [value] * len(grid.cells) for value in values
     ]
@@ -101,11 +107,11 @@ def entrywise(function: Callable[..., Real], *values: Value) -> Value:
 def add(a: Value, b: Value) -> Value:
     if type(a) is not Grid:
         return a + b
-    return Grid(a.height, a.width, [x + y for x, y in zip(a.cells, b.cells, strict=True)])
+    return Grid(a.height, a.width, list(map(operator.add, a.cells, b.cells)))
 
 
 def negate(a: Value) -> Value:
-    return Grid(a.height, a.width, [-x for x in a.cells]) if type(a) is Grid else -a
+    return Grid(a.height, a.width, list(map(operator.neg, a.cells))) if type(a) is Grid else -a
 
 
 def subtract(a: Value, b: Value) -> Value:
@@ -113,7 +119,7 @@ def subtract(a: Value, b: Value) -> Value:
 
 
 def dot(a: Sequence[Real], b: Sequence[Real]) -> Real:
-    return total(map(mul, a, b))
+    return total(map(operator.mul, a, b))
 
 
 def multiply(a: Value, b: Value) -> Value:
@@ -130,10 +136,14 @@ def multiply(a: Value, b: Value) -> Value:
 def transpose(a: Value) -> Value:
     if type(a) is not Grid:
         return a
+    if a.height == 1 or a.width == 1:
+        return Grid(a.width, a.height, a.cells)
     return Grid(a.width, a.height, [x for j in range(a.width) for x in a.cells[j :: a.width]])
 
 
 def _in_flint(a: Grid) -> fmpq_mat | None:
+    if isinstance(a.cells[0], reals.Extension):
+        return None
     try:
         return fmpq_mat(a.height, a.width, list(a.cells))
     except TypeError:

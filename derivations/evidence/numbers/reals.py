@@ -9,8 +9,7 @@ from __future__ import annotations
 import itertools
 import threading
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, Self, TypeAlias
 
@@ -34,11 +33,19 @@ _precision_lock = threading.RLock()
 _levels = itertools.count(1)
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
+class precision:
     """FLINT's precision belongs to the process, so one thread at a time evaluates."""
-    with _precision_lock, ctx.workprec(bits):
-        yield
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        _precision_lock.acquire()
+        self._outside, ctx.prec = ctx.prec, self._bits
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self._outside
+        _precision_lock.release()
 
 
 def new_level() -> int:
@@ -163,6 +170,8 @@ def is_zero(x: Real) -> bool:
 
 def vanishes(x: Real) -> bool:
     """Whether it is zero, or a tiny ball round zero."""
+    if type(x) is fmpq:
+        return not x
     x = centre(x)
     return x == 0 or (isinstance(x, arb) and x.contains(0) and x.rad() < _NEGLIGIBLE)
 
@@ -170,9 +179,9 @@ def vanishes(x: Real) -> bool:
 def sign(x: Real) -> int:
     if isinstance(x, Extension):
         return x.sign()
-    if x > 0:
+    if x > ZERO:
         return 1
-    if x < 0:
+    if x < ZERO:
         return -1
     if x == 0:
         return 0
@@ -191,23 +200,25 @@ def integer(x: Real) -> int | None:
 
 
 def whole(x: Real) -> int:
+    if type(x) is fmpq and x.q == 1:
+        return int(x.p)
     if (result := integer(x)) is None:
         raise Undefined("an index, a degree or a size is not an integer")
     return result
 
 
 def bounded(x: Real) -> Real:
-    if type(x) is fmpq:
-        DIGITS.check(x.height_bits() * 3 // 10)
+    if type(x) is fmpq and (bits := x.height_bits()) > _CHEAP_BITS:
+        DIGITS.check(bits * 3 // 10)
     return x
 
 
 def reciprocal(x: Real) -> Real:
     if isinstance(x, Extension):
         return x.reciprocal()
-    if sign(x) == 0:
+    if not (x if type(x) is fmpq else sign(x)):
         raise Undefined("it divides by zero")
-    return 1 / x
+    return ONE / x
 
 
 def divide(x: Real, y: Real) -> Real:

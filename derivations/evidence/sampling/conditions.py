@@ -1,6 +1,7 @@
 """Hypotheses at one point, with their quantifiers and alternatives resolved."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -50,6 +51,8 @@ def conditions(
     setting: Setting, hypothesis: Statement, scope: Scope, seeded: Random
 ) -> list[Condition]:
     """Conditions that together imply the hypothesis."""
+    if isinstance(hypothesis, n.Relation | n.Has) and not setting.laws:
+        return [Condition(hypothesis, hypothesis)]
     parts = _parts(hypothesis, scope, seeded)
     outcomes = _outcomes(setting, hypothesis)
     return [Condition(part, hypothesis, bound, k) for part, bound in parts for k in outcomes]
@@ -78,7 +81,7 @@ def _parts(
 
 
 def _outcomes(setting: Setting, hypothesis: Statement) -> list[int | None]:
-    variables = set(_unaveraged(hypothesis, setting)) if setting.laws else ()
+    variables = [x for x in _unaveraged(hypothesis) if x.name in setting.laws]
     if not variables:
         return [None]
     laws = [setting.laws[variable.name] for variable in variables]
@@ -89,9 +92,8 @@ def _outcomes(setting: Setting, hypothesis: Statement) -> list[int | None]:
     return list(range(OUTCOMES))
 
 
-def _unaveraged(node: Tree, setting: Setting) -> Iterator[n.Symbol | n.Member]:
-    if isinstance(node, n.Symbol | n.Member) and node.name in setting.laws:
-        yield node
-    elif not isinstance(node, n.Expectation):
-        for part in children(node):
-            yield from _unaveraged(part, setting)
+@lru_cache(maxsize=1 << 12)
+def _unaveraged(node: Tree) -> frozenset[n.Symbol | n.Member]:
+    """The variables that stand outside every expectation."""
+    inner = () if isinstance(node, n.Expectation) else map(_unaveraged, children(node))
+    return frozenset([node] if isinstance(node, n.Symbol | n.Member) else []).union(*inner)

@@ -60,6 +60,9 @@ class Domain:
         return result
 
 
+ANYTHING = Domain()
+
+
 def hints(statement: Statement, within: tuple[n.Every, ...] = ()) -> Iterator[Hint]:
     match statement:
         case n.And(parts):

@@ -1,9 +1,9 @@
 """Turning a drawn point into one that meets every hypothesis."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from random import Random
+from typing import NamedTuple
 
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.scope import Run, Scope
@@ -49,8 +49,7 @@ def _is_for_want_of_rank(unmet: Condition, scope: Scope) -> bool:
     return False
 
 
-@dataclass(frozen=True)
-class Mender:
+class Mender(NamedTuple):
     setting: Setting
     style: styles.Style
     seeded: Random
@@ -69,8 +68,12 @@ class Mender:
                 everything += conditions(self.setting, hypothesis, scope, self.seeded)
             except NoValue:
                 raise Unmet(hypothesis) from None
-        waiting = [condition for condition in everything if not condition.is_met(scope)]
-        kept = [condition for condition in everything if not any(condition is x for x in waiting)]
+        kept: list[Condition] = []
+        waiting: list[Condition] = []
+        for condition in everything:
+            (kept if condition.is_met(scope) else waiting).append(condition)
+        if not waiting:
+            return point, everything
         with self.budget.at_most(_MOST_STEPS):
             for target in sorted(waiting, key=self._turn):
                 try:

@@ -1,8 +1,8 @@
 """Ways to move a point so that it meets one more condition. Each offers points to be checked."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.scope import Run, Scope
@@ -18,9 +18,11 @@ from derivations.evidence.sampling.setting import Setting
 from derivations.limits.budget import Budget
 from derivations.terms.nodes import Trait
 
+_LONGEST_FRAME = 40
+"""Orthonormal columns take an exact inverse of this size."""
 
-@dataclass(frozen=True)
-class Knob:
+
+class Knob(NamedTuple):
     """One number that may be changed: an entry, with its mirror image in a symmetric matrix."""
 
     slot: Slot
@@ -36,7 +38,7 @@ def knobs(setting: Setting, scope: Scope) -> list[Knob]:
     """Of the values read in this scope, those that their domains leave free to move."""
     found = []
     for slot, value in list(scope.run.read.items()):
-        domain = setting.domain(slot, scope)
+        domain = setting.domain(slot, scope.run.point)
         if domain.choices or slot.name in setting.uses or Trait.ORTHOGONAL in domain.traits:
             continue
         height, width = matrices.size_of(value)
@@ -59,8 +61,7 @@ def turned(point: Point, chosen: Sequence[Knob], values: Sequence[Real]) -> Poin
     )
 
 
-@dataclass(frozen=True)
-class Mover:
+class Mover(NamedTuple):
     point: Point
     target: Condition
     kept: Sequence[Condition]
@@ -118,7 +119,7 @@ class Mover:
 
         at_zero = gaps(matrices.tabulate(height, width, lambda i, j: ZERO))
         for long, short, turn in ((height, width, _same), (width, height, matrices.transpose)):
-            if long >= short and len(at_zero) == short * short:
+            if _LONGEST_FRAME >= long >= short and len(at_zero) == short * short:
                 frame = styles.orthonormal(long, short, self.style, self.seeded)
                 scale = reals.reciprocal(at_zero[0] - gaps(turn(frame))[0])
                 root = matrices.cholesky(

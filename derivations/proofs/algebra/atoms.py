@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 from flint import fmpq
 
 from derivations.terms.interning import lazy
-from derivations.terms.nodes import Member, Node, Symbol, Term, Transpose
+from derivations.terms.nodes import Member, Node, Number, Symbol, Term, Transpose, Unit
 from derivations.terms.walk import Tree, children, free_names
 
 if TYPE_CHECKING:
@@ -101,6 +101,13 @@ class Letter(Keyed):
             other.inverts = {flipped(word): value for word, value in self.inverts.items()}
         other.__dict__["transposed"] = self
         return other
+
+    @lazy
+    def place(self) -> tuple[object, object] | None:
+        """For the letter that puts a block into a column: the partition, and the block's number."""
+        if isinstance(self.term, Unit) and isinstance(index := self.term.index, Number):
+            return self.term.size, index.value.as_integer_ratio()
+        return None
 
     @property
     def upright(self) -> Term:

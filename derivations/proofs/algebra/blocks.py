@@ -15,6 +15,7 @@ from derivations.proofs.algebra.ratios import ONE, ZERO, Ratio
 from derivations.proofs.algebra.words import Words
 from derivations.terms import build, shapes
 from derivations.terms import nodes as n
+from derivations.terms.interning import lazy
 from derivations.terms.nodes import Term
 from derivations.terms.shapes import Dim, Shape
 
@@ -28,6 +29,10 @@ Grid = list[list[Ratio]]
 class Placement(Letter):
     sizes: tuple[Dim, ...]
     position: int
+
+    @lazy
+    def place(self) -> tuple[object, object] | None:
+        return self.sizes, self.position
 
 
 def is_small(size: Dim) -> bool:
@@ -47,8 +52,8 @@ def units(size: Dim) -> list[Words]:
 
 def meeting(left: Letter, right: Letter) -> bool | None:
     """For `JᵢᵀJⱼ` in one partition, whether it is the identity and not zero."""
-    if isinstance(right, Placement) and isinstance(other := left.transposed, Placement):
-        return other.position == right.position if other.sizes == right.sizes else None
+    if (mine := right.place) and (other := left.transposed.place) and mine[0] == other[0]:
+        return mine[1] == other[1]
     return None
 
 

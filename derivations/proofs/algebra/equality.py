@@ -139,22 +139,20 @@ def _by_cases(problem: _Problem, budget: Budget, depth: int = _MOST_CASES_DEEP) 
     return used
 
 
-def canonical(term: Term, context: Sequence[Statement], prover: Prover | None) -> Term:
-    """An equal term in normal form, or the term itself if that is out of reach.
+@lru_cache(maxsize=1 << 12)
+def canonical(term: Term, context: tuple[Statement, ...]) -> tuple[Term, tuple[Statement, ...]]:
+    """An equal term in normal form, or itself if that is out of reach; and the hypotheses used.
 
-    The context decides signs, ranges, laws and symmetry. Its equations are not applied. Each
-    hypothesis that was used is put to the prover, which is how a caller learns of it.
+    The context decides signs, ranges, laws and symmetry. Its equations are not applied.
     """
     try:
-        scope = _Problem.of(term, context, prover).scope(Reliance.SYMMETRY, Budget())
+        scope = _Problem.of(term, context, None).scope(Reliance.SYMMETRY, Budget())
         form = scope.matrix(term)
     except _GIVING_UP:
-        return term
-    if prover is not None:
-        for at in sorted(scope.attempt.used):
-            prover(Claim(context[at], (context[at],)))
+        return term, ()
     cells = grid(form) if form.letters else None
-    return form.term if cells is None else matrix_term(cells)
+    used = tuple(context[at] for at in sorted(scope.attempt.used))
+    return form.term if cells is None else matrix_term(cells), used
 
 
 def possible_zeros(term: Term, context: Sequence[Statement]) -> tuple[list[Term], Proof]:
@@ -179,4 +177,4 @@ def differentiate(term: Term, variable: Symbol | Member) -> Term:
     derivative = build.derivative(term, variable)
     if any(isinstance(part, n.Expectation) for part in subtrees(term)):
         return derivative
-    return canonical(derivative, (), None)
+    return canonical(derivative, ())[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import IntEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.proofs.algebra import polynomials as poly
@@ -45,8 +46,13 @@ class Vanishing(NamedTuple):
     sources: frozenset[int]
 
 
-def consequences(statement: Statement) -> Iterator[Statement]:
+@lru_cache(maxsize=1 << 12)
+def consequences(statement: Statement) -> tuple[Statement, ...]:
     """A statement's parts, and the equations and simpler traits that a trait stands for."""
+    return tuple(_consequences(statement))
+
+
+def _consequences(statement: Statement) -> Iterator[Statement]:
     match statement:
         case n.And(parts):
             yield from (simple for part in parts for simple in consequences(part))
@@ -68,6 +74,12 @@ def consequences(statement: Statement) -> Iterator[Statement]:
         case n.Has(term, trait):
             yield from (simple for each in _implied(term, trait) for simple in consequences(each))
     yield statement
+
+
+def _is_comparison(statement: Statement) -> bool:
+    if not isinstance(statement, n.Relation):
+        return False
+    return statement.sign is not Sign.EQUAL and statement.left.shape.is_scalar
 
 
 def _normed(term: Term) -> Term | None:
@@ -153,11 +165,10 @@ class Hypotheses:
         for fact in facts:
             for statement in consequences(fact.statement):
                 if statement not in self.known:
-                    self.known[statement] = part = fact._replace(statement=statement)
+                    self.known[statement] = part = Fact(statement, fact.sources, fact.is_instance)
                     added.append(part)
-                    match statement:
-                        case n.Relation(sign, left) if sign != Sign.EQUAL and left.shape.is_scalar:
-                            self.comparisons.append(part)
+                    if _is_comparison(statement):
+                        self.comparisons.append(part)
         if added:
             self._changed()
         return added

@@ -34,7 +34,7 @@ from derivations.proofs.algebra.inverses import determinant, matrix_power, primi
 from derivations.proofs.algebra.probes import through_probes
 from derivations.proofs.algebra.products import integrated, multiplied
 from derivations.proofs.algebra.randomness import random_names
-from derivations.proofs.algebra.ratios import HALF, ONE, Ratio, product, total
+from derivations.proofs.algebra.ratios import HALF, MINUS_ONE, ONE, Ratio, product, total
 from derivations.proofs.algebra.sums import Span, summed
 from derivations.proofs.algebra.traces import trace
 from derivations.proofs.algebra.words import Words
@@ -65,7 +65,7 @@ def normal_form(scope: Scope, term: Term) -> Words:
                 return Words.scalar(total(map(scope.scalar, terms)))
             return Words.total(term.shape, map(scope.matrix, terms))
         case n.Negate(operand):
-            return scope.matrix(operand).scaled(-ONE)
+            return scope.matrix(operand).scaled(MINUS_ONE)
         case n.Multiply(factors):
             return reduce(scope.rules.times, map(scope.matrix, factors))
         case n.Divide(numerator, denominator):

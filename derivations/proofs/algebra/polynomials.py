@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
+from operator import itemgetter
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -14,7 +15,9 @@ MOST_PRODUCTS = 40_000
 MOST_BITS = 200_000
 _MOST_FACTORED_DEGREE = 60
 _MOST_FACTORED_TERMS = 400
-UNIT: Polynomial = {(): fmpq(1)}
+_BACKWARDS = itemgetter(slice(None, None, -1))
+ONE = fmpq(1)
+UNIT: Polynomial = {(): ONE}
 
 
 def fraction(value: fmpq) -> Fraction:
@@ -29,10 +32,12 @@ def merged(first: Monomial, second: Monomial, times: Exponent = 1) -> Monomial:
     """`first · second^times`, with no relation applied."""
     if not second:
         return first
+    if times == 1 and (not first or first[-1][0] < second[0][0]):
+        return first + second
     exponents = dict(first)
     for atom, exponent in second:
         exponents[atom] = exponents.get(atom, 0) + times * exponent
-    return tuple(sorted(item for item in exponents.items() if item[1]))
+    return tuple(sorted(filter(itemgetter(1), exponents.items())))
 
 
 def divides(divisor: Monomial, monomial: Monomial) -> bool:
@@ -42,7 +47,7 @@ def divides(divisor: Monomial, monomial: Monomial) -> bool:
 
 def leading(polynomial: Polynomial) -> Monomial:
     """The greatest monomial in lexicographic order, larger atoms first."""
-    return max(polynomial, key=lambda monomial: monomial[::-1])
+    return max(polynomial, key=_BACKWARDS)
 
 
 def atoms_of(polynomials: Iterable[Polynomial]) -> list[Atom]:
@@ -50,7 +55,8 @@ def atoms_of(polynomials: Iterable[Polynomial]) -> list[Atom]:
 
 
 def accumulate(total: Polynomial, monomial: Monomial, coefficient: fmpq) -> None:
-    if value := total.get(monomial, 0) + coefficient:
+    known = total.get(monomial)
+    if value := coefficient if known is None else known + coefficient:
         total[monomial] = value
     else:
         total.pop(monomial, None)
@@ -101,12 +107,20 @@ def raised(base: Polynomial, exponent: int) -> Polynomial:
 
 def content(polynomial: Polynomial) -> Monomial:
     """The least power of each atom over all the monomials."""
-    rows = [dict(monomial) for monomial in polynomial]
-    least = ((atom, min(row.get(atom, 0) for row in rows)) for atom in atoms_of([polynomial]))
-    return tuple(item for item in least if item[1])
+    powers: dict[Atom, list[Exponent]] = {}
+    for monomial in polynomial:
+        for atom, exponent in monomial:
+            powers.setdefault(atom, []).append(exponent)
+    return tuple(
+        (atom, least)
+        for atom, each in sorted(powers.items())
+        if (least := min(each)) < 0 or (least and len(each) == len(polynomial))
+    )
 
 
 def shifted(polynomial: Polynomial, by: Monomial, power: int) -> Polynomial:
+    if not by:
+        return dict(polynomial)
     return {merged(monomial, by, power): value for monomial, value in polynomial.items()}
 
 
@@ -137,13 +151,15 @@ class Ring:
         self.context = fmpq_mpoly_ctx.get(("x", len(self.roots)), "degrevlex")
 
     def export(self, polynomial: Polynomial) -> fmpq_mpoly:
-        rows = ((dict(monomial), value) for monomial, value in polynomial.items())
-        return self.context.from_dict(
-            {
-                tuple(int(row.get(atom, 0) * root) for atom, root in self.roots.items()): value
-                for row, value in rows
-            }
-        )
+        places = {atom: (at, root) for at, (atom, root) in enumerate(self.roots.items())}
+        terms = {}
+        for monomial, value in polynomial.items():
+            powers = [0] * len(places)
+            for atom, exponent in monomial:
+                at, root = places[atom]
+                powers[at] = int(exponent * root)
+            terms[tuple(powers)] = value
+        return self.context.from_dict(terms)
 
     def restore(self, polynomial: fmpq_mpoly) -> Polynomial:
         return {
@@ -171,6 +187,8 @@ def quotient(dividend: Polynomial, divisor: Polynomial) -> Polynomial | None:
         return None
     common = content(dividend)
     dividend = shifted(dividend, common, -1)
+    if not divides(leading(divisor), leading(dividend)):
+        return None
     ring = Ring([dividend, divisor])
     if not is_small(exported := ring.export(dividend)):
         return None
@@ -208,7 +226,7 @@ def monomial_term(monomial: Monomial, coefficient: fmpq | int = 1) -> Term:
     above: list[Term] = [] if abs(coefficient) == 1 else [_number(abs(fmpq(coefficient)))]
     below: list[Term] = []
     for atom, exponent in monomial:
-        size = abs(Fraction(exponent))
+        size = abs(exponent)
         factor = atom.term if size == 1 else Power(atom.term, build.number(size))
         (above if exponent > 0 else below).append(factor)
     term = Divide(_product(above), _product(below)) if below else _product(above)
@@ -218,13 +236,13 @@ def monomial_term(monomial: Monomial, coefficient: fmpq | int = 1) -> Term:
 def polynomial_term(polynomial: Polynomial) -> Term:
     if polynomial.keys() <= {()}:
         return _number(polynomial.get((), fmpq(0)))
-    order = sorted(polynomial, key=lambda monomial: monomial[::-1], reverse=True)
+    order = sorted(polynomial, key=_BACKWARDS, reverse=True)
     terms = tuple(monomial_term(monomial, polynomial[monomial]) for monomial in order)
     return terms[0] if len(terms) == 1 else Add(terms)
 
 
 def _number(value: fmpq) -> Term:
-    return build.number(fraction(value))
+    return build.number(int(value.p) if value.q == 1 else fraction(value))
 
 
 def _product(factors: list[Term]) -> Term:

@@ -37,6 +37,8 @@ class Ratio:
     def atom(atom: Atom, exponent: Exponent = 1) -> Ratio:
         if not exponent:
             return ONE
+        if not (atom.period or atom.idempotent):
+            return Ratio({((atom, exponent),): poly.ONE})
         if exponent > 0 or not atom.period:
             return Ratio(poly.times({((atom, exponent),): fmpq(1)}, poly.UNIT))
         period, value = atom.period
@@ -59,8 +61,8 @@ class Ratio:
         return bool(self.numerator)
 
     def __add__(self, other: Ratio) -> Ratio:
-        if not (self and other):
-            return self or other
+        if not (self.numerator and other.numerator):
+            return self if self.numerator else other
         if self.denominator == other.denominator:
             return _cancelled(poly.plus(self.numerator, other.numerator), self.denominator)
         mine = dict(self.denominator)
@@ -92,6 +94,8 @@ class Ratio:
         return self * other**-1
 
     def __pow__(self, exponent: int) -> Ratio:
+        if exponent == 1:
+            return self
         if exponent >= 0:
             numerator = poly.raised(self.numerator, exponent)
             return _cancelled(numerator, poly.merged((), self.denominator, exponent))
@@ -150,6 +154,7 @@ class Ratio:
 
 ZERO = Ratio({})
 ONE = Ratio(poly.UNIT)
+MINUS_ONE = -ONE
 HALF = Ratio.number(Fraction(1, 2))
 
 
@@ -175,6 +180,8 @@ def product(parts: Iterable[Ratio]) -> Ratio:
 def _cancelled(numerator: Polynomial, denominator: Monomial) -> Ratio:
     if not numerator:
         return ZERO
+    if not denominator:
+        return Ratio(numerator)
     left = []
     for atom, count in denominator:
         assert atom.period

@@ -52,6 +52,7 @@ class Rules:
             self.joined(first + second, shape).scaled(a * b)
             for first, a in left.parts.items()
             for second, b in right.parts.items()
+            if not (first and second and meeting(first[-1], second[0]) is False)
         )
         return Words.total(shape, products)
 
@@ -69,9 +70,10 @@ class Rules:
                 parts = self._diagonal_product(word[at - 1], letter).parts.items()
                 merged = [(word[: at - 1] + new + word[at + 1 :], value) for new, value in parts]
                 return self._total(merged, shape)
-            if letter.term.shape.rows == shapes.ONE:
+            rows, columns = letter.term.shape
+            if rows == shapes.ONE:
                 start = at
-            elif letter.term.shape.columns == shapes.ONE and start is not None:
+            elif start is not None and columns == shapes.ONE:
                 factor = trace_of_word(self.scope, word[start : at + 1], shapes.ONE)
                 return self.joined(word[:start] + word[at + 1 :], shape).scaled(factor)
         if (step := self.step(word)) is None:

@@ -86,7 +86,7 @@ class Scope:
                 return outer.matrix(term)
             self.forms[term] = self._computed(term)
         form, sources = self.forms[term]
-        self.use(sources)
+        self.attempt.used.update(sources)
         return form
 
     def _computed(self, term: Term) -> tuple[Words, set[int]]:
@@ -95,12 +95,15 @@ class Scope:
         if attempt.depth >= _MOST_DEPTH:
             raise OutOfReach
         attempt.depth += 1
+        outside = attempt.used
+        sources: set[int] = set()
+        attempt.used = sources
         try:
-            with self.tracking() as sources:
-                form = self.hypotheses.simplified(normal_form(self, term))
+            form = self.hypotheses.simplified(normal_form(self, term))
         finally:
             attempt.depth -= 1
-        attempt.budget.spend(sum(len(value.numerator) for value in form.parts.values()) // 4)
+            attempt.used = outside
+        attempt.budget.spend(sum([len(value.numerator) for value in form.parts.values()]) // 4)
         return form, sources
 
     @contextmanager

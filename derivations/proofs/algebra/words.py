@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from derivations.proofs.algebra.atoms import Letter, OutOfReach, Word, flipped
 from derivations.proofs.algebra.polynomials import MOST_PRODUCTS
-from derivations.proofs.algebra.ratios import ONE, ZERO, Ratio
+from derivations.proofs.algebra.ratios import MINUS_ONE, ONE, ZERO, Ratio
 from derivations.terms import build
 from derivations.terms.interning import lazy
 from derivations.terms.nodes import Add, Identity, Multiply, Term
@@ -57,7 +57,7 @@ class Words:
         for summand in summands:
             for word, value in summand.parts.items():
                 parts[word] = parts[word] + value if word in parts else value
-        return Words(shape, {word: value for word, value in parts.items() if value})
+        return Words(shape, {word: value for word, value in parts.items() if value.numerator})
 
     def __bool__(self) -> bool:
         return bool(self.parts)
@@ -66,16 +66,19 @@ class Words:
         return Words.total(self.shape, (self, other))
 
     def __sub__(self, other: Words) -> Words:
-        return self + other.scaled(-ONE)
+        return self + other.scaled(MINUS_ONE)
 
     def scaled(self, factor: Ratio) -> Words:
         if factor is ONE:
             return self
-        terms = sum(len(value.numerator) for value in self.parts.values())
-        if terms * len(factor.numerator) > MOST_PRODUCTS:
-            raise OutOfReach
-        products = ((word, value * factor) for word, value in self.parts.items())
-        return Words(self.shape, {word: value for word, value in products if value})
+        parts, terms = {}, 0
+        for word, value in self.parts.items():
+            terms += len(value.numerator)
+            if terms * len(factor.numerator) > MOST_PRODUCTS:
+                raise OutOfReach
+            if (product := value * factor).numerator:
+                parts[word] = product
+        return Words(self.shape, parts)
 
     def only(self, words: Iterable[Word]) -> Words:
         return Words(self.shape, {word: self.parts[word] for word in words})

@@ -77,10 +77,10 @@ def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
             support[label := script.declare("Bool")] = used
             formula = f"(=> {label} {formula})"
         script.require(formula)
-    core = unsatisfiable_core("\n".join(script.lines), list(support))
+    core = unsatisfiable_core("\n".join(script.lines), tuple(support))
     if core is None and (products := tuple(product_lemmas(atoms))):
         script.require(script.formula(n.And(products)))
-        core = unsatisfiable_core("\n".join(script.lines), list(support))
+        core = unsatisfiable_core("\n".join(script.lines), tuple(support))
     if core is None:
         return None
     return Proof(_METHOD, (*(fact for label in core for fact in support[label]), *normaliser.facts))

@@ -1,7 +1,7 @@
 """Asking z3, in the worker process. If that has to be killed, `LimitExceeded` ends the proof."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from derivations.limits.worker import run_bounded
@@ -15,9 +15,10 @@ _STUCK_SECONDS = 1.5
 """Its steps take far less, unless its numbers grow huge. Then it heeds no limit of its own."""
 
 
-def unsatisfiable_core(text: str, labels: list[str]) -> list[str] | None:
+@lru_cache(maxsize=512)
+def unsatisfiable_core(text: str, labels: tuple[str, ...]) -> list[str] | None:
     """Labels that cannot all be true together with the script, if z3 finds any."""
-    return run_bounded(_core, text, labels, seconds=_STUCK_SECONDS)
+    return run_bounded(_core, text, list(labels), seconds=_STUCK_SECONDS)
 
 
 def model(text: str, unknowns: list[str]) -> dict[str, Fraction]:

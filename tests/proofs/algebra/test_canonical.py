@@ -29,7 +29,7 @@ from tests.proofs.algebra.random_terms import LAWS, SIGNS, Terms
 
 
 def normal(chalk, *context):
-    return canonical(chalk.term, claim(chalk == chalk, *context).context, None)
+    return canonical(chalk.term, claim(chalk == chalk, *context).context)[0]
 
 
 def agrees_at_samples(statement, context):
@@ -61,12 +61,7 @@ def test_a_written_matrix_stays_written():
 
 
 def test_the_caller_learns_which_hypotheses_were_used():
-    asked = []
-    form = canonical(
-        size(a).term, (b > 0, a > 0), lambda question: asked.append(question.statement)
-    )
-    assert form == a.term
-    assert asked == [a > 0]
+    assert canonical(size(a).term, (b > 0, a > 0)) == (a.term, (a > 0,))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +77,7 @@ def test_random_terms_keep_their_values():
         terms = Terms(seed)
         chalk = terms.any(terms.pick(2, 3))
         context = claim(chalk == chalk, has(m, "INTEGER"), *terms.pick(*SIGNS)).context
-        form = canonical(chalk.term, context, None)
+        form, _ = canonical(chalk.term, context)
         if form != chalk.term:
             compared += agrees_at_samples(n.Relation(n.Sign.EQUAL, chalk.term, form), context)
     assert compared > 150
@@ -94,7 +89,7 @@ def test_random_expectations_keep_their_values():
         terms = Terms(seed)
         mean = E(terms.any(1) * terms.scalar(0))
         context = claim(mean == mean, has(m, "INTEGER"), *terms.pick(*LAWS)).context
-        form = canonical(mean.term, context, None)
+        form, _ = canonical(mean.term, context)
         compared += agrees_at_samples(n.Relation(n.Sign.EQUAL, mean.term, form), context)
     assert compared > 60
 
