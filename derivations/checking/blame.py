@@ -146,7 +146,7 @@ class Failure:
             or question.link.sign == r"\approx"
         ):
             return False
-        if reading.premised:
+        if reading.premised and not (self.is_operation and self.left == self.right):
             same_symbols = len(reading.free ^ reading.premised) <= 1 < len(reading.free)
             in_a_row = question.link.gap == 0 and question.link.opens_line
             return same_symbols and self.follows_at_once and (self.is_cued or in_a_row)

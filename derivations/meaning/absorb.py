@@ -12,7 +12,7 @@ from derivations.meaning.names import Name, head_of, listed_names, mentions, nam
 from derivations.meaning.roles import Answer, Question, Role, defined_name
 from derivations.meaning.scope import Array, Binding, Declaration, Extent, Fact, Standing
 from derivations.meaning.statements import SIGNS, has_plus_minus
-from derivations.meaning.usage import is_transposed
+from derivations.meaning.usage import is_transposed, shows_arrays
 from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import build
 
@@ -72,7 +72,8 @@ class Absorber(Declarer):
                 self._note_form(known, link, answer)
         posed = link.mood is Mood.POSED and _is_value(link.sides[1])
         if head and link.earlier is None and not posed:
-            if answer.holds and known and not answer.setting.unbound:
+            is_current = known and (known.standing is Standing.FIRM or known.is_value)
+            if answer.holds and known and is_current and not answer.setting.unbound:
                 known.order = max(known.order, self.last)
                 return None
             if (function := head_of(link.sides[1])) and function[1] and function[0] == head[0]:
@@ -217,9 +218,18 @@ class Absorber(Declarer):
         elif not name.is_simple and not name.indices and not (old and asked.role is Role.NAMING):
             binding.firm_for = Extent.DOCUMENT
         self.bind(binding)
+        self._note_scalar_parameters(binding)
         if sought := self.scope.sought(name):
             sought.met = True
         return binding
+
+    def _note_scalar_parameters(self, binding: Binding) -> None:
+        """The x of `f(x, y) = x^2 y` is not the bold x of an earlier section."""
+        for name in () if shows_arrays(binding.body) else binding.parameters:
+            twin = self.scope.declaration(name.twin)
+            is_old = twin and twin.section < self.scope.section and name.face is Face.PLAIN
+            if is_old and not self.scope.declaration(name):
+                self.scope.add(Declaration(name, lasts_for=Extent.SECTION), [name])
 
     def _bounds_on(self, parameters: tuple[Name, ...]) -> tuple[Syntax, ...]:
         facts = (fact for name in parameters for fact in self.scope.facts(name))

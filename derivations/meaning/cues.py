@@ -74,7 +74,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |whether|which of|^for wh(?:ich|at)|true or false|(?:goal|aim) is""",
     Cue.DEFINE: r"called|said to|we (?:call|say)|known as|iff|if and only if",
     Cue.SUPPOSE: r"""let(?!'s| us)|suppos(?:e|ed)|assum(?:e|ed|es|ption)|denot(?:e|ed|es|ing)
-        |defin(?:e|ed|es|ition(?= of| is))|introduce|^write|notation|hypothesis(?= that)
+        |defin(?:e|ed|es|ition(?= of| is))|introduce|^write|notation(?!,)|hypothesis(?= that)
         |we (?:place|model|posit)|modell?ed|(?:are|is) told|(?:are|is) given(?! by| as| in)""",
     Cue.SET: r"""assuming|supposing|letting|defining|^given|where|such that|satisfying|wherein
         |(?:that|which|to|must) satisf(?:y|ies)|requir(?:e|es|ing)|impos(?:e|es|ing)""",

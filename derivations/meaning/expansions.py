@@ -107,9 +107,9 @@ def _candidates(
     moving = [symbol for symbol in symbols if symbol.name in free_names(left)]
     gaps = {x: gap for x in moving if (gap := _distance(x, left, right))}
     if gaps and (any_symbol or any(isinstance(p, n.Derivative) for p in subtrees(right))):
-        yield gaps
         if len(gaps) < len(moving) and any_symbol:
             yield {symbol: gaps.get(symbol, symbol) for symbol in moving}
+        yield gaps
     for symbol in moving if any_symbol else ():
         if symbol.name not in _COUNTS and symbol not in gaps and [symbol] != increments:
             yield {symbol: symbol}

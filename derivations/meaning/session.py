@@ -84,7 +84,8 @@ class Survey:
     """The names that somewhere have no bracket after them, and so are no functions."""
     facts: list[Fact] = field(default_factory=list)
     indices: set[Name] = field(default_factory=set)
-    cells: set[Name] = field(default_factory=set)
+    scalars: set[Name] = field(default_factory=set)
+    """Likely to be scalars even among arrays: entries, and the constants of a scalar formula."""
     count: Syntax | None = None
     """The n of every `\\sum_{i=1}^n`, if they agree on one."""
     dependents: dict[Name, tuple[Name, ...]] = field(default_factory=dict)

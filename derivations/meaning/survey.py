@@ -12,6 +12,7 @@ from derivations.meaning.symbols import binding_in
 from derivations.notation.syntax import Kind, Syntax
 
 _MAX_FACTS = 16
+_NAMES = (Kind.LETTER, Kind.WORD)
 _MOMENTS = ("e", "var", "cov", "bias", "mse")
 _LOWER, _UPPER = (">", r"\ge"), ("<", r"\le")
 
@@ -29,7 +30,7 @@ def _operands(tree: Syntax) -> frozenset[Name]:
         *(
             _operands(part)
             for part, after in zip(tree.parts, following, strict=True)
-            if not (after and is_bracket(after.scripts[0]) and part.core.kind is Kind.LETTER)
+            if not (after and is_bracket(after.scripts[0]) and part.core.kind in _NAMES)
         )
     )
 
@@ -64,7 +65,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
         tree = pending.pop(0)
         found.has_arrays = found.has_arrays or usage.shows_arrays(tree)
         counts.update(_counts(tree))
-        found.cells |= _cells(tree)
+        found.scalars |= _cells(tree)
         laws |= _laws(tree)
         for name in mentions(tree):
             if name in found.names:
@@ -74,6 +75,8 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
             for related in dict.fromkeys((name, name.twin, name.whole, name.whole.twin)):
                 if binding := binding_in(scope, setting, found, related):
                     pending += filter(None, (binding.body, binding.restated))
+                    if len(binding.parameters) > 1 and not usage.shows_arrays(binding.body):
+                        found.scalars.update({*mentions(binding.body)} - {*found.goal})
                 declared = scope.declaration(related)
                 if declared and related == name:
                     found.has_arrays |= declared.array not in (None, Array.SCALAR)

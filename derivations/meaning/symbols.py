@@ -69,8 +69,9 @@ def in_its_typeface(s: Session, name: Name) -> Name:
     if twin == name or is_known(s, name):
         return name
     if name.stem in s.scope.usage.apart:
-        is_beside = name.face is Face.PLAIN and twin in s.survey.names
-        is_a_slip = name.is_capital and (is_beside or is_known(s, twin))
+        if name.is_capital and is_known(s, twin):
+            return s.choose(f"typeface of {name.stem}", twin, name)
+        is_a_slip = name.is_capital and name.face is Face.PLAIN and twin in s.survey.names
         return s.choose(f"typeface of {name.stem}", name, twin) if is_a_slip else name
     if name in s.survey.indices or (_is_plain(name) and s.guess(ALL_PLAIN, (False, True))):
         return name
@@ -125,7 +126,7 @@ def shape_of(s: Session, name: Name, spelt: str) -> Shape:
                 return Shape(*(dimension(s, size) for size in declared.sizes))
     elif name.face is Face.SCRIPT or (_is_plain(name) and s.guess(ALL_PLAIN, (False, True))):
         array = Array.SCALAR
-    elif name in s.survey.cells and name.face is Face.PLAIN:
+    elif name in s.survey.scalars and name.face is Face.PLAIN:
         array = s.guess(spelt, (Array.SCALAR, Array.VECTOR))
     else:
         array = s.guess(spelt, likely_arrays(s.scope.usage, name, s.survey.has_arrays))
@@ -147,14 +148,22 @@ def _hides_its_parameters(s: Session, binding: Binding, arguments: Sequence[Term
     return not any(s.scope.leads_to(body, form, any_member=True) for body, form in pairs)
 
 
+def spread(s: Session, arguments: Sequence[Term], count: int) -> Sequence[Term]:
+    """A function of several numbers may be taken at one vector, or at 0."""
+    if len(arguments) != 1 or count < 2:
+        return arguments
+    [point] = arguments
+    if not point.shape.is_vector:
+        return [point] * count if point == build.number(0) else arguments
+    s.unify(point.shape.rows, Dim.of(count))
+    return [s.make(build.entry, point, build.number(at)) for at in range(1, count + 1)]
+
+
 def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] = ()) -> Term:
     """The body of a definition. Without arguments its parameters stand for themselves."""
     if len(s.expanding) >= _MAX_DEFINITION_DEPTH:
         raise Unsupported(f"definitions are nested more than {_MAX_DEFINITION_DEPTH} deep")
-    if len(arguments) == 1 < len(binding.parameters) and arguments[0].shape.is_vector:
-        s.unify(arguments[0].shape.rows, Dim.of(len(binding.parameters)))
-        places = range(1, len(binding.parameters) + 1)
-        arguments = [s.make(build.entry, arguments[0], build.number(at)) for at in places]
+    arguments = spread(s, arguments, len(binding.parameters))
     if arguments and len(arguments) != len(binding.parameters):
         raise Unsupported(f"{name.stem} was defined with another number of arguments")
     values = {p.single.key: a for p, a in zip(binding.parameters, arguments, strict=False)}

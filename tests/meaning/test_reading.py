@@ -52,6 +52,21 @@ HOLD = [
     r"$(1, 2)^\top (3, 4) = 11$",
     r"Let $U, V$ be random variables with $U \perp V$. Then $E[UV] = E[U] E[V]$.",
     "Let $u$ be real.\n\n**Lemma.** If $u > 0$, then all is well.\n\n**Proof.** $|u| = u$.",
+    r"Let $u, h \in \mathbb{R}^n$. Then $F(u + h) \approx F(u) + h^\top \nabla F(u)$.",
+    r"For small $t$, $(1 + t)^r \approx 1 + rt$.",
+    r"$\sqrt{1 + t} = 1 + t/2 + o(t)$",
+    r"$\ln p(u, v \mid c) = \ln p(u \mid v, c) + \ln p(v \mid c)$",
+    r"$P(U \mid V) P(V) = P(V \cap U)$",
+    r"$\mathrm{Gam}(t; 1, r) = r e^{-rt}$",
+    r"Let $c_0 = 0$, $c_1 = 1$ and $c_k = c_{k-1} + c_{k-2}$. Then $c_7 = 13$.",
+    r"Let $X$ be an invertible matrix. Then $d(X^{-1}) = -X^{-1} (dX) X^{-1}$.",
+    r"Let $y = e^{2x}$. Then $y'' = 4y$.",
+    r"$(t + 1)^2 - 1 = \dots = t(t + 2)$",
+    r"Let $U = (1, 1)$ and $V = (4, 5)$. Then $UV = 5$.",
+    r"It has $12$ entries, where $12 = 3 \cdot 4$.",
+    r"Let $y = y(t)$. Then $\frac{d}{dt}(ty) = y + t \frac{dy}{dt}$.",
+    r"Differentiating implicitly, $\frac{d}{dx} y^3 = 3y^2 \frac{dy}{dx}$.",
+    r"For all $a$ and $b$ $$(a + b)(a - b) = a^2 - b^2$$",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -68,6 +83,8 @@ REFUTED = [
     SQUARES + "Then $(AB)^2 = A^2 B^2$.",
     r"设 $a > 0$，则 $a + 1/a \ge 3$。",
     r"We know that $g(t + h) - g(t) = h u$. If $h = 0.01$, then $h^2 = 0.001$.",
+    r"Let $c_1 = 2$ and $c_{k+1} = 3c_k$. Then $c_3 = 12$.",
+    r"So $\frac{\partial}{\partial u} (u^T B u) = 2Bu$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -100,6 +117,17 @@ NEVER_PASSED = [
     r"Minimise $(t - 5)^2$ over $t \in [0, 2]$. Then $t = 5$.",
     r"In the triangle, $PQ \cdot RS = PR \cdot QS$.",
     r"$\sqrt{9} = \pm 3$",
+    r"$g(u + h) \approx g(u) + h g'(u) + h^2 g''(u)$",
+    r"$e^t = 1 + t + O(t^3)$",
+    r"For large $t$, $\ln(1 + t) = t + \dots$.",
+    r"For small $u$, $\sin(u + v) \approx \sin u + v \cos u$.",
+    r"Let $t > 0$. Now drop that assumption. Then $|t| = t$.",
+    r"Let $U, V$ be sets. Then $(U - V) + V = U$.",
+    r"Let $u + v = 2$. Then $\frac{d}{du}(uv) = v$.",
+    r"$d(uv) = u\,dv$",
+    r"$d(x + 1) = dx$",
+    r"Let $K(U, V) = \sum_i u_i v_i^2$. Then $K(U, V) - K(V, U) = 0$.",
+    r"Sum $a_i b_k$ where $i = k$. We have $a_i - a_k = 0$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
@@ -130,6 +158,14 @@ NEVER_REFUTED = [
     r"When $w < 0$ it falls; the least value is at $w = 0$.",
     "Find $x$. First $2x = 2$, so $x = 1$.\n\nThe other possibility, which is the one "
     "that we have left out until now, has the opposite sign, so $2x = -2$.",
+    r"Let $g(t) = t$ for $0 \le t < 2$, continued with that period. Then $g(3) = 1$.",
+    r"Let $T \sim \mathrm{Exp}(3)$, with mean 3. Then $E[T] = 3$.",
+    r"Let $u = (3, 4)^T$. After normalising, $\|u\| = 1$.",
+    r"$\ln u = 2t + C \Rightarrow u = Ce^{2t}$",
+    r"$1 + 2 + \dots + 64 = 127$",
+    r"$3 \pm 2 \cdot 0.26 = 3 \pm 0.5$",
+    r"Let $t$ be real. Solve $\cos t = 0$. So $t = \pi/2 + 2k\pi$ or $t = -\pi/2 + 2k\pi$.",
+    r"Let $u, v \in \mathbb{R}^n$ be row vectors. Then $uv^T = \sum_i u_i v_i$.",
 ]
 
 
