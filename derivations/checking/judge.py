@@ -31,7 +31,7 @@ from derivations.evidence.sampling import usage
 from derivations.evidence.sampling.setting import flattened
 from derivations.evidence.search import Obstacle, Search, unmeetable
 from derivations.evidence.shrink import shrunk
-from derivations.evidence.witnesses import Witnesses
+from derivations.evidence.witnesses import Disproved, Witnesses
 from derivations.limits.budget import LimitExceeded
 from derivations.proofs import hypotheses
 from derivations.proofs.definedness import conditions
@@ -174,7 +174,7 @@ def _proved(claim: Claim, searches: Sequence[Search], effort: Effort) -> Judgeme
         in_balls = any(map(display.is_irrational, sides))
         proof = Proof("ball arithmetic" if in_balls else "exact arithmetic", context)
     elif not _rounds(searches):
-        with suppress(LimitExceeded):
+        with suppress(LimitExceeded, Disproved):
             goal = Claim(claim.statement, context + _understood(claim))
             proof = prove(goal, effort, Witnesses(searches).refute)
     if proof is None:

@@ -70,6 +70,8 @@ class Search:
         """The steps at points that gave no evidence."""
         self._patience = _QUICK_WASTE
         self._trials = 0
+        self._small = 0
+        """How many of the small cases were tried ahead of a thorough look."""
         self._is_thorough = False
 
     @property
@@ -105,13 +107,22 @@ class Search:
             for trial in takewhile(lambda _: not self.agreed, trials):
                 self._run([trial], self.spent, enough=0)
 
+    def look_at_small_cases(self, steps: int) -> None:
+        """The start of a thorough look, until about so many steps are spent in all."""
+        for trial in () if self._is_thorough else plans.EACH_STYLE_SMALL[self._small :]:
+            before = self._trials
+            self._run([trial], steps, enough=0)
+            if self._trials == before:
+                return
+            self._small += 1
+
     def look_thoroughly(self) -> None:
         if self._is_thorough:
             return
         self._is_thorough = True
         self._patience = self._wasted + _THOROUGH_WASTE * (3 if self.agreed else 1)
         # The cheapest trials go first, so that even a costly goal meets every style of value.
-        self._run(plans.EACH_STYLE_SMALL, self.spent + _THOROUGH_STEPS * 2, enough=0)
+        self._run(plans.EACH_STYLE_SMALL[self._small :], self.spent + _THOROUGH_STEPS * 2, enough=0)
         self._run(plans.EACH_STYLE, self.spent + _THOROUGH_STEPS // 2, ENOUGH)
         if not self.goal.is_plain or self.generic < ENOUGH:
             self._probe(self.agreed[3::-1])

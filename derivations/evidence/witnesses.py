@@ -3,13 +3,14 @@
 This only saves time: an error here could lose a proof, and could never make one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from derivations.evidence.evaluation.point import Point
+from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.scope import Run, Scope
 from derivations.evidence.evaluation.truth import Truth
+from derivations.evidence.goals import Goal
 from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.sampling.draws import forked
@@ -21,40 +22,57 @@ from derivations.terms.nodes import Statement
 from derivations.terms.walk import free_names, subtrees
 
 _GLANCE = Limit(1_500, "steps at a glance")
-_MOST_POINTS = 8
+_MOST_POINTS = 20
+_USUAL_QUESTIONS = 3
+_STEPS_FOR_A_QUESTION = 300
 _SLOW = (n.Optimum, n.Integral, n.Limit, n.Expectation, n.Random, n.Independent)
 
 
+class Disproved(Exception):
+    """The claim itself fails at a point, so the search for its proof may end."""
+
+
 class Witnesses:
-    """The points at which a claim was seen to hold."""
+    """The points at which a claim was seen to hold. A long search for a proof pays for more."""
 
-    def __init__(self, searches: Iterable[Search]) -> None:
-        self._searches = searches
-
-    @cached_property
-    def _witnesses(self) -> list["_Witness"]:
-        return [
-            _Witness(sample.point, search.goal.context)
-            for search in self._searches
-            for sample in search.agreed[:_MOST_POINTS]
-        ]
+    def __init__(self, searches: Sequence[Search]) -> None:
+        self._searches = [(search, search.spent, list[_Witness]()) for search in searches]
+        self._open_questions = 0
 
     def refute(self, question: Claim) -> bool:
-        """Whether one of them meets its hypotheses, and it is false there."""
-        if not _is_quick(question.statement):
-            return False
+        """Whether one of them meets its hypotheses, and it is false there. Raises `Disproved`."""
         with reals.precision(reals.BITS):
-            return any(witness.refutes(question) for witness in self._witnesses)
+            if _is_quick(question.statement) and any(x.refutes(question) for x in self._each()):
+                return True
+        self._open_questions += 1
+        if (paid := self._open_questions - _USUAL_QUESTIONS) > 0:
+            for search, spent, _ in self._searches:
+                search.look_at_small_cases(spent + paid * _STEPS_FOR_A_QUESTION)
+                if search.failure is not None:
+                    raise Disproved
+        return False
+
+    def _each(self) -> Iterator["_Witness"]:
+        for search, _, witnesses in self._searches:
+            for at, sample in enumerate(search.agreed[:_MOST_POINTS]):
+                if at == len(witnesses):
+                    witnesses.append(_Witness(sample.point, search.goal))
+                yield witnesses[at]
 
 
 class _Witness:
-    def __init__(self, point: Point, met: Iterable[Statement]) -> None:
-        self._point = forked(point)
-        self._scope = Scope(Run(self._point))
-        self._truths: dict[Statement, Truth | None] = dict.fromkeys(met, Truth.TRUE)
-        self._names = frozenset[str]().union(*map(free_names, self._truths))
+    def __init__(self, point: Point, goal: Goal) -> None:
+        self._scope = Scope(Run(forked(point)))
+        self._truths: dict[Statement, Truth | None] = dict.fromkeys(goal.context, Truth.TRUE)
+        self._names = set(free_names(n.And((goal.statement, *goal.context))))
 
     def refutes(self, question: Claim) -> bool:
+        for index in _integers(question.context):
+            if index.name not in self._names:  # A drawn value would seldom lie in its range.
+                self._names.add(index.name)
+                run = self._scope.run
+                if Slot(index.name) not in run.read:
+                    run.point = run.point.changed({Slot(index.name): reals.ONE})
         return self._truth(question.statement) is Truth.FALSE and all(
             self._truth(fact) is Truth.TRUE for fact in question.context
         )
@@ -69,6 +87,12 @@ class _Witness:
                     self._scope.truth(statement) if _is_quick(statement) else None
                 )
         return self._truths[statement]
+
+
+@lru_cache(maxsize=1 << 8)
+def _integers(context: tuple[Statement, ...]) -> list[n.Symbol]:
+    stated = (x.term for x in context if isinstance(x, n.Has) and x.trait is n.Trait.INTEGER)
+    return [term for term in stated if isinstance(term, n.Symbol) and term.shape.is_scalar]
 
 
 @lru_cache(maxsize=1 << 12)
