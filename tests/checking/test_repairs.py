@@ -42,6 +42,22 @@ def checked(context, relation):
         (FAMILIES, r"\sum_{i=1}^n (p_i + c)", r"\sum_{i=1}^n p_i + c", r"\sum_{i=1}^n p_i + n c"),
         (FAMILIES, r"\sum_{i=1}^n (p_i - p_{i-1})", "p_n - p_1", "p_n - p_0"),
         (FAMILIES, r"\sum_{i=0}^{n-1} p_{i+1}", r"\sum_{i=1}^n q_i", r"\sum_{i=1}^n p_i"),
+        (SCALARS, r"1 - \frac{1}{1+a}", r"\frac{1}{1+a}", r"\frac{a}{1+a}"),
+        (SCALARS, r"\frac{d}{dx} \frac{a x^2}{4}", r"\frac{x}{2a}", r"\frac{x a}{2}"),
+        (SCALARS, r"\frac{d}{dx} \ln(ax)", r"\frac{a}{x}", r"\frac{1}{x}"),
+        (SCALARS, r"\frac{d}{dx} \frac{x}{1+x}", r"\frac{1}{1+x}", r"\frac{1}{(1+x)^2}"),
+        (SCALARS, r"\frac{d}{dx} \frac{1}{2x^2}", r"-\frac{1}{x^2}", r"-\frac{1}{x^3}"),
+        (SCALARS, "e^{a+b}", "e^a + e^b", "e^a e^b"),
+        (SCALARS, "(e^a)^b", "e^{a+b}", "e^{ab}"),
+        (SCALARS, "x^2 + 2ax + a^2", "(x - a)(x - a)", "(x + a)(x + a)"),
+        (MATRICES, r"\det(3A)", r"3\det(A)", r"3^{d}\det(A)"),
+        ("", r"\nabla_x (x^T A x)", "2Ax", "(A + A^T)x"),
+        (
+            FAMILIES,
+            r"(\sum_{i=1}^n p_i)^2",
+            r"\sum_{i=1}^n p_i^2 + \sum_{1\le i<j\le n} p_i p_j",
+            r"\sum_{i=1}^n p_i^2 + 2\sum_{1\le i<j\le n} p_i p_j",
+        ),
         ("", r"\frac12 + \frac13", r"\tfrac{2}{5}", r"\tfrac{5}{6}"),
         ("", r"\frac{2}{3}", "0.666", "0.667"),
         ("", r"\frac{1}{8}", r"13.5\%", r"12.5\%"),
@@ -70,6 +86,35 @@ def test_an_inequality_first_tries_another_sign():
 def test_a_slip_on_the_left_is_shown_with_the_whole_relation_and_never_applied():
     claim = checked(SCALARS, "(x + 2)(x + 3) = x^2 - x - 6")
     assert (claim.fix, claim.edit) == ("(x + 2)(x - 3) = x^2 - x - 6", None)
+
+
+@pytest.mark.parametrize(
+    ("context", "wrong", "narrower"),
+    [
+        (FAMILIES, r"(\sum_{i=1}^n p_i)^2 = \sum_{i=1}^n p_i^2", r"\sum_{i=1}^{1/n} p_i^2"),
+        (SCALARS, r"-|x| - |y| = -|x + y| - 1", r"-|x| - |y| + \sqrt{-x^2}"),
+        ("", r"\|A x\|^2 = x^\top x", r"x^\top A A x"),
+    ],
+)
+def test_an_edit_may_not_avoid_the_values_or_sizes_where_the_claim_fails(
+    monkeypatch, context, wrong, narrower
+):
+    def only(slips):
+        yield slips.side.put(slips.side.tree, narrower)
+
+    monkeypatch.setattr(search.Slips, "changes", only)
+    monkeypatch.setattr(search.Trials, "holds", lambda trials, claim: True)
+    monkeypatch.setattr(search.Values, "solved", lambda values: ())
+    monkeypatch.setattr(search._Mender, "of_left_side", lambda mender: None)
+    assert checked(context, wrong).fix is None
+
+
+def test_a_fruitless_search_reads_few_edits_afresh(monkeypatch):
+    afresh, calls = search.Rereader.afresh, []
+    monkeypatch.setattr(search.Rereader, "afresh", lambda *x: calls.append(x) or afresh(*x))
+    claim = checked(SCALARS, "(a+b+x)^3 = a^2 y + 5 b x^2 - 7 a b + y^4")
+    assert (claim.verdict, claim.fix) == ("refuted", None)
+    assert len(calls) < 5
 
 
 def test_a_fix_that_says_nothing_is_not_offered():

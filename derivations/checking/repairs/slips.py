@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, product
+from typing import NamedTuple
 
-from derivations.checking.repairs.writing import Change, Writing, unsigned
+from derivations.checking.repairs.writing import Change, Writing, is_times, unsigned
 from derivations.meaning.names import is_bracket, is_transpose_mark, name_of
 from derivations.notation.syntax import Kind, Syntax
 
@@ -16,17 +17,24 @@ _MOST_NAMES = 8
 _MOST_SCALARS = 5
 
 Changes = Iterator[Change]
+Slip = Callable[[Syntax], Changes]
+
+
+class Shapes(NamedTuple):
+    """What is known of a claim that is well shaped."""
+
+    scalars: Sequence[str]
+    has_matrices: bool
 
 
 class Slips:
-    """`others` are the writings whose names may have been meant, and `scalars` the claim's own."""
+    """`other` is the other side, whose names may have been meant."""
 
-    def __init__(
-        self, side: Writing, others: Sequence[Writing], scalars: Sequence[str], has_matrices: bool
-    ) -> None:
-        self.side, self.has_matrices = side, has_matrices
+    def __init__(self, side: Writing, other: Writing, shapes: Shapes | None) -> None:
+        scalars, self.has_matrices = shapes or Shapes((), True)
+        self.side, self.is_ill_shaped = side, shapes is None
         self.scalars = scalars[:_MOST_SCALARS]
-        sides = (*others, side)
+        sides = (other, side)
         named = (
             each.source(node)
             for each in sides
@@ -34,29 +42,37 @@ class Slips:
             if _is_name(each, node) and (node.text in scalars or not _is_fixed(each, node))
         )
         self.names = list(dict.fromkeys(named))[:_MOST_NAMES]
-        self.copied = {node for other in others for node in other.nodes}
+        self.copied = set(other.nodes)
+        self.indices = {id(node) for part in side.nodes for node in _indices(part)}
         marks = (found[0] for each in sides if (found := _TRANSPOSE.search(each.text)))
         self.transpose = next(marks, r"^\top")
 
     def changes(self) -> Changes:
-        """The likeliest first. What was copied from the other side is seldom at fault."""
-        kinds: tuple[Callable[[Syntax], Changes], ...] = (
+        """The likeliest first. No sign or constant factor makes shapes fit."""
+        if self.is_ill_shaped:
+            kinds = (self._transposes, self._order, self._names, self._extra_parts)
+            return self._everywhere(*kinds, self._exponents, self._brackets, self._lost_marks)
+        return self._everywhere(
             *(self._signs, self._transposes, self._exponents, self._digits, self._order),
             *(self._constant_factors, self._names, self._extra_parts, self._doubled),
-            *(
-                self._brackets,
-                self._offsets,
-                self._lost_factors,
-                self._lost_marks,
-                self._lost_terms,
-            ),
+            *(self._brackets, self._offsets, self._lost_factors, self._crossings),
+            *(self._lost_marks, self._operations, self._lost_terms),
         )
+
+    def of_signs(self) -> Changes:
+        return self._everywhere(self._signs)
+
+    def _everywhere(self, *kinds: Slip) -> Changes:
+        """What was copied from the other side is seldom at fault, and an index only in few ways."""
+        of_indices = (self._signs, self._digits, self._order, self._names, self._offsets)
         fresh, copied = list[Syntax](), list[Syntax]()
         for node in self.side.nodes:
             is_copy = self._parent(node) in self.copied
             (copied if is_copy else fresh).append(node)
         for nodes in (fresh, copied):
             for kind, node in product(kinds, nodes):
+                if id(node) in self.indices and kind not in (*of_indices, self._extra_parts):
+                    continue
                 for change in kind(node):
                     yield change
                     yield from self._repeated(change, node)
@@ -77,6 +93,11 @@ class Slips:
 
     def _parent(self, node: Syntax) -> Syntax | None:
         return self.side.parents.get(id(node))
+
+    def _is_within(self, node: Syntax, is_place: Callable[[Syntax, Syntax], bool]) -> bool:
+        """Whether it, or something round it, stands in such a place of its parent."""
+        parent = self._parent(node)
+        return parent is not None and (is_place(node, parent) or self._is_within(parent, is_place))
 
     def _is_summand(self, node: Syntax) -> bool:
         """Whether it is a term, without its sign, of a sum, of a bracket or of the whole side."""
@@ -115,7 +136,13 @@ class Slips:
             yield side.change(node.parts[0].end, node.end, "")
         elif self._is_operand(node):
             yield side.change(node.end, node.end, "^2")
-            yield side.change(node.end, node.end, "^{-1}")
+            is_scalar = not self.has_matrices or node.text in self.scalars
+            if not (is_scalar and (node is side.tree or self._is_within(node, _is_in_a_fraction))):
+                yield side.change(node.end, node.end, "^{-1}")
+            elif node is side.tree:
+                yield side.put(node, side.fraction([], [node]))
+        elif node.kind is Kind.FRACTION and node.parts[1].kind is Kind.SUM:
+            yield side.put(node.parts[1], side.as_factor(node.parts[1]) + "^2")
         elif node.kind is Kind.ROOT and len(node.parts) == 1:
             yield side.put(node, side.as_factor(node.parts[0]))
 
@@ -143,6 +170,38 @@ class Slips:
                     between = side.text[first.end : second.start] or " " * (not is_index)
                     swapped = side.source(second) + between + side.source(first)
                     yield side.change(first.start, second.end, swapped)
+            if len(node.parts) > 2 and all(part.core.kind is Kind.LETTER for part in node.parts):
+                yield side.put(node, " ".join(map(side.source, reversed(node.parts))))
+
+    def _crossings(self, node: Syntax) -> Changes:
+        """A factor is on the wrong side of a fraction's bar, or should not be there."""
+        if node.kind is not Kind.FRACTION:
+            return
+        above, below = ([x for x in part.factors if x.text != "1"] for part in node.parts)
+        if any(x.core.kind in (Kind.MARK, Kind.WORD) for x in (*above, *below)):
+            return
+        for factor in (x for x in above if x.kind is not Kind.NUMERAL):
+            rest = [x for x in above if x is not factor]
+            yield self.side.put(node, self.side.fraction(rest, [*below, factor]))
+            if not rest:
+                yield self.side.put(factor, "1")
+        for factor in (x for x in below if x.kind is not Kind.NUMERAL):
+            rest = [x for x in below if x is not factor]
+            yield self.side.put(node, self.side.fraction([*above, factor], rest))
+
+    def _operations(self, node: Syntax) -> Changes:
+        """A sum for a product or the reverse, as the laws of logarithms and powers invite."""
+        side, parent = self.side, self._parent(node)
+        if node.kind is Kind.SUM and len(node.parts) == 2 and node.parts[1].text == "+":
+            first, second = node.parts[0], unsigned(node.parts[1])
+            is_exponent = parent is not None and _is_power(parent) and parent.parts[1] is node
+            if is_exponent or (_is_power(first) and _is_power(second)):
+                yield side.change(first.end, second.start, " " * (not is_exponent))
+        elif node.kind is Kind.FACTORS and node.parts[0].text in ("ln", "log"):
+            for before, part in pairwise(node.parts):
+                if part.text == node.parts[0].text:
+                    start = before.start if is_times(before) else before.end
+                    yield side.change(start, part.start, "+ " if is_times(before) else " + ")
 
     def _brackets(self, node: Syntax) -> Changes:
         """A factor reaches over a whole sum, and belongs to its first term only."""
@@ -157,7 +216,7 @@ class Slips:
         if node.kind is Kind.SUM and len(factors := unsigned(node.parts[-2]).factors) > 1:
             start = factors[-1].start
             yield side.change(start, node.end, f"({side.text[start : node.end]})")
-        elif self._is_operand(node) and not self.has_matrices:
+        elif self._is_operand(node) and not (self.has_matrices or self._is_within(node, _has_bars)):
             inside = node.parts[0] if is_bracket(node) else node
             yield side.put(node, f"|{side.source(inside)}|")
 
@@ -167,11 +226,16 @@ class Slips:
         if self.has_matrices and node.kind is Kind.FACTORS and node.parts[0].text == "2":
             rest = node.parts[1:]
             for part in filter(self._is_operand, rest):
-                both = f"({side.source(part)} + {side.source(part)}{self.transpose})"
-                yield side.merged([side.without_factor(node, 0), side.put(part, both)])
+                yield side.merged([side.without_factor(node, 0), self._symmetrised(part)])
             if len(rest) == 2:
                 first, second = map(side.source, rest)
                 yield side.put(node, f"({first} {second} + {second} {first})")
+        elif self.has_matrices and node is side.tree and self._is_operand(node.factors[0]):
+            yield self._symmetrised(node.factors[0])
+
+    def _symmetrised(self, matrix: Syntax) -> Change:
+        source = self.side.source(matrix)
+        return self.side.put(matrix, f"({source} + {source}{self.transpose})")
 
     def _constant_factors(self, node: Syntax) -> Changes:
         if self._is_summand(node) and node.kind is not Kind.NUMERAL:
@@ -195,9 +259,14 @@ class Slips:
 
     def _lost_factors(self, node: Syntax) -> Changes:
         if self._is_summand(node) and node.text != "0":
-            yield from (self.side.times(node, name) for name in self.scalars)
-            yield from (self.side.over(node, name) for name in self.scalars)
-        if node.kind is Kind.LETTER and node.text in self.scalars and self._is_operand(node):
+            # A factor that is there already wants another exponent, and not a twin.
+            present = set(map(self.side.source, _bases(node)))
+            names = [name for name in self.scalars if name not in present]
+            yield from (self.side.times(node, name) for name in names)
+            yield from (self.side.over(node, name) for name in names)
+        parent = self._parent(node)
+        is_coefficient = node.kind is Kind.NUMERAL and parent and parent.kind is Kind.FACTORS
+        if is_coefficient or (node.text in self.scalars and self._is_operand(node)):
             yield from (self.side.change(node.end, node.end, f"^{{{x}}}") for x in self.scalars)
 
     def _lost_terms(self, node: Syntax) -> Changes:
@@ -218,6 +287,33 @@ class Slips:
 def _is_power(node: Syntax) -> bool:
     is_raised = node.kind is Kind.SUP and node.core.kind is not Kind.MARK
     return is_raised and not is_transpose_mark(node.parts[1]) and name_of(node) is None
+
+
+def _is_in_a_fraction(_: Syntax, parent: Syntax) -> bool:
+    return parent.kind is Kind.FRACTION
+
+
+def _has_bars(node: Syntax, parent: Syntax) -> bool:
+    return "||" in (node.text, parent.text)
+
+
+def _indices(node: Syntax) -> Iterator[Syntax]:
+    """All that is in its subscript, or in the bounds of a sum or product."""
+    is_bound = node.kind is Kind.SUP and node.core.is_mark(r"\sum", r"\prod")
+    if is_bound or (node.kind is Kind.SUB and node.core.text not in (r"\int", "|", "[]")):
+        yield from node.parts[1].walk()
+
+
+def _bases(term: Syntax) -> Iterator[Syntax]:
+    """Its factors and divisors, without any exponent that is a numeral or a letter."""
+    for factor in term.factors:
+        if factor.core.kind in (Kind.MARK, Kind.WORD) and not is_times(factor):
+            return
+        if factor.kind is Kind.FRACTION:
+            yield from (base for part in factor.parts for base in _bases(part))
+        else:
+            is_raised = _is_power(factor) and not factor.parts[1].parts
+            yield factor.parts[0] if is_raised else factor
 
 
 def _is_unraised_name(node: Syntax) -> bool:

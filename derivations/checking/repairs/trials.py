@@ -20,10 +20,13 @@ class Trials:
     def is_spent(self) -> bool:
         return self._spent > _MOST_STEPS
 
-    def holds(self, claim: Claim | None) -> bool:
-        """Whether it could be read, is new and checks. Nearly all fail at the first point."""
+    def count_reading(self, claim: Claim | None) -> None:
         parts = len(subtrees(claim.statement)) if claim else _USUAL_PARTS
         self._spent += _STEPS_TO_READ_A_PART * parts
+
+    def holds(self, claim: Claim | None) -> bool:
+        """Whether it could be read, is new and checks."""
+        self.count_reading(claim)
         if claim is None or claim in self._seen or self.is_spent:
             return False
         self._seen.add(claim)

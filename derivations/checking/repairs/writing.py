@@ -103,14 +103,22 @@ class Writing:
         """A sign of multiplication beside it goes too."""
         factor, rest = product.parts[at], product.parts[at + 1 :]
         if not rest:
-            kept = product.parts[at - 2 if at > 1 and _is_times(product.parts[at - 1]) else at - 1]
+            kept = product.parts[at - 2 if at > 1 and is_times(product.parts[at - 1]) else at - 1]
             return self.change(kept.end, factor.end, "")
-        following = rest[1] if len(rest) > 1 and _is_times(rest[0]) else rest[0]
+        following = rest[1] if len(rest) > 1 and is_times(rest[0]) else rest[0]
         return self.change(factor.start, following.start, "")
 
     def as_factor(self, node: Syntax) -> str:
         text = self.source(node)
         return f"({text})" if node.kind in (Kind.SUM, Kind.SIGNED) else text
+
+    def fraction(self, above: list[Syntax], below: list[Syntax]) -> str:
+        """These factors over those."""
+        top, bottom = (
+            self.source(x[0]) if len(x) == 1 and below else " ".join(map(self.as_factor, x))
+            for x in (above, below)
+        )
+        return rf"\frac{{{top or 1}}}{{{bottom}}}" if below else top
 
     def scaled(self, term: Syntax, ratio: Fraction) -> Change:
         """The term times a positive number, which joins any coefficient that it has."""
@@ -155,7 +163,7 @@ def _parts(node: Syntax) -> Iterator[Syntax]:
             yield from _parts(part)
 
 
-def _is_times(node: Syntax) -> bool:
+def is_times(node: Syntax) -> bool:
     return node.is_mark(r"\cdot", r"\times", "*")
 
 
