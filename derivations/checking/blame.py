@@ -133,6 +133,17 @@ class Failure:
         )
 
     @property
+    def looks_like_an_identity(self) -> bool:
+        """By its form alone: no condition or definition is so often one sign from the truth."""
+        question, link = self.question, self.question.link
+        if Tone.UNSOUND in question.tones or link.mood is Mood.WITHHELD or self.is_loose:
+            return False
+        if link.sign == r"\approx" or defined_name(link):
+            return self.reading.expansion is not None or self.is_rewritten
+        operates = self.is_later or any(map(is_operation, link.sides))
+        return len(self.left | self.right) > (0 if operates else 2)
+
+    @property
     def is_worth_mending(self) -> bool:
         """Whether it looks like an identity or a step, and not like a condition."""
         question, reading = self.question, self.reading

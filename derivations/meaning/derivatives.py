@@ -109,7 +109,9 @@ def of_function(s: Session, function: Name, arguments: Sequence[Term], order: in
         if len(arguments) != 1:
             raise Unsupported(f"it is not said of what {function.stem} is a function")
         parameters = (Name(r"\chi"),)
-    arguments = symbols.spread(s, arguments, len(parameters)) or [symbols.value(s, parameter) for parameter in parameters]
+    arguments = symbols.spread(s, arguments, len(parameters)) or [
+        symbols.value(s, parameter) for parameter in parameters
+    ]
     if len(arguments) != len(parameters):
         raise Unsupported(f"{function.stem} was defined with another number of arguments")
 

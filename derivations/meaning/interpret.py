@@ -62,7 +62,10 @@ class Reading:
     """Symbols that the text explains in words."""
     doubts: tuple[Doubt, ...]
     definitions: tuple[str, ...]
-    expansion: Expansion | None = None
+    expansion: Expansion | None
+    setting: Setting
+    choices: Mapping[str, int]
+    """Which way each ambiguity was taken."""
 
     @property
     def free(self) -> frozenset[str]:
@@ -133,6 +136,15 @@ def readings(
         )
 
 
+def read_again(scope: Scope, like: Reading, goal: Goal) -> Reading | None:
+    """A changed relation, with each ambiguity taken as in an earlier reading."""
+    known = survey(scope, like.setting, goal.tree)
+    try:
+        return _reading(Elaborator(scope, like.setting, known, like.choices), goal)
+    except (Unsupported, ShapeClash, Misfit):
+        return None
+
+
 def _variations(choices: dict[str, int], questions: Mapping[str, int]) -> Iterator[dict[str, int]]:
     for question, options in questions.items():
         if question not in choices:
@@ -175,6 +187,8 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
         doubts=tuple(s.doubts),
         definitions=tuple(binding.text for binding in s.used if binding.text),
         expansion=expansion,
+        setting=s.setting,
+        choices=s.choices,
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 
 from derivations.meaning import attributes, members, numerals
 from derivations.meaning.names import Name, mentions, syntax_of, with_symbols
@@ -135,17 +134,14 @@ def shape_of(s: Session, name: Name, spelt: str) -> Shape:
     return SCALAR if array is Array.SCALAR else shapes.get(array, Shape(rows, rows))
 
 
-def _hides_its_parameters(s: Session, binding: Binding, arguments: Sequence[Term]) -> bool:
+def _holds_at(s: Session, binding: Binding, form: Syntax, arguments: Sequence[Term]) -> bool:
     """`D(P, Q) = \\sum p \\ln(p/q)` says nothing of `D(Q, P)`."""
-    own = (
-        Symbol(p.single.stem, a.shape) for p, a in zip(binding.parameters, arguments, strict=True)
-    )
-    if len(mentions(binding.body)) < 2 or list(own) == list(arguments):
-        return False
-    forms = (form for p in binding.parameters for form in (p, p.twin))
-    bodies = filter(None, (binding.body, binding.restated))
-    pairs = product(bodies, forms)
-    return not any(s.scope.leads_to(body, form, any_member=True) for body, form in pairs)
+    own = [parameter.single.stem for parameter in binding.parameters]
+    given = [argument.name if isinstance(argument, Symbol) else "" for argument in arguments]
+    if not arguments or given == own or len(mentions(form)) < 2:
+        return True
+    names = (name for parameter in binding.parameters for name in (parameter, parameter.twin))
+    return any(s.scope.leads_to(form, name, any_member=True) for name in names)
 
 
 def spread(s: Session, arguments: Sequence[Term], count: int) -> Sequence[Term]:
@@ -167,8 +163,6 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
     if arguments and len(arguments) != len(binding.parameters):
         raise Unsupported(f"{name.stem} was defined with another number of arguments")
     values = {p.single.key: a for p, a in zip(binding.parameters, arguments, strict=False)}
-    if arguments and _hides_its_parameters(s, binding, arguments):
-        raise Unsupported(f"it is not said how {name.stem} depends on its arguments")
     if not all(numerals.meets(bound, values) for bound in binding.domain):
         raise Unsupported(f"{name.stem} is taken outside the range for which it was given")
     if binding.name.single != name.single:
@@ -184,8 +178,12 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
     body = binding.body
     if binding.printed is not None:
         body = s.choose("a value or its printed rounding", body, binding.printed)
-    elif binding.restated is not None:
-        body = s.choose(f"form of {name.stem}", binding.restated, body)
+    else:
+        forms = filter(None, (binding.restated, body))
+        usable = [form for form in forms if _holds_at(s, binding, form, arguments)]
+        if not usable:
+            raise Unsupported(f"it is not said how {name.stem} depends on its arguments")
+        body = s.choose(f"form of {name.stem}", *usable) if usable[1:] else usable[0]
     s.expanding.append(binding)
     try:
         with s.binding(values):
@@ -209,10 +207,21 @@ def defined_value(s: Session, name: Name, arguments: Sequence[Term] = ()) -> Ter
         if not hidden.noise and (varies or s.survey.has_moments) and not is_a_family:
             raise Unsupported(f"{name.stem} cannot stand for itself here")
     try:
-        return expand(s, binding, name, arguments) if (binding := binding_of(s, name)) else None
+        if (binding := binding_of(s, name)) is None:
+            return None
+        return expand(s, _for_these(s, binding, arguments), name, arguments)
     except Unsupported as reason:
         s.doubt(f"the definition of {name.stem} could not be used: {reason}", is_a_gap=True)
         return None
+
+
+def _for_these(s: Session, newest: Binding, arguments: Sequence[Term]) -> Binding:
+    """`\\mathrm{Bias}(\\hat f)` and `\\mathrm{Bias}(\\hat\\theta)` may each have a definition."""
+    if all(parameter.is_simple for parameter in newest.parameters):
+        return newest
+    given = [argument.name for argument in arguments if isinstance(argument, Symbol)]
+    right = (b for b in s.scope.bindings(newest.name) if not b.wrong and b not in s.expanding)
+    return next((b for b in right if [p.single.stem for p in b.parameters] == given), newest)
 
 
 def value(s: Session, name: Name) -> Term:

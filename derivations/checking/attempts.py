@@ -1,0 +1,74 @@
+"""Put the readings of a relation to the judge, setting by setting, until one holds."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+from derivations.checking.judge import holds
+from derivations.checking.judgement import Judgement
+from derivations.checking.report import Verdict
+from derivations.meaning.interpret import Fault, Reading, readings
+from derivations.meaning.roles import Question
+from derivations.meaning.session import Setting
+from derivations.terms.nodes import Apply, Number, Relation, Sign, Symbol
+from derivations.terms.walk import subtrees
+
+PLAINEST = Setting(definitions=False, bare=True)
+_READINGS_ELSEWHERE = 3
+
+
+@dataclass
+class Attempt:
+    success: tuple[Reading, Judgement] | None = None
+    first: Reading | Fault = field(default_factory=lambda: Fault("unsupported", "it was not read"))
+    """The likeliest reading in the relation's own setting."""
+    undecided: Judgement | None = None
+    """Why a reading in that setting neither holds nor fails."""
+    failed: list[Reading] = field(default_factory=list)
+
+
+def attempted(question: Question) -> Attempt:
+    attempt = Attempt()
+    # What holds by itself is cheaper to see, and needs no earlier line.
+    alone = [setting for setting in (PLAINEST, Setting()) if setting in question.others]
+    for setting in dict.fromkeys((*alone, question.home, *question.others)):
+        is_home = setting == question.home
+        options = readings(question.scope, setting, question.goal)
+        for at, reading in enumerate(islice(options, None if is_home else _READINGS_ELSEWHERE)):
+            attempt.first = reading if is_home and at == 0 else attempt.first
+            if isinstance(reading, Fault) or not (is_home or _may_help(reading)):
+                continue
+            if (judgement := _trusted(holds(reading.claim), reading)) is None:
+                attempt.failed.append(reading)
+            elif judgement.verdict is Verdict.TESTED and setting in alone:
+                # The hypotheses and lines of its own setting may still prove it.
+                attempt.success = attempt.success or (reading, judgement)
+                break
+            elif judgement.verdict.holds:
+                return Attempt((reading, judgement))
+            elif is_home:
+                attempt.undecided = attempt.undecided or judgement
+        if attempt.success and is_home:
+            break
+    return attempt
+
+
+def _trusted(judgement: Judgement | None, reading: Reading) -> Judgement | None:
+    """Samples of an unknown function say too little about an inequality."""
+    statement = reading.claim.statement
+    is_inequality = isinstance(statement, Relation) and statement.sign is not Sign.EQUAL
+    is_unknown = any(isinstance(part, Apply) for part in subtrees(statement))
+    if judgement and judgement.verdict is Verdict.TESTED and is_inequality and is_unknown:
+        message = "it has an undefined function, and no proof was found"
+        return Judgement(Verdict.UNCHECKED, "few-samples", message)
+    return judgement
+
+
+def _may_help(reading: Reading) -> bool:
+    """Earlier lines about other symbols cannot make it true. Nor may an old `λ = 0`, under which
+    a formula in λ says nothing."""
+    shared, setting = reading.sides[0] & reading.sides[1], reading.setting
+    for fact in reading.claim.context if setting.weak or setting.premises else ():
+        match fact:
+            case Relation(Sign.EQUAL, Symbol(name), Number()) if name in shared:
+                return False
+    return not setting.premises or bool(reading.premised & reading.free)
