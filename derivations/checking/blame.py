@@ -4,25 +4,24 @@ About two in five relations of real notes are conditions, and most symbols are n
 counterexample refutes only where the text asserts the relation, and nothing unread could save it.
 """
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derivations.checking import repairs
+from derivations.checking.excuses import excuse, is_loose
 from derivations.checking.judge import holds
 from derivations.meaning import hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
+from derivations.meaning.entries import Standing
 from derivations.meaning.interpret import Reading
 from derivations.meaning.names import mentions, name_of
 from derivations.meaning.roles import Question, Role, defined_name, is_operation, is_total
-from derivations.meaning.scope import Standing
-from derivations.meaning.statements import has_plus_minus
-from derivations.notation.syntax import Kind, Syntax
+from derivations.notation.syntax import Kind
 from derivations.terms import build
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Call, Function, Number, Relation, Sign, Statement
-from derivations.terms.walk import free_names, subtrees
+from derivations.terms.nodes import Function, Number, Relation, Sign, Statement
+from derivations.terms.walk import free_names
 
 _FEW_WORDS = 7
 """More words than this between two lines may well bring in something new."""
@@ -60,8 +59,7 @@ class Failure:
         self.is_operation = is_operation(link.sides[0])
         self.is_universal = Tone.UNIVERSAL in self.question.tones
         self.follows_at_once = self.question.adjacent and link.gap <= _FEW_WORDS
-        integrates = any(node.is_mark(r"\int") for node in link.sides[0].walk())
-        self.is_loose = Tone.LOOSE in self.question.tones and not integrates
+        self.is_loose = is_loose(self.question)
 
     @cached_property
     def repair(self) -> repairs.Repair | None:
@@ -87,33 +85,7 @@ class Failure:
     @cached_property
     def doubt(self) -> str:
         """What we could not read that might save it; empty if there is nothing."""
-        question, reading = self.question, self.reading
-        if reading.expansion:
-            return "it may be meant as another kind of approximation"
-        if reading.doubts or question.doubt:
-            return question.doubt or reading.doubts[0].reason
-        if Tone.UNSOUND in question.tones:
-            return "its sentence may be saying that it is wrong"
-        has_symbols = self.left | self.right and question.role is not Role.OPTIMUM
-        if has_symbols and hedges.names_a_premise(question.link) and not self.is_never_true:
-            return "its sentence names a premise that was not read"
-        if reading.premised - reading.free and any(x.hedged for x in question.home.premises):
-            return "the line before names a premise that was not read"
-        has_a_call = any(isinstance(part, Call) for part in subtrees(reading.claim.statement))
-        if has_a_call and "C" in reading.premised & reading.free & reading.undeclared:
-            return "C may stand for any constant"
-        if self.is_loose:
-            return "its sentence may not mean it exactly"
-        if question.link.sign == r"\approx" and not numerals.is_printed(question.link.sides[1]):
-            return "≈ can be checked only against a printed number"
-        if question.link.sign == r"\approx" and reading.free - reading.premised:
-            return "≈ with free symbols has no exact meaning"
-        left, right = (_decimals(side) for side in question.link.sides)
-        if not reading.free and all(map(has_plus_minus, question.link.sides)):
-            return "the numbers round ± may be roundings"
-        if not numerals.is_printed(question.link.sides[1]) and not reading.free and right - left:
-            return "the decimals on the right may be roundings"
-        return ""
+        return excuse(self.question, self.reading, lambda: self.is_never_true)
 
     @property
     def says_not_always(self) -> bool:
@@ -165,19 +137,12 @@ class Failure:
             shares = bool(self.left & self.right)
             if self.is_rewritten or not (shares and len(self.left ^ self.right) <= 1):
                 return self.is_rewritten and shares
-            return self.is_cued or (question.adjacent and self._differs_by_a_sign())
+            return self.is_cued or (
+                question.adjacent and repairs.is_a_slip_of_sign(question, question.home)
+            )
         if self.is_later and not any(map(name_of, question.link.sides[:1])):
             return bool(self.left & self.right)
         return bool(self.left & self.right) and len(self.left ^ self.right) <= 1
-
-    def _differs_by_a_sign(self) -> bool:
-        """A new definition seldom does, and a slip often."""
-
-        def unsigned(text: str) -> str:
-            return re.sub(r"[-+\s]", "", text)
-
-        written = self.question.link.right.latex
-        return self.repair is not None and unsigned(self.repair.fix) == unsigned(written)
 
     def is_refuted(self) -> bool:
         question, reading = self.question, self.reading
@@ -345,9 +310,3 @@ class Failure:
         scope = self.question.scope
         declared = filter(None, map(scope.declaration, mentions(self.question.goal.tree)))
         return all(entry.sentence >= scope.sentence - 2 for entry in declared)
-
-
-def _decimals(side: Syntax) -> set[str]:
-    """The numerals that have enough digits to be roundings."""
-    texts = {node.text for node in side.walk() if node.kind is Kind.NUMERAL}
-    return {text for text in texts if "." in text and len(text.replace(".", "").lstrip("0")) > 2}

@@ -14,11 +14,11 @@ from derivations.checking.report import CheckedClaim, Verdict
 from derivations.limits.budget import LimitExceeded
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
+from derivations.meaning.entries import Fact
 from derivations.meaning.interpret import Fault, Goal, Reading, readings
 from derivations.meaning.links import Link
 from derivations.meaning.names import mentions, name_of
 from derivations.meaning.roles import Answer, Question, Role, defined_name
-from derivations.meaning.scope import Fact
 from derivations.meaning.session import Setting
 from derivations.notation.syntax import Syntax
 from derivations.terms.latex import latex

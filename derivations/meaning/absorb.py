@@ -7,10 +7,10 @@ from derivations.meaning.brackets import INNER_PRODUCT
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import ORDER_SIGNS, Declarer
+from derivations.meaning.entries import Array, Binding, Declaration, Extent, Fact, Standing
 from derivations.meaning.links import Link
 from derivations.meaning.names import Name, head_of, listed_names, mentions, name_of, syntax_of
 from derivations.meaning.roles import Answer, Question, Role, defined_name
-from derivations.meaning.scope import Array, Binding, Declaration, Extent, Fact, Standing
 from derivations.meaning.statements import SIGNS, has_plus_minus
 from derivations.meaning.usage import is_transposed, shows_arrays
 from derivations.notation.syntax import Face, Kind, Syntax

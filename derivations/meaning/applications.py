@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from derivations.meaning import densities, derivatives, laws, opaque, symbols
+from derivations.meaning.definitions import binding_of
 from derivations.meaning.names import (
     density,
     is_bracket,
@@ -18,7 +19,7 @@ _FUNCTION_LETTERS = frozenset(
 
 
 def is_defined(s: Session, tree: Syntax) -> bool:
-    binding = (name := s.name(tree)) and symbols.binding_of(s, symbols.in_its_typeface(s, name))
+    binding = (name := s.name(tree)) and binding_of(s, symbols.in_its_typeface(s, name))
     return bool(binding and binding.parameters)
 
 
@@ -30,7 +31,7 @@ def is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
     ):
         return False
     name = symbols.in_its_typeface(s, name)
-    declared, binding = s.scope.declaration(name), symbols.binding_of(s, name)
+    declared, binding = s.scope.declaration(name), binding_of(s, name)
     if name.single.key in s.locals:
         return False
     if name.letter in ("p", "P") and bracket.parts[0].kind is Kind.LIST:
@@ -91,10 +92,10 @@ def application(s: Session, head: Syntax, following: Syntax) -> Term | None:
         return s.term(formula) if power is None else s.raised(s.term(formula), power)
     if inside.kind is Kind.LIST:
         name = density(name, inside)
-        if "|" in inside.text and name.letter not in "pP" and not symbols.binding_of(s, name):
+        if "|" in inside.text and name.letter not in "pP" and not binding_of(s, name):
             name = replace(name, label=f"{name.label}|{inside.text.index('|')}")
     elif name.key in ("p", "P") and not name.indices and (variable := name_of(inside)):
-        binding = symbols.binding_of(s, name)
+        binding = binding_of(s, name)
         if not binding or [p.stem for p in binding.parameters] != [variable.stem]:
             name = replace(name, label=f"({variable.letter})")
     arguments = [s.term(item) for item in inside.items]

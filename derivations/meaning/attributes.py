@@ -3,7 +3,7 @@
 import re
 
 from derivations.meaning.cues import spoken
-from derivations.meaning.scope import Array
+from derivations.meaning.entries import Array
 from derivations.terms.nodes import Function, Trait
 
 

@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from derivations.meaning import (
-    binders,
     dots,
     numerals,
     opaque,
     statements,
-    symbols,
 )
+from derivations.meaning.definitions import binding_of
 from derivations.meaning.names import (
     Name,
     is_bracket,
@@ -17,6 +16,7 @@ from derivations.meaning.names import (
     name_of,
     spelling,
 )
+from derivations.meaning.series import vector_of
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build
@@ -108,7 +108,7 @@ def dotted(s: Session, cells: list[Syntax], height: int) -> Term | None:
         return None
     if (found := dots.run_from_one(cells[:-2], cells[-1])) is None:
         return None
-    vector = binders.vector_of(s, *found)
+    vector = vector_of(s, *found)
     return vector if height > 1 else n.Transpose(vector)
 
 
@@ -149,7 +149,7 @@ def inner_product(s: Session, inside: Syntax) -> Term:
         return n.Expectation(s.term(inside))
     if len(inside.items) != 2 or inside.text not in ",|":
         raise Unsupported("these angle brackets are not read")
-    if (binding := symbols.binding_of(s, INNER_PRODUCT)) is not None:
+    if (binding := binding_of(s, INNER_PRODUCT)) is not None:
         return s.term(_with_functions(binding.body, binding.parameters, inside.items))
     left, right = s.alike(*map(s.term, inside.items))
     if s.shape(left).is_vector:

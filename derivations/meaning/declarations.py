@@ -8,9 +8,7 @@ from derivations.meaning import attributes, laws, sets
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue
 from derivations.meaning.descriptions import Description
-from derivations.meaning.links import Link
-from derivations.meaning.names import Name, listed_names, mentions, syntax_of
-from derivations.meaning.scope import (
+from derivations.meaning.entries import (
     Array,
     Caveat,
     Content,
@@ -18,10 +16,12 @@ from derivations.meaning.scope import (
     Drawn,
     Extent,
     Fact,
-    Scope,
     Standing,
     Unrelated,
 )
+from derivations.meaning.links import Link
+from derivations.meaning.names import Name, listed_names, mentions, syntax_of
+from derivations.meaning.scope import Scope
 from derivations.notation.syntax import Face, Syntax
 from derivations.terms.nodes import Law
 

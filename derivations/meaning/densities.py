@@ -2,7 +2,7 @@
 
 from itertools import pairwise, permutations
 
-from derivations.meaning import symbols
+from derivations.meaning.definitions import binding_of
 from derivations.meaning.names import Name, density, is_bracket, mentions, name_of, spelling
 from derivations.meaning.session import Session
 from derivations.notation.syntax import Kind, Syntax, joined
@@ -47,7 +47,7 @@ def _variables(items: tuple[Syntax, ...]) -> list[Syntax]:
 
 
 def _is_defined(s: Session, name: Name, arguments: Syntax) -> bool:
-    return symbols.binding_of(s, density(name, arguments)) is not None
+    return binding_of(s, density(name, arguments)) is not None
 
 
 def _ordered(s: Session, name: Name, variables: list[Syntax]) -> Syntax:

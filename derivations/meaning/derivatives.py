@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from derivations.meaning import symbols
+from derivations.meaning.definitions import binding_of, spread
 from derivations.meaning.names import Name, is_bracket, mentions, name_of, syntax_of, unbracketed
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Session, Unsupported
@@ -67,7 +68,7 @@ def _in_variable(s: Session, name: Name, body: Callable[[], Term], at: Term | No
     point = symbols.value(s, name) if at is None else at
     if at is None and isinstance(point, Member):
         return _depending(s, name, s.make(lambda inside: build.derivative(inside, point), body()))
-    if at is None and isinstance(point, Entry) and not symbols.binding_of(s, name):
+    if at is None and isinstance(point, Entry) and not binding_of(s, name):
         wholes = [symbol for symbol in subtrees(point.matrix) if isinstance(symbol, Symbol)]
         if len(wholes) == 1 and wholes[0].name in s.symbols:
             gradient = _in_variable(s, s.symbols[wholes[0].name], body)
@@ -103,13 +104,13 @@ def _variable_name(tree: Syntax) -> Name:
 
 def of_function(s: Session, function: Name, arguments: Sequence[Term], order: int) -> Term:
     """`f'(a)` or `∇f(a)`: in the function's own parameters, at these arguments."""
-    binding = symbols.binding_of(s, function)
+    binding = binding_of(s, function)
     parameters = binding.parameters if binding else ()
     if not parameters:
         if len(arguments) != 1:
             raise Unsupported(f"it is not said of what {function.stem} is a function")
         parameters = (Name(r"\chi"),)
-    arguments = symbols.spread(s, arguments, len(parameters)) or [
+    arguments = spread(s, arguments, len(parameters)) or [
         symbols.value(s, parameter) for parameter in parameters
     ]
     if len(arguments) != len(parameters):
@@ -180,7 +181,7 @@ def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...
     function = name_of(operand[0])
     applied = len(operand) == 2 and is_bracket(operand[1])
     given = operand[1].parts[0].items if applied else ()
-    binding = symbols.binding_of(s, function) if function else None
+    binding = binding_of(s, function) if function else None
     variables = operator.variables * operator.order
     if function and (applied or len(operand) == 1):
         # In dg/dh (h(x)) the h only says which argument of g is meant.

@@ -8,8 +8,8 @@ from derivations.meaning import attributes, cues, laws, sets
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.cues import Cue, spoken
+from derivations.meaning.entries import Array, Content, Described
 from derivations.meaning.names import Name, listed_names, mentions, syntax_of, with_symbols
-from derivations.meaning.scope import Array, Content, Described
 from derivations.meaning.usage import is_transposed
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax, joined

@@ -5,8 +5,8 @@ from derivations.meaning import cues
 from derivations.meaning.clauses import Mood, Stream, length_of
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import Declarer
+from derivations.meaning.entries import Extent
 from derivations.meaning.names import stems
-from derivations.meaning.scope import Extent
 
 _ENDS = {Opening.ITEM: Extent.ITEM, Opening.PARAGRAPH: Extent.PARAGRAPH}
 _THEOREMS = ("theorem", "lemma", "proposition", "corollary")

@@ -1,9 +1,9 @@
 """Why a reading that fails may still not be the author's fault, and when there is none to trust."""
 
 from derivations.meaning.derivatives import variables_in
+from derivations.meaning.entries import Binding, Standing
 from derivations.meaning.hypotheses import written
 from derivations.meaning.names import Name, mentions
-from derivations.meaning.scope import Binding, Standing
 from derivations.meaning.session import Doubt, Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import nodes as n

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from derivations.meaning import (
-    binders,
     brackets,
     derivatives,
     dots,
@@ -15,6 +14,7 @@ from derivations.meaning import (
     statements,
     symbols,
 )
+from derivations.meaning.definitions import binding_of, is_known
 from derivations.meaning.names import (
     Name,
     is_bracket,
@@ -22,7 +22,9 @@ from derivations.meaning.names import (
     mentions,
     spelling,
 )
+from derivations.meaning.reach import with_reach
 from derivations.meaning.session import Session, Unsupported
+from derivations.meaning.shaping import dimension
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms import build
 from derivations.terms import nodes as n
@@ -46,7 +48,7 @@ class Elaborator(Session):
             case Syntax(Kind.MARK, r"\infty"):
                 return n.INFINITY
             case Syntax(Kind.SUM, _, parts):
-                summands = binders.with_reach(dots.without_dots(parts, r"\sum"))
+                summands = with_reach(dots.without_dots(parts, r"\sum"))
                 return self.make(build.add, *self.alike(*map(self._summand, summands)))
             case Syntax(Kind.SIGNED):
                 return self._summand(tree)
@@ -112,9 +114,9 @@ class Elaborator(Session):
         if tree.kind is not Kind.POSTFIX or (base := self.name(tree.parts[0])) is None:
             return False
         name = self.name(tree)
-        if name and symbols.is_known(self, name):
+        if name and is_known(self, name):
             return False
-        binding = symbols.binding_of(self, base)
+        binding = binding_of(self, base)
         if binding and binding.parameters:
             return True
         declared = self.scope.declaration(base)
@@ -126,7 +128,7 @@ class Elaborator(Session):
 
     def _primed(self, inside: Syntax) -> Term:
         name = self.name(inside)
-        if name and (binding := symbols.binding_of(self, name)) and binding.parameters:
+        if name and (binding := binding_of(self, name)) and binding.parameters:
             return derivatives.of_function(self, name, (), 1)
         term = self.term(inside)
         if not term.shape.is_scalar:
@@ -209,7 +211,7 @@ class Elaborator(Session):
     def _is_the_number_t(self, base: Term, script: Syntax) -> bool:
         plain = script.kind is Kind.LETTER and script.face is Face.PLAIN
         is_known = Name("T") in self.survey.names or self.scope.caveat(Name("T")) is not None
-        is_known = is_known or symbols.is_known(self, Name("T")) or not self.survey.has_arrays
+        is_known = is_known or is_known(self, Name("T")) or not self.survey.has_arrays
         return plain and base.shape.is_scalar and is_known
 
     def _is_evaluation(self, base: Syntax) -> bool:
@@ -222,7 +224,7 @@ class Elaborator(Session):
             return brackets.inner_product(self, base.parts[0])
         if base.kind is Kind.NUMERAL and base.text in ("0", "1") and self.survey.has_arrays:
             sizes = sets.real_space(joined(Kind.SUP, [Syntax(Kind.LETTER, "R"), script])) or ()
-            shape = Shape(*(symbols.dimension(self, size) for size in sizes[:2] or (script,)))
+            shape = Shape(*(dimension(self, size) for size in sizes[:2] or (script,)))
             return n.Filled(build.number(int(base.text)), shape)
         if is_bracket(base) and script.is_mark("+"):
             return self.call(Function.MAX, self.term(base), build.number(0))

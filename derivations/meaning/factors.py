@@ -12,9 +12,10 @@ from derivations.meaning import (
     differentials,
     functions,
     opaque,
-    symbols,
 )
+from derivations.meaning.definitions import binding_of, expand, is_known
 from derivations.meaning.dots import without_dots
+from derivations.meaning.entries import Binding, Standing
 from derivations.meaning.names import (
     Name,
     head_of,
@@ -23,7 +24,8 @@ from derivations.meaning.names import (
     name_of,
     unbracketed,
 )
-from derivations.meaning.scope import Binding, Standing
+from derivations.meaning.reach import is_binder
+from derivations.meaning.series import summed
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms import build
@@ -40,7 +42,7 @@ def product(s: Session, factors: Factors) -> Term:
     factors = tuple(without_dots(factors, r"\prod"))
     repeated = _repeated_indices(s, factors) if s.scope.usage.sums_repeated else []
     if len(repeated) > 0 and s.choose("a sum over repeated indices", True, False):
-        return binders.summed(s, repeated, joined(Kind.FACTORS, factors))
+        return summed(s, repeated, joined(Kind.FACTORS, factors))
     if factors[-1].core.is_mark("|"):
         return _evaluated(s, joined(Kind.FACTORS, factors[:-1]), factors[-1])
     terms, rest = _juxtaposed(s, factors)
@@ -75,7 +77,7 @@ def product(s: Session, factors: Factors) -> Term:
 
 def _repeated_indices(s: Session, factors: Factors) -> list[Name]:
     """The free indices that stand in two factors."""
-    if any(map(binders.is_binder, factors)):
+    if any(map(is_binder, factors)):
         return []
     counts = Counter(index for factor in factors for index in _indices(factor))
     return [Name(index) for index, count in counts.items() if count == 2 and index not in s.locals]
@@ -153,8 +155,8 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
     head, rest = factors[0], factors[1:]
     following = rest[0] if rest else None
     if known := _known_product(s, factors):
-        return symbols.expand(s, known, known.name), len(known.factors)
-    if binders.is_binder(head):
+        return expand(s, known, known.name), len(known.factors)
+    if is_binder(head):
         term, taken = binders.bind(s, head, rest)
         return term, taken + 1
     if following is not None and _is_a_segment(s, head, following):
@@ -198,7 +200,7 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
     ):
         if head.text == r"\Delta" or head.face is Face.UPRIGHT:
             raise Unsupported("a difference or differential is not read")
-        if not symbols.is_known(s, Name("d")):
+        if not is_known(s, Name("d")):
             s.doubt("d may mark a differential")
     return s.term(head), 1
 
@@ -215,7 +217,7 @@ def _is_a_segment(s: Session, head: Syntax, following: Syntax) -> bool:
 def _distance(s: Session, head: Syntax, following: Syntax) -> Term | None:
     """`AB`, where A and B are points with coordinates."""
     names = [name for name in map(name_of, (head, following)) if name and name.is_capital]
-    bodies = [binding.body for name in names if (binding := symbols.binding_of(s, name))]
+    bodies = [binding.body for name in names if (binding := binding_of(s, name))]
     if len(bodies) < 2 or not all(b.text == "()" and b.parts[0].kind is Kind.LIST for b in bodies):
         return None
     s.doubt("two points side by side are taken for their distance")
@@ -227,7 +229,7 @@ def _distance(s: Session, head: Syntax, following: Syntax) -> Term | None:
 def _is_hessian(s: Session, head: Syntax, rest: Factors) -> bool:
     """`H f(x)`, where H is nothing else and f is defined."""
     is_free = head.kind is Kind.LETTER and head.text == "H" and len(rest) > 1
-    is_free = is_free and not symbols.is_known(s, Name("H", head.face))
+    is_free = is_free and not is_known(s, Name("H", head.face))
     return is_free and applications.is_defined(s, rest[0]) and is_bracket(rest[1])
 
 
@@ -254,11 +256,7 @@ def _derivative(s: Session, operator: derivatives.Differential, rest: Factors) -
         return derivatives.differentiate(s, operator, (*operator.operand, point)), 2
     if not rest:
         raise Unsupported("a derivative has nothing to act on")
-    far = (
-        rest
-        if any(map(binders.is_binder, rest[:2]))
-        else _until(rest, lambda f: f.is_mark(*_TIMES))
-    )
+    far = rest if any(map(is_binder, rest[:2])) else _until(rest, lambda f: f.is_mark(*_TIMES))
     applied = len(rest) > 1 and name_of(rest[0]) and is_bracket(rest[1].scripts[0])
     if applied and applications.is_function(s, rest[0], rest[1].scripts[0]):
         if rest[1].kind is Kind.SUP and not operator.variables:

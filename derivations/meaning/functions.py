@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from derivations.meaning import symbols
+from derivations.meaning.definitions import binding_of, is_known
 from derivations.meaning.names import Name
 from derivations.meaning.opaque import is_no_term
 from derivations.meaning.session import Session, Unsupported
@@ -37,7 +37,7 @@ def known_function(s: Session, head: Syntax, following: Syntax | None) -> str | 
     if base.kind is Kind.WORD:
         word = base.text.lower()
         known = word in _PLAIN or word in _RECIPROCALS or word in _OTHERS or word in _UNREAD
-        return word if known and not symbols.binding_of(s, Name(base.text)) else None
+        return word if known and not binding_of(s, Name(base.text)) else None
     bracketed = following is not None and following.scripts[0].kind is Kind.FENCE
     if base.kind is Kind.NUMERAL and base.text == "1" and base.face is not Face.PLAIN:
         condition = head.scripts[1] or (following if bracketed else None)
@@ -46,7 +46,7 @@ def known_function(s: Session, head: Syntax, following: Syntax | None) -> str | 
         return None
     if base.text == "I" and bracketed and _has_relation(following):
         return "indicator"
-    if symbols.is_known(s, Name(base.text)) and base.face is Face.PLAIN:
+    if is_known(s, Name(base.text)) and base.face is Face.PLAIN:
         return None
     square = bracketed and following.scripts[0].text in ("[]", "‖‖", "||")
     marked = base.face is Face.DOUBLE or (bracketed and base.face is not Face.PLAIN)

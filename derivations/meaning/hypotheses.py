@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from derivations.meaning import statements
+from derivations.meaning.entries import Fact, trees_of
 from derivations.meaning.names import stems
-from derivations.meaning.scope import Fact, trees_of
 from derivations.meaning.session import Misfit, Session, Unsupported
 from derivations.terms import build
 from derivations.terms import nodes as n

@@ -21,9 +21,9 @@ from derivations.meaning.names import syntax_of
 from derivations.meaning.randomness import unsaid_randomness
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Doubt, Misfit, Setting, Unsupported
+from derivations.meaning.shaping import ALL_PLAIN
 from derivations.meaning.statements import SIGNS, has_plus_minus
 from derivations.meaning.survey import survey
-from derivations.meaning.symbols import ALL_PLAIN
 from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim

@@ -4,8 +4,8 @@ import re
 
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Phrase
+from derivations.meaning.entries import Content, Drawn, Unrelated
 from derivations.meaning.names import name_of, spelling, with_symbols
-from derivations.meaning.scope import Content, Drawn, Unrelated
 from derivations.meaning.sets import ONE, ZERO
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax

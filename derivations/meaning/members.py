@@ -4,9 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from derivations.meaning import recurrences, symbols
+from derivations.meaning.definitions import binding_in, binding_of, defined_value, expand
+from derivations.meaning.entries import Array, Declaration
 from derivations.meaning.names import Name, mentions
-from derivations.meaning.scope import Array, Declaration
 from derivations.meaning.session import Session, Unsupported
+from derivations.meaning.shaping import shape_of
 from derivations.meaning.usage import likely_arrays
 from derivations.notation.syntax import Face, Kind, Syntax
 from derivations.terms import build
@@ -41,7 +43,7 @@ def indexed(s: Session, name: Name) -> Term:
         name = replace(name, indices=tuple(Syntax(Kind.NUMERAL, str(n)) for n in numbers))
     declared = s.scope.declaration(name)
     is_local = name.whole.key in s.locals or name.whole.twin.key in s.locals
-    if not is_local and (defined := symbols.defined_value(s, name)):
+    if not is_local and (defined := defined_value(s, name)):
         return defined
     if not is_local and (defined := _for_one_example(s, name)):
         return defined
@@ -74,12 +76,12 @@ def indexed(s: Session, name: Name) -> Term:
             low, high = s.ranges[index.name]
             if low == build.number(1) and (count := build.as_dim(high)):
                 s.lengths.append((Dim.of(f"?members {place} of {spelt}"), count))
-    return Member(spelt, tuple(indices), symbols.shape_of(s, name, spelt))
+    return Member(spelt, tuple(indices), shape_of(s, name, spelt))
 
 
 def _for_one_example(s: Session, name: Name) -> Term | None:
     """After the model `y = a + b x`, the member `y_i` is `a + b x_i`."""
-    model = symbols.binding_in(s.scope, replace(s.setting, weak=True), s.survey, name.whole)
+    model = binding_in(s.scope, replace(s.setting, weak=True), s.survey, name.whole)
     if model is None or model.parameters or model.is_value or not s.setting.definitions:
         return None
     stems = {other.stem for other in mentions(model.body)}
@@ -87,7 +89,7 @@ def _for_one_example(s: Session, name: Name) -> Term | None:
     if not inputs or model in s.expanding or not s.choose(f"{name.stem} by example", False, True):
         return None
     with s.binding({x.whole.key: symbols.value(s, x) for x in inputs}):
-        return symbols.expand(s, model, name.whole)
+        return expand(s, model, name.whole)
 
 
 def special(s: Session, family: Function, degree: Term, argument: Term) -> Term:
@@ -100,9 +102,9 @@ def _listed_members(s: Session, name: Name) -> list[Term]:
     members: list[Term] = []
     while len(name.indices) == 1 and not name.is_numbered:
         member = replace(name, indices=(Syntax(Kind.NUMERAL, str(len(members) + 1)),))
-        if not (binding := symbols.binding_of(s, member)) or not binding.is_value:
+        if not (binding := binding_of(s, member)) or not binding.is_value:
             break
-        members.append(symbols.expand(s, binding, member))
+        members.append(expand(s, binding, member))
     return members if len(members) > 1 and all(m.shape.is_scalar for m in members) else []
 
 
@@ -111,7 +113,7 @@ def _array_named(s: Session, *candidates: Name) -> Term | None:
     for name in candidates:
         declared = s.scope.declaration(name)
         present = name.key in s.locals or name in s.survey.names
-        if present or (declared and declared.array) or symbols.binding_of(s, name):
+        if present or (declared and declared.array) or binding_of(s, name):
             if declared and declared.function:
                 continue
             term = symbols.value(s, name)

@@ -14,17 +14,19 @@ from derivations.documents.model import (
     Sentence,
     Table,
 )
-from derivations.meaning import binders, tables, unknowns, usage
+from derivations.meaning import tables, unknowns, usage
 from derivations.meaning.absorb import Absorber
 from derivations.meaning.clauses import Mood, Stream, length_of, stream_of
 from derivations.meaning.cues import Tone
 from derivations.meaning.descriptions import by_pronoun, describe, subjects_of
 from derivations.meaning.discourse import Discourse, explains, in_mood, retracts
+from derivations.meaning.entries import Declaration, Extent
 from derivations.meaning.guard import Guard
 from derivations.meaning.links import Link, Linker
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
+from derivations.meaning.reach import is_binder
 from derivations.meaning.roles import Examiner, Role, defined_name, may_define, question
-from derivations.meaning.scope import Declaration, Extent, Scope
+from derivations.meaning.scope import Scope
 from derivations.notation.syntax import Kind, Syntax, joined
 
 _LOOKAHEAD = 6
@@ -236,14 +238,10 @@ def _without_bare_optimum(link: Link) -> Link:
     left, right = link.sides
     operator, *rest = left.factors
     below = operator.scripts[1]
-    if not (
-        rest and below and binders.is_binder(operator) and operator.core.text in ("min", "max")
-    ):
+    if not (rest and below and is_binder(operator) and operator.core.text in ("min", "max")):
         return link
     variables = mentions(below)[:1]
-    binds_again = (
-        any(map(binders.is_binder, right.factors[:1])) and right.factors[0].core.kind is Kind.WORD
-    )
+    binds_again = any(map(is_binder, right.factors[:1])) and right.factors[0].core.kind is Kind.WORD
     if variables and variables[0].stem in stems(right) and not binds_again:
         side = replace(link.left.side, tree=joined(Kind.FACTORS, rest), start=rest[0].start)
         link.left = replace(link.left, side=side)

@@ -2,8 +2,8 @@
 
 import re
 
+from derivations.meaning.entries import Binding, Standing
 from derivations.meaning.names import Name, spelling
-from derivations.meaning.scope import Binding, Standing
 from derivations.meaning.session import Session
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build

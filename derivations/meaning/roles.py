@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 
-from derivations.meaning import binders, densities, hedges, numerals
+from derivations.meaning import densities, hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.derivatives import implied_variables, is_differential
+from derivations.meaning.entries import Binding, Fact, Sought, Standing, trees_of
 from derivations.meaning.expansions import Scale
 from derivations.meaning.interpret import Goal
 from derivations.meaning.links import Link
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
-from derivations.meaning.scope import Binding, Fact, Scope, Sought, Standing, trees_of
+from derivations.meaning.reach import is_binder
+from derivations.meaning.scope import Scope
 from derivations.meaning.session import Setting
 from derivations.meaning.statements import SIGNS
 from derivations.notation.syntax import Kind, Syntax
@@ -83,7 +85,7 @@ Examiner = Callable[[Question], Answer]
 def is_operation(tree: Syntax) -> bool:
     """Whether a side is something to carry out: a derivative, sum, integral, optimum or moment."""
     return any(
-        binders.is_binder(node)
+        is_binder(node)
         or is_differential(node)
         or (node.kind in (Kind.WORD, Kind.LETTER) and node.text in _OPERATIONS and node is not tree)
         or (node.kind is Kind.POSTFIX and node.text == "'")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar, overload
 
+from derivations.meaning.entries import Binding, Fact, Sought
 from derivations.meaning.names import Name, name_of
-from derivations.meaning.scope import Binding, Fact, Scope, Sought
+from derivations.meaning.scope import Scope
 from derivations.notation.syntax import Syntax
 from derivations.terms import build
 from derivations.terms.nodes import (

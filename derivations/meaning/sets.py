@@ -1,7 +1,7 @@
 """The sets that a symbol may be said to lie in."""
 
+from derivations.meaning.entries import Content, Described
 from derivations.meaning.names import spelling
-from derivations.meaning.scope import Content, Described
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms.nodes import Trait
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from derivations.meaning import numerals, sets
+from derivations.meaning.entries import Content, Described, Drawn, Unrelated
 from derivations.meaning.names import (
     listed_names,
     mentions,
@@ -11,7 +12,6 @@ from derivations.meaning.names import (
     syntax_of,
     unbracketed,
 )
-from derivations.meaning.scope import Content, Described, Drawn, Unrelated
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build

@@ -5,10 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 
 from derivations.meaning import derivatives, differentials, numerals, sets, usage
+from derivations.meaning.definitions import binding_in
+from derivations.meaning.entries import Array, Fact, Standing, trees_of
 from derivations.meaning.names import Name, is_bracket, mentions, name_of, spelling, stems
-from derivations.meaning.scope import Array, Fact, Scope, Standing, trees_of
+from derivations.meaning.scope import Scope
 from derivations.meaning.session import Setting, Survey
-from derivations.meaning.symbols import binding_in
 from derivations.notation.syntax import Kind, Syntax
 
 _MAX_FACTS = 16

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from derivations.documents.model import Cell, Formula, Table
 from derivations.meaning import numerals
 from derivations.meaning.cues import spoken
+from derivations.meaning.entries import Binding, Extent
 from derivations.meaning.links import Link, Place
 from derivations.meaning.names import Name, mentions, name_of, syntax_of
-from derivations.meaning.scope import Binding, Extent, Scope
+from derivations.meaning.scope import Scope
 from derivations.notation.layout import Chain, lay_out
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 

@@ -7,8 +7,9 @@ from derivations.meaning import sets
 from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.cues import Tone, spoken
 from derivations.meaning.descriptions import subjects_of
+from derivations.meaning.entries import Extent, Sought
 from derivations.meaning.names import Name, head_of, mentions, name_of
-from derivations.meaning.scope import Extent, Scope, Sought
+from derivations.meaning.scope import Scope
 from derivations.notation.syntax import Syntax
 
 _FEW_WORDS = r"(?: [a-z-]+){0,4}[ :]*$"

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from itertools import pairwise
 
+from derivations.meaning.entries import Array, Usage
 from derivations.meaning.names import Name, is_transpose_mark, mentions, name_of, unbracketed
-from derivations.meaning.scope import Array, Usage
 from derivations.notation.syntax import Face, Kind, Syntax
 
 _VECTOR_LETTERS = frozenset(

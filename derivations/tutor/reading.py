@@ -12,8 +12,9 @@ from typing import TypeVar, cast
 
 from derivations.meaning import numerals, symbols
 from derivations.meaning.elaborate import Elaborator
+from derivations.meaning.entries import Array, Binding, Declaration, Described
 from derivations.meaning.names import Name, name_of
-from derivations.meaning.scope import Array, Binding, Declaration, Described, Scope
+from derivations.meaning.scope import Scope
 from derivations.meaning.session import Misfit, Setting, Unsupported
 from derivations.meaning.statements import SIGNS, compare, content
 from derivations.meaning.survey import survey

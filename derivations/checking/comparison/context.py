@@ -10,10 +10,11 @@ from fractions import Fraction
 
 from derivations.checking.comparison import wording
 from derivations.checking.comparison.numbers import is_kinked
+from derivations.meaning.entries import Array
 from derivations.meaning.interpret import Fault, Goal, readings
 from derivations.meaning.names import Name, head_of, mentions, name_of, spelling
 from derivations.meaning.numerals import printed
-from derivations.meaning.scope import Array, Scope
+from derivations.meaning.scope import Scope
 from derivations.meaning.session import Doubt, Setting
 from derivations.meaning.sets import any_of, related
 from derivations.notation.syntax import Face, Kind, Syntax, Unreadable, joined

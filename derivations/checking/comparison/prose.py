@@ -8,10 +8,11 @@ from derivations.documents import read_text
 from derivations.documents.model import Document, Formula, Table
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue
+from derivations.meaning.entries import Extent, Standing
 from derivations.meaning.names import Name, mentions, name_of
 from derivations.meaning.reader import read
 from derivations.meaning.roles import Answer, Question
-from derivations.meaning.scope import Extent, Scope, Standing
+from derivations.meaning.scope import Scope
 from derivations.notation.layout import Chain, lay_out
 from derivations.notation.syntax import Face, Syntax
 

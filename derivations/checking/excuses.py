@@ -1,0 +1,54 @@
+"""What we could not read that might save a relation that is false as read."""
+
+from collections.abc import Callable
+
+from derivations.meaning import hedges, numerals
+from derivations.meaning.cues import Tone
+from derivations.meaning.interpret import Reading
+from derivations.meaning.roles import Question, Role
+from derivations.meaning.statements import has_plus_minus
+from derivations.notation.syntax import Kind, Syntax
+from derivations.terms.nodes import Call
+from derivations.terms.walk import subtrees
+
+
+def is_loose(question: Question) -> bool:
+    """An antiderivative is "up to a constant" anyway, and is checked so."""
+    integrates = any(node.is_mark(r"\int") for node in question.link.sides[0].walk())
+    return Tone.LOOSE in question.tones and not integrates
+
+
+def excuse(question: Question, reading: Reading, is_never_true: Callable[[], bool]) -> str:
+    """Empty if there is nothing. `is_never_true` is costly, and is asked only if need be."""
+    if reading.expansion:
+        return "it may be meant as another kind of approximation"
+    if reading.doubts or question.doubt:
+        return question.doubt or reading.doubts[0].reason
+    if Tone.UNSOUND in question.tones:
+        return "its sentence may be saying that it is wrong"
+    has_symbols = reading.free - reading.counters and question.role is not Role.OPTIMUM
+    if has_symbols and hedges.names_a_premise(question.link) and not is_never_true():
+        return "its sentence names a premise that was not read"
+    if reading.premised - reading.free and any(x.hedged for x in question.home.premises):
+        return "the line before names a premise that was not read"
+    has_a_call = any(isinstance(part, Call) for part in subtrees(reading.claim.statement))
+    if has_a_call and "C" in reading.premised & reading.free & reading.undeclared:
+        return "C may stand for any constant"
+    if is_loose(question):
+        return "its sentence may not mean it exactly"
+    if question.link.sign == r"\approx" and not numerals.is_printed(question.link.sides[1]):
+        return "≈ can be checked only against a printed number"
+    if question.link.sign == r"\approx" and reading.free - reading.premised:
+        return "≈ with free symbols has no exact meaning"
+    left, right = (_decimals(side) for side in question.link.sides)
+    if not reading.free and all(map(has_plus_minus, question.link.sides)):
+        return "the numbers round ± may be roundings"
+    if not numerals.is_printed(question.link.sides[1]) and not reading.free and right - left:
+        return "the decimals on the right may be roundings"
+    return ""
+
+
+def _decimals(side: Syntax) -> set[str]:
+    """The numerals that have enough digits to be roundings."""
+    texts = {node.text for node in side.walk() if node.kind is Kind.NUMERAL}
+    return {text for text in texts if "." in text and len(text.replace(".", "").lstrip("0")) > 2}
