@@ -210,9 +210,9 @@ class Elaborator(Session):
 
     def _is_the_number_t(self, base: Term, script: Syntax) -> bool:
         plain = script.kind is Kind.LETTER and script.face is Face.PLAIN
-        is_known = Name("T") in self.survey.names or self.scope.caveat(Name("T")) is not None
-        is_known = is_known or is_known(self, Name("T")) or not self.survey.has_arrays
-        return plain and base.shape.is_scalar and is_known
+        is_named = Name("T") in self.survey.names or self.scope.caveat(Name("T")) is not None
+        is_named = is_named or is_known(self, Name("T")) or not self.survey.has_arrays
+        return plain and base.shape.is_scalar and is_named
 
     def _is_evaluation(self, base: Syntax) -> bool:
         return not self.survey.has_arrays and not base.parts[1].is_mark("+")
