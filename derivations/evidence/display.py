@@ -42,7 +42,8 @@ def name_text(name: str) -> str:
     """`\\hat{\\beta}_{0}` is β̂_0."""
     for accent, mark in _ACCENTS.items():
         name = re.sub(rf"\\(?:wide)?{accent} ?\{{([^{{}}]*)\}}", rf"{{\1}}{mark}", name)
-    return re.sub(r"[{} ]", "", re.sub(r"\\([A-Za-z]+)", _command, name)).lstrip("?")
+    idle = "[{}?]" if name.startswith("?") else "[{} ]"
+    return re.sub(idle, "", re.sub(r"\\([A-Za-z]+)", _command, name))
 
 
 def number_text(x: Real, digits: int = _DIGITS) -> str:

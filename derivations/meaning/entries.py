@@ -194,7 +194,8 @@ class Usage:
     """What the way in which symbols have been written suggests about those never declared."""
 
     arrays: set[str] = field(default_factory=set)
-    from_zero: set[str] = field(default_factory=set)
+    from_zero: dict[str, int] = field(default_factory=dict)
+    """The stems that have had the index 0, each with the last section in which it did."""
     apart: set[str] = field(default_factory=set)
     """Stems whose bold and plain letters stood in one formula."""
     log_bases: tuple[int | None, ...] = (None, 2, 10)

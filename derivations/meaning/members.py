@@ -172,7 +172,8 @@ def _place(s: Session, stem: str, index: Term, length: Dim) -> Term:
         s.ranges.get(index.name, (index, index)) if isinstance(index, Symbol) else (index, index)
     )
     if stem in s.scope.usage.from_zero and not any(n[0] == "?" for n in free_names(high)):
-        origin = 0 if low == build.number(0) else s.choose(f"first index of {stem}", 0, 1)
+        origins = (0, 1) if s.scope.usage.from_zero[stem] == s.scope.section else (1, 0)
+        origin = 0 if low == build.number(0) else s.choose(f"first index of {stem}", *origins)
     if (isinstance(high, Number) or high is not index) and (last := build.as_dim(high)):
         s.lengths.append((length, last.plus(ONE, 1 - origin)))
     if origin == 1:

@@ -121,7 +121,7 @@ class _Reader:
         for phrase in stream.phrases:
             trees = [side.tree for side in phrase.chain.sides if isinstance(side.tree, Syntax)]
             if trees:
-                usage.note(self.scope.usage, joined(Kind.LIST, trees))
+                usage.note(self.scope.usage, joined(Kind.LIST, trees), self.scope.section)
         unknowns.sought_ranges(stream)
         links = [_without_bare_optimum(link) for link in self.linker.links(stream, opens_line)]
         tones = stream.tones | ({Tone.CLAIMED} if instruction is Instruction.CLAIM else set())

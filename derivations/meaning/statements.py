@@ -136,7 +136,8 @@ def _drawn(s: Session, drawn: Drawn) -> Statement:
     models = [variable, n.Identity(rows)] if whole else [build.number(1)] * 2
     parameters = []
     for place, (tree, model) in enumerate(zip(drawn.parameters, models, strict=False)):
-        unsaid = n.Symbol(f"?parameter {place} of {drawn.alike or variable.name}", model.shape)
+        called = drawn.law.rpartition(":")[2].split(",")[place].strip()
+        unsaid = n.Symbol(f"?{called} of {drawn.alike or variable.name}", model.shape)
         given = unsaid if tree is None else s.alike(model, s.term(tree))[1]
         parameters.append(s.make(build.equal, model, given).right)
     return n.Random(variable, drawn.law, tuple(parameters), drawn.independent_parts)

@@ -63,7 +63,7 @@ def shows_arrays(tree: Syntax) -> bool:
     return False
 
 
-def note(usage: Usage, tree: Syntax) -> None:
+def note(usage: Usage, tree: Syntax, section: int) -> None:
     names = mentions(tree)
     usage.apart.update(name.stem for name in names if name.twin in names and name.twin != name)
     from_zero = {
@@ -74,7 +74,8 @@ def note(usage: Usage, tree: Syntax) -> None:
     for name in names:
         usage.indices.update(index.text for index in name.indices if index.kind is Kind.LETTER)
         if any(index.text == "0" or index.text in from_zero for index in name.indices):
-            usage.from_zero.add(name.stem)
+            # A bold x_0 is a point, and no entry.
+            usage.from_zero.update({name.stem: section} if name.face is not Face.BOLD else {})
     for node in tree.walk():
         base, _, above = node.scripts
         if above is not None and above.text in _COUNTS and base.is_mark(r"\sum", r"\prod"):

@@ -41,6 +41,14 @@ def unbolded(name: str) -> str:
     return re.sub(r"^\\(?:mathbf|boldsymbol|vec)\{(.*)\}$", r"\1", name)
 
 
+def _name(name: str) -> str:
+    """One that begins with ? is ours: `?mean of X`, or `?x` for the length of x."""
+    if not name.startswith("?"):
+        return str(name)
+    what, of, whose = name[1:].partition(" of ")
+    return rf"\text{{{what} of }}{whose}" if of else rf"\text{{size of }}{what}"
+
+
 def _at_least(term: Term, needed: _Tightness) -> str:
     text, tightness = _term(term)
     return text if tightness >= needed else f"({text})"
@@ -157,9 +165,9 @@ def _term(term: Term) -> tuple[str, _Tightness]:
         case n.Number(value, step):
             return _number(value, step)
         case n.Constant(name) | n.Symbol(name):
-            return str(name), _Tightness.POWER if "^" in name else _Tightness.ATOM
+            return _name(name), _Tightness.POWER if "^" in name else _Tightness.ATOM
         case n.Member(name, indices):
-            return _subscripted(name, _listed(indices)), _Tightness.ATOM
+            return _subscripted(_name(name), _listed(indices)), _Tightness.ATOM
         case n.Apply(name, arguments):
             return f"{name}({_listed(arguments)})", _Tightness.ATOM
         case n.Add((first, *rest)):
