@@ -93,16 +93,16 @@ def _mended(
 
 
 GENERIC = (
-    Trial((styles.MIXED,), Sizing.APART),
-    Trial((styles.MIXED,), Sizing.APART),
-    Trial((styles.POSITIVE,), _ALIKE),
+    Trial((styles.MIXED,), Sizing.APART, Daring.THRIFTY),
+    Trial((styles.MIXED,), Sizing.APART, Daring.THRIFTY),
+    Trial((styles.POSITIVE,), _ALIKE, Daring.THRIFTY),
     Trial((styles.NEGATIVE,), _LEAST),
 )
 SPECIAL = (
     Trial((styles.ZEROS,), _LEAST),
     Trial((styles.SPARSE,), Sizing.APART),
-    Trial((styles.FRACTIONS,), Sizing.APART),
-    Trial((styles.LARGE,), Sizing.ANY),
+    Trial((styles.FRACTIONS,), Sizing.APART, Daring.THRIFTY),
+    Trial((styles.LARGE,), Sizing.ANY, Daring.THRIFTY),
 )
 EACH_STYLE = (
     *(Trial((style,), Sizing.APART) for style in styles.STYLES),

@@ -1,31 +1,30 @@
 """The side conditions of a claim: what it takes to be defined, beyond what its context proves."""
 
-from functools import lru_cache
-
 from derivations.limits.budget import LimitExceeded
 from derivations.proofs.domains import requirements
 from derivations.proofs.forms import denial
 from derivations.proofs.hypotheses import Context, connected, unspoken
-from derivations.proofs.search import Effort, Search
+from derivations.proofs.search import Effort, Screen, Search
 from derivations.proofs.tactics import TACTICS
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement
 
 
-@lru_cache(maxsize=1 << 10)
-def conditions(claim: Claim) -> tuple[Statement, ...]:
+def conditions(claim: Claim, is_false: Screen | None = None) -> tuple[Statement, ...]:
     """Divisors that may be zero, inverses that may not exist, arguments that may be out of range,
     and kinks under a derivative. None follows from the context and the conditions before it."""
-    return _unproved(claim.statement, (*claim.context, *unspoken(claim)), Search(TACTICS))
+    if not requirements(claim.statement):
+        return ()
+    return _unproved(claim.statement, (*claim.context, *unspoken(claim)), Search(TACTICS, is_false))
 
 
-def is_nowhere_defined(claim: Claim) -> bool:
-    """Whether the context plainly rules out a condition, so that any proof would be empty."""
+def are_ruled_out(needs: tuple[Statement, ...], claim: Claim) -> bool:
+    """Whether the context plainly denies one of them, so that any proof would be empty."""
     context, search = (*claim.context, *unspoken(claim)), Search(TACTICS)
     return any(
         search.where_defined(Effort.RULES, Claim(denied, connected(denied, context)))
-        for denied in filter(None, map(denial, conditions(claim)))
+        for denied in filter(None, map(denial, needs))
     )
 
 

@@ -29,7 +29,7 @@ from derivations.proofs.proof import Proof, Prover, prove_all
 from derivations.terms import nodes as n
 from derivations.terms.build import as_dim, size, subtract, zero
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Statement, Term
+from derivations.terms.nodes import Sign, Statement, Term
 from derivations.terms.shapes import SCALAR
 from derivations.terms.walk import Tree, dimensions, free_names, substitute, subtrees
 
@@ -38,6 +38,11 @@ Origins = Mapping[Statement, Context]
 """Facts, each with the hypotheses that it follows from."""
 
 _MOST_INSTANCES = 24
+_EITHER = {
+    frozenset((Sign.GREATER, Sign.EQUAL)): Sign.AT_LEAST,
+    frozenset((Sign.LESS, Sign.EQUAL)): Sign.AT_MOST,
+    frozenset((Sign.LESS, Sign.GREATER)): Sign.UNEQUAL,
+}
 
 
 def conjuncts(statement: Statement) -> Iterator[Statement]:
@@ -47,6 +52,10 @@ def conjuncts(statement: Statement) -> Iterator[Statement]:
                 yield from conjuncts(part)
         case n.Or((only,)):
             yield from conjuncts(only)
+        case n.Or((n.Relation(first, left, right), n.Relation(second, same, other))) if (
+            sign := _EITHER.get(frozenset((first, second)))
+        ) and (left, right) == (same, other):
+            yield from (statement, n.Relation(sign, left, right))
         case n.Every(n.And() as body, index, low, high):
             yield from (n.Every(part, index, low, high) for part in conjuncts(body))
         case _:

@@ -1,7 +1,7 @@
 """The entry to the provers."""
 
 from derivations.proofs.algebra.givens import definedness, free_subscripts
-from derivations.proofs.definedness import conditions, is_nowhere_defined
+from derivations.proofs.definedness import are_ruled_out, conditions
 from derivations.proofs.hypotheses import connected, unspoken
 from derivations.proofs.proof import Proof
 from derivations.proofs.search import Effort, Screen, Search
@@ -18,14 +18,14 @@ def prove(
     `None` says nothing about its truth.
     """
     context = connected(claim.statement, (*claim.context, *unspoken(claim), *_entries_exist(claim)))
-    goal = Claim(claim.statement, context, claim.declared)
+    goal = Claim(claim.statement, context)
     search = Search(TACTICS, is_false)
     proof = search.where_defined(effort, goal)
-    if proof is None or is_nowhere_defined(claim):
+    if proof is None or are_ruled_out(needs := conditions(claim, is_false), claim):
         return None
     facts = tuple(fact for fact in dict.fromkeys(claim.context) if fact in proof.facts)
     cited = (method for method in dict.fromkeys(search.cited) if method not in proof.method)
-    return Proof("; ".join((proof.method, *cited)), facts, conditions(claim))
+    return Proof("; ".join((proof.method, *cited)), facts, needs)
 
 
 def _entries_exist(claim: Claim) -> list[Statement]:

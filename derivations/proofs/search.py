@@ -91,7 +91,7 @@ class Search:
             return Proof("a hypothesis", (statement,))
         origins = dict(unpacked(claim.context))
         if isinstance(statement, n.And | n.Implies | n.Every):
-            whole = Claim(statement, tuple(origins), claim.declared)
+            whole = Claim(statement, tuple(origins))
             proof = prove_connective(whole, partial(self.where_defined, effort))
             if proof is None and isinstance(statement, n.Every):
                 proof = self._by_tactics(effort, whole)
@@ -101,7 +101,7 @@ class Search:
         rules = _Asker(self, Effort.RULES, Effort.RULES)
         for fact, sources in consequences(Claim(statement, tuple(origins)), rules).items():
             origins[fact] = sources_of(sources, origins)
-        proof = self._by_tactics(effort, Claim(statement, tuple(origins), claim.declared))
+        proof = self._by_tactics(effort, Claim(statement, tuple(origins)))
         return traced(proof, origins)
 
     def _by_tactics(self, effort: Effort, claim: Claim) -> Proof | None:

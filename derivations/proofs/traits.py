@@ -4,6 +4,7 @@ Each rule lists the ways to a trait; a way is the facts about smaller parts that
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import combinations
 
 from derivations.proofs.domains import entrywise
@@ -118,6 +119,7 @@ def _is_chain(term: Term) -> bool:
     return isinstance(term, n.Multiply) and not any(f.shape.is_scalar for f in term.factors)
 
 
+@lru_cache(maxsize=1 << 12)
 def factored(term: Term) -> tuple[list[Term], list[Term]]:
     """The scalar factors of a product, and its chain of matrices with transposes pushed in."""
     match term:

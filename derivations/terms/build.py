@@ -40,6 +40,7 @@ def number(value: int | Fraction) -> Number:
     return Number(Fraction(value))
 
 
+@lru_cache(maxsize=256)
 def zero(shape: Shape) -> Term:
     return number(0) if shape.is_scalar else Filled(number(0), shape)
 
@@ -194,6 +195,7 @@ def equivalent(first: Statement, second: Statement) -> Statement:
     return And((Implies(first, second), Implies(second, first)))
 
 
+@lru_cache(maxsize=256)
 def size(dim: Dim) -> Term:
     """A dimension as a scalar term."""
     parts: list[Term] = [

@@ -1,6 +1,5 @@
 """Dimensions and shapes. Every value is a real matrix: a scalar is 1×1 and a vector is n×1."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -24,9 +23,11 @@ class Dim(NamedTuple):
         return None if self.names else self.constant
 
     def plus(self, other: "Dim", times: int = 1) -> "Dim":
-        total = Counter(dict(self.names))
+        if not other.names:
+            return Dim(self.constant + times * other.constant, self.names)
+        total = dict(self.names)
         for name, coefficient in other.names:
-            total[name] += times * coefficient
+            total[name] = total.get(name, 0) + times * coefficient
         names = tuple(sorted(item for item in total.items() if item[1]))
         return Dim(self.constant + times * other.constant, names)
 

@@ -1,6 +1,6 @@
 """Traversal, free names and substitution, for terms and statements alike."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar, cast, overload
 
@@ -67,7 +67,7 @@ def subtrees(node: Tree) -> tuple[Tree, ...]:
 def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(value, Node):
         return change(value)
-    return tuple(_mapped(item, change) for item in value) if type(value) is tuple else value
+    return tuple([_mapped(item, change) for item in value]) if type(value) is tuple else value
 
 
 def rebuild(node: T, change: Callable[[Any], Any]) -> T:
@@ -144,18 +144,17 @@ class _Substitution:
         if isinstance(node, Symbol) and node.name in self.values:
             return self.values[node.name]
         if node not in self.done:
-            inside = self._under(node)
-            self.done[node] = type(node)(
-                *(
+            fields: Iterable[Any] = map(self._field, node.fields)
+            if bound := bound_symbols(node):
+                inside = self._under(node, bound)
+                fields = (
                     (self if field in _OUTSIDE_THE_BINDING else inside)._field(value)
                     for field, value in zip(node.__match_args__, node.fields, strict=True)
                 )
-            )
+            self.done[node] = type(node)(*fields)
         return self.done[node]
 
-    def _under(self, node: Tree) -> "_Substitution":
-        if not (bound := bound_symbols(node)):
-            return self
+    def _under(self, node: Tree, bound: tuple[Symbol, ...]) -> "_Substitution":
         used = free_names(node)
         values = {name: value for name, value in self.values.items() if name in used}
         for symbol in bound:
@@ -168,6 +167,8 @@ class _Substitution:
         return _Substitution(values)
 
     def _field(self, value: Any) -> Any:
+        if isinstance(value, Node):
+            return self.apply(value)
         if isinstance(value, Shape):
             return Shape(*map(self._dim, value))
         return self._dim(value) if isinstance(value, Dim) else _mapped(value, self.apply)

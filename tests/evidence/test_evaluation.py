@@ -1,5 +1,7 @@
 """The evaluator against SymPy, in FLINT's numbers and in mpmath's."""
 
+from typing import get_args
+
 import sympy as sp
 from flint import fmpq
 from hypothesis import assume, given
@@ -7,9 +9,9 @@ from hypothesis import strategies as st
 
 from derivations.evidence.evaluation.chance import Chance
 from derivations.evidence.evaluation.point import Point
-from derivations.evidence.evaluation.scope import Run, Scope
+from derivations.evidence.evaluation.scope import _RULES, Run, Scope
 from derivations.evidence.numbers import matrices, reals
-from derivations.terms.nodes import Random
+from derivations.terms.nodes import Random, Term
 from tests.evidence.generated import CONTEXT, RULES, true_claim
 from tests.evidence.oracle import RANDOM_NAMES, NoAnswer, Oracle
 
@@ -21,6 +23,10 @@ def point_of(oracle):
 
     laws = {law.variable.name: law for law in CONTEXT if isinstance(law, Random)}
     return Point(draw, chance=Chance(laws, {**dict.fromkeys(RANDOM_NAMES, 0), "G": 1}))
+
+
+def test_every_kind_of_term_has_a_rule():
+    assert _RULES.keys() == set(get_args(Term))
 
 
 @given(st.randoms(use_true_random=True), st.sampled_from(list(RULES)), st.sampled_from([None, 70]))

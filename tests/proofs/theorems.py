@@ -120,6 +120,10 @@ THEOREMS = {
             argmin(w, norm(Z * w - labels) ** 2 + lam * w.T * w) == ridge**-1 * Z.T * labels,
             lam > 0,
         ),
+        claim(
+            argmin(w, norm(Z * w - labels) ** 2 + lam * w.T * w) == ridge**-1 * Z.T * labels,
+            bb.either(lam > 0, lam == 0),
+        ),
         claim(argmin(w, w.T * w, u.T * w == 1) == u / (u.T * u), u != 0),
         claim(argmax(p, a * ln(p) + b * ln(1 - p)) == a / (a + b), a > 0, b > 0),
         claim(least(w, w.T * S * w - 2 * u.T * w) == -u.T * S**-1 * u, definite),
@@ -216,6 +220,10 @@ THEOREMS = {
     ],
 }
 NEAR_MISSES = {
+    "an invertible sum need not be definite": claim(
+        norm(Z * v) ** 2 + lam * v.T * v > 0, v != 0, has(ridge, "invertible")
+    ),
+    "alternatives about different sides": claim(a >= 0, bb.either(a > 0, b == 0)),
     "no ridge": claim(has(ridge, "invertible"), lam >= 0),
     "a lost root": claim(x == 1, x**2 == 1),
     "a cancelled zero": claim(a == b, a * c == b * c),

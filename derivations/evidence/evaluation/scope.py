@@ -93,9 +93,10 @@ class Scope:
                 found = self.parent.value(term)
             else:
                 found = _RULES[type(term)](self, term)
-                if type(found) is arb:
-                    reals.meaningful(found)
-                self.run.budget.spend(matrices.weight(found))
+                if type(found) is fmpq and found.height_bits() < reals.CHEAP_BITS:
+                    self.run.budget.spend(1)
+                else:
+                    self.run.budget.spend(matrices.weight(reals.meaningful(found)))
             self.known[term] = found
         return found
 
@@ -445,7 +446,7 @@ _RULES: dict[type, Callable[[Scope, Any], Value]] = {
     n.Identity: Scope._identity,
     n.Filled: Scope._filled,
     n.Unit: Scope._unit,
-    n.Matrix: Scope._matrix,
+    n.Matrix: _once_if_constant(Scope._matrix),
     n.Entry: Scope._entry,
     n.Call: Scope._call,
     n.Sum: _once_if_constant(Scope._fold),
@@ -460,7 +461,7 @@ _RULES: dict[type, Callable[[Scope, Any], Value]] = {
 """One for each kind of term. A `match` would try the kinds in turn, at every node."""
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1 << 10)
 def _computed_once(term: Term, digits: int | None, bits: int) -> tuple[Value | Exception, bool]:
     """A costly constant is the same at every point. `bits` is the precision in force."""
     run = Run(Point(lambda *_: ZERO), mpmath_digits=digits, aim=term)

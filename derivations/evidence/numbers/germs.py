@@ -6,10 +6,11 @@ the nearest root of one of them, so a few probes give a piecewise rational funct
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
-from flint import arb, fmpq, fmpq_poly
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from derivations.evidence.numbers.failures import Undecided, Undefined
 from derivations.evidence.numbers.reals import (
@@ -18,6 +19,7 @@ from derivations.evidence.numbers.reals import (
     Real,
     centre,
     fraction,
+    middle,
     new_level,
     rational,
     reciprocal,
@@ -42,15 +44,19 @@ class Ratio(NamedTuple):
 
 
 def _reduced(top: fmpq_poly, bottom: fmpq_poly) -> Ratio | None:
-    if bottom.degree() > 0:
-        if any(p.degree() * p.numer().height_bits() > _MOST_WEIGHT for p in (top, bottom)):
+    if bottom.degree() <= 0:
+        return Ratio(top, bottom) if top.degree() <= _MOST_DEGREE else None
+    for part in (top, bottom):
+        if part.degree() * part.numer().height_bits() > _MOST_WEIGHT:
             return None
-        common = top.gcd(bottom)
-        top, bottom = top // common, bottom // common
+    common = top.gcd(bottom)
+    top, bottom = top // common, bottom // common
     return Ratio(top, bottom) if max(top.degree(), bottom.degree()) <= _MOST_DEGREE else None
 
 
 def _exact(x: Real) -> fmpq | None:
+    if type(x) is fmpq:
+        return x
     x = x.constant() if isinstance(x, Extension) else x
     return fmpq(x) if isinstance(x, fmpq | int) else None
 
@@ -119,20 +125,28 @@ class Germ(Extension):
 
 def real_roots(polynomial: fmpq_poly) -> list[Real]:
     """All of them, each once: the rational ones exactly and the others as balls."""
+    if polynomial.degree() < 2:
+        return [-polynomial[0] / polynomial[1]] if polynomial.degree() == 1 else []
+    return list(_real_roots(tuple(map(int, polynomial.numer().coeffs())), ctx.prec))
+
+
+@lru_cache(maxsize=256)
+def _real_roots(coefficients: tuple[int, ...], bits: int) -> tuple[Real, ...]:
+    """`bits` is the precision in force."""
     roots: list[Real] = []
-    for factor, _ in polynomial.factor()[1] if polynomial.degree() > 0 else ():
+    for factor, _ in fmpq_poly(list(coefficients)).factor()[1]:
         if factor.degree() == 1:
             roots.append(-factor[0] / factor[1])
         else:
             found: Any = factor.complex_roots()
             roots += [root.real for root, _ in found if root.imag.is_zero()]
-    return roots
+    return tuple(roots)
 
 
 def in_order(numbers: Sequence[Real]) -> list[Real]:
     """Sorted, with one of each run that cannot be told apart."""
     kept: list[Real] = []
-    for x in sorted(numbers, key=fraction):
+    for x in sorted(numbers, key=middle):
         if not kept or kept[-1] < x:
             kept.append(x)
     return kept
@@ -144,9 +158,9 @@ def between(low: Real | None, high: Real | None) -> fmpq:
         return ZERO if high is None else fmpq(fraction(high) // 1 - 1)
     if high is None:
         return fmpq(fraction(low) // 1 + 1 + isinstance(low, arb))
-    middle, denominator = (fraction(low) + fraction(high)) / 2, 1
+    halfway, denominator = (fraction(low) + fraction(high)) / 2, 1
     for _ in range(100):
-        if low < (guess := rational(middle.limit_denominator(denominator))) < high:
+        if low < (guess := rational(halfway.limit_denominator(denominator))) < high:
             return guess
         denominator *= 4
     raise Undecided("two thresholds are too close to tell apart")

@@ -119,7 +119,8 @@ def subtract(a: Value, b: Value) -> Value:
 
 
 def dot(a: Sequence[Real], b: Sequence[Real]) -> Real:
-    return total(map(operator.mul, a, b))
+    products = map(operator.mul, a, b)
+    return sum(products, next(products, ZERO))
 
 
 def multiply(a: Value, b: Value) -> Value:
@@ -127,6 +128,8 @@ def multiply(a: Value, b: Value) -> Value:
         return Grid(b.height, b.width, [a * x for x in b.cells]) if type(b) is Grid else a * b
     if type(b) is not Grid:
         return multiply(b, a)
+    if a.height == b.width == 1:
+        return dot(a.cells, b.cells)
     if (left := _in_flint(a)) is not None and (right := _in_flint(b)) is not None:
         return shaped(a.height, b.width, (left * right).entries())
     columns = [b.cells[j :: b.width] for j in range(b.width)]

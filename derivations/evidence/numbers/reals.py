@@ -27,7 +27,7 @@ ZERO, ONE, MINUS_ONE, HALF = fmpq(0), fmpq(1), fmpq(-1), fmpq(1, 2)
 BITS = 256
 MOST_BITS = 4096
 _NEGLIGIBLE = 2.0**-120
-_CHEAP_BITS = 2048
+CHEAP_BITS = 2048
 
 _precision_lock = threading.RLock()
 _levels = itertools.count(1)
@@ -115,13 +115,18 @@ def rational(value: Fraction) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
 
-def fraction(x: Real) -> Fraction:
+def middle(x: Real) -> fmpq:
     """A rational, or the midpoint of a ball."""
+    if type(x) is fmpq:
+        return x
     x = centre(x)
-    if isinstance(x, arb):
-        if not is_moderate(x):
-            raise Undecided("a value is too large or too small to compute with")
-        x = x.mid().fmpq()
+    if not is_moderate(x):
+        raise Undecided("a value is too large or too small to compute with")
+    return x.mid().fmpq() if isinstance(x, arb) else fmpq(x)
+
+
+def fraction(x: Real) -> Fraction:
+    x = middle(x)
     return Fraction(int(x.p), int(x.q))
 
 
@@ -131,7 +136,7 @@ def centre(x: Real) -> Real:
 
 def weight(x: Real) -> int:
     if type(x) is fmpq:
-        return 1 + (x.height_bits() // _CHEAP_BITS) ** 2
+        return 1 + (x.height_bits() // CHEAP_BITS) ** 2
     return 1 if type(x) is arb or type(x) is int else int(x.weight())
 
 
@@ -208,7 +213,7 @@ def whole(x: Real) -> int:
 
 
 def bounded(x: Real) -> Real:
-    if type(x) is fmpq and (bits := x.height_bits()) > _CHEAP_BITS:
+    if type(x) is fmpq and (bits := x.height_bits()) > CHEAP_BITS:
         DIGITS.check(bits * 3 // 10)
     return x
 
@@ -240,7 +245,7 @@ def larger(x: Real, y: Real) -> Real:
 
 
 def floor(x: Real) -> Real:
-    below = fmpq(fraction(x) // 1)
+    below = fmpq(middle(x).floor())
     if sign(x - below) < 0 or sign(x - below - 1) >= 0:
         raise Undecided("a value is too close to an integer to round it down")
     return below

@@ -18,6 +18,7 @@ from derivations.evidence.numbers.reals import (
     centre,
     fraction,
     is_zero,
+    middle,
     rational,
     vanishes,
 )
@@ -99,7 +100,7 @@ def square_root_of(matrix: Value) -> Value:
 
 def spread(low: Real | None, high: Real | None) -> list[fmpq]:
     """Rationals across an open interval: dense near its ends and near zero."""
-    anchors = [ZERO, *(rational(fraction(end)) for end in (low, high) if end is not None)]
+    anchors = [ZERO, *(middle(end) for end in (low, high) if end is not None)]
     points = [a + side * d for a in anchors for d in _DISTANCES for side in (-1, 1)]
     if low is not None and high is not None:
         points += [anchors[1] + (anchors[2] - anchors[1]) * fmpq(k, 8) for k in range(1, 8)]
@@ -133,8 +134,8 @@ def crossings(function: Callable[[Real], Real], low: Real | None, high: Real | N
 def _crossing(function: Callable[[Real], Real], a: fmpq, b: fmpq, *, rising: bool) -> Real:
     low, high = a, b
     for _ in range(6):
-        middle = (low + high) / 2
-        low, high = (middle, high) if (centre(function(middle)) < 0) == rising else (low, middle)
+        half = (low + high) / 2
+        low, high = (half, high) if (centre(function(half)) < 0) == rising else (low, half)
     # Dividing by the rise makes the test of convergence blind to the function's scale.
     scale = 1 / _midpoint(function(high) - function(low))
     [zero] = newton(lambda x: [function(x[0]) * scale], [(low + high) / 2])

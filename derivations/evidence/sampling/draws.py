@@ -75,15 +75,21 @@ class _Draws:
         self.setting, self.sizes, self.palette, self.seeded = setting, sizes, palette, seeded
         self.drawn: dict[Slot, Value] = {}
         self.style_of: dict[str, Style] = {}
+        self._borrows = False
+        """Whether `seeded` is shared with a fork. It is slow to copy, and often not needed."""
 
     def fork(self) -> "_Draws":
-        other = _Draws(self.setting, self.sizes, self.palette, Random.__new__(Random))
-        other.seeded.setstate(self.seeded.getstate())
+        other = _Draws(self.setting, self.sizes, self.palette, self.seeded)
+        self._borrows = other._borrows = True
         other.drawn, other.style_of = dict(self.drawn), dict(self.style_of)
         return other
 
     def __call__(self, slot: Slot, height: int, width: int) -> Value:
         if (value := self.drawn.get(slot)) is None:
+            if self._borrows:
+                state, self.seeded = self.seeded.getstate(), Random.__new__(Random)
+                self.seeded.setstate(state)
+                self._borrows = False
             value = self.drawn[slot] = self._draw(slot, height, width)
         return value
 

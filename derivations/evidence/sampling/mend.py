@@ -28,6 +28,8 @@ _Move = Callable[[Mover, Sequence[Knob]], Iterator[Point]]
 class Daring(Enum):
     LINEAR = auto()
     """Only the quickest moves."""
+    THRIFTY = auto()
+    """As usual, but an inequality is met by trial if it can be, with no search for its edge."""
     USUAL = auto()
     BOLD = auto()
     """Newton's method in all the values at once goes first: it finds branches that no single
@@ -146,6 +148,8 @@ class Mender(NamedTuple):
                 curved += [(Mover.along_one, chosen), (Mover.by_scaling, chosen)][: len(chosen)]
                 if len(chosen) > 1 and self.seeded.random() < 0.5:
                     curved[-2:] = curved[:-3:-1]
+        if not aim.is_equation and self.daring is Daring.THRIFTY:
+            return [*((Mover.by_trial, chosen) for chosen in by_name.values()), *curved]
         if not aim.is_equation:
             return [] if self.daring is Daring.LINEAR else curved
         together = self._knobs(point, [aim, *(other for other in kept if other.is_equation)])

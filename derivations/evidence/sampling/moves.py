@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from flint import fmpq
+
 from derivations.evidence.evaluation.point import Point, Slot
 from derivations.evidence.evaluation.scope import Run, Scope
 from derivations.evidence.numbers import matrices, reals
@@ -18,6 +20,7 @@ from derivations.evidence.sampling.setting import Setting
 from derivations.limits.budget import Budget
 from derivations.terms.nodes import Trait
 
+_FACTORS = (fmpq(1, 5), fmpq(5), fmpq(-1), fmpq(1, 50), fmpq(50))
 _LONGEST_FRAME = 40
 """Orthonormal columns take an exact inverse of this size."""
 
@@ -103,6 +106,10 @@ class Mover(NamedTuple):
     def by_scaling(self, chosen: Sequence[Knob]) -> Iterator[Point]:
         """It keeps signs and homogeneous equations, so it serves a norm or a sum that is 1."""
         return self._along(lambda t: turned(self.point, chosen, [t * x.value for x in chosen]))
+
+    def by_trial(self, chosen: Sequence[Knob]) -> Iterator[Point]:
+        for factor in _FACTORS:
+            yield turned(self.point, chosen, [factor * knob.value for knob in chosen])
 
     def _along(self, line: Callable[[Real], Point]) -> Iterator[Point]:
         watched = [self.target] if self.target.is_equation else [self.target, *self.kept]

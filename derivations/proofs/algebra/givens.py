@@ -95,8 +95,13 @@ def is_infinite(bound: Term) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def size_names(node: Tree) -> frozenset[str]:
-    dims = (dim for part in subtrees(node) for dim in dimensions(part))
-    return frozenset(name for dim in dims for name, _ in dim.names)
+    return frozenset(name for dim in _named_dimensions(node) for name, _ in dim.names)
+
+
+@lru_cache(maxsize=1 << 14)
+def _named_dimensions(node: Tree) -> tuple[Dim, ...]:
+    inner = [dim for part in children(node) for dim in _named_dimensions(part)]
+    return tuple(dict.fromkeys([dim for dim in dimensions(node) if dim.names] + inner))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -105,8 +110,8 @@ def definedness(node: Tree) -> tuple[Statement, ...]:
 
     That a range is not empty must be stated, for its end may be the index of an opened sum.
     """
-    dims = dict.fromkeys(dim for part in subtrees(node) for dim in dimensions(part) if dim.names)
-    sizes = [build.size(dim) for dim in dims if free_names(build.size(dim)) <= free_names(node)]
+    stated = map(build.size, _named_dimensions(node))
+    sizes = [size for size in stated if free_names(size) <= free_names(node)]
     facts = [
         fact for size in sizes for fact in (*_whole(size), n.Relation(Sign.AT_LEAST, size, FIRST))
     ]
@@ -226,7 +231,8 @@ def subscripts(node: Tree) -> list[Term]:
 @lru_cache(maxsize=1 << 12)
 def free_subscripts(node: Tree) -> tuple[Term, ...]:
     """The indices at which a hypothesis about every index may be needed."""
-    found = (index for part in subtrees(node) for index in subscripts(part))
+    indexed = (part for part in subtrees(node) if type(part) in (n.Entry, n.Unit, n.Member))
+    found = (index for part in indexed for index in subscripts(part))
     return tuple(index for index in found if free_names(index) <= free_names(node))
 
 

@@ -143,7 +143,7 @@ def _lemmas(
     """Each lemma with the hypotheses that it rests on. Stating one may bring in further atoms."""
     known = set(script.atoms)
     terms = list(dict.fromkeys((*script.compounds, *script.atoms)))
-    for lemma in list(geometric_lemmas(terms, claim.statement, normaliser.normal)):
+    for lemma in list(geometric_lemmas(terms, claim, normaliser.normal)):
         if lemma.about is not None:
             trial = Script(normaliser.normal)
             trial.scalar(lemma.about)

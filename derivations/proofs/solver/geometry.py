@@ -20,6 +20,7 @@ from derivations.proofs.forms import (
     nonnegative,
     open_parts,
     plus,
+    positive,
     squared_norm,
     times,
 )
@@ -27,8 +28,9 @@ from derivations.proofs.hypotheses import Context
 from derivations.proofs.traits import factored
 from derivations.terms import nodes as n
 from derivations.terms.build import size, zero
+from derivations.terms.claim import Claim
 from derivations.terms.nodes import Function, Statement, Term
-from derivations.terms.shapes import ONE
+from derivations.terms.shapes import ONE, Shape
 from derivations.terms.walk import substitute
 
 _MOST_VECTORS = 6
@@ -66,13 +68,16 @@ class _Space:
 
 
 def geometric_lemmas(
-    terms: Sequence[Term], goal: Statement, normal: Callable[[Term], Term]
+    terms: Sequence[Term], claim: Claim, normal: Callable[[Term], Term]
 ) -> Iterator[Lemma]:
+    yield from _definite_forms(terms, claim.context)
     yield from _cauchy_schwarz(terms)
     norms = [t for t in terms if isinstance(t, n.Call) and t.function in _NORMS]
     yield from _norm_comparisons(terms, norms)
     yield from _triangles(norms, normal)
-    indices = dict.fromkeys(index for part in open_parts(goal) for index in indices_of(part))
+    indices = dict.fromkeys(
+        index for part in open_parts(claim.statement) for index in indices_of(part)
+    )
     for term, index in product(terms, indices):
         if isinstance(term, n.Sum):
             every = n.Every(nonnegative(term.body), term.variable, term.low, term.high)
@@ -150,6 +155,19 @@ def _with_constants(space: _Space, root: Term) -> Iterator[tuple[_Space, Term]]:
     if finite:
         yield space, UNITY
         yield space, apply(Function.ABS, root)
+
+
+def _definite_forms(terms: Sequence[Term], context: Context) -> Iterator[Lemma]:
+    """`vᵀAv > 0` unless v is 0. Multiplied out, it no longer shows that for an A that is a sum."""
+    regular = (n.Trait.INVERTIBLE, n.Trait.POSITIVE_DEFINITE)
+    stated = (fact.term for fact in context if isinstance(fact, n.Has) and fact.trait in regular)
+    sums = dict.fromkeys(matrix for matrix in stated if isinstance(matrix, n.Add))
+    vectors = dict.fromkeys(filter(None, map(_square_root_of, terms)))
+    for matrix, v in product(sums, vectors):
+        if matrix.shape.is_square and v.shape == Shape(matrix.shape.rows) and v.shape.is_vector:
+            form = times(n.Transpose(v), matrix, v)
+            definite = n.Has(matrix, n.Trait.POSITIVE_DEFINITE)
+            yield Lemma(n.Implies(positive(squared_norm(v)), positive(form)), (definite,), form)
 
 
 def _cauchy_schwarz(terms: Sequence[Term]) -> Iterator[Lemma]:
