@@ -25,8 +25,8 @@ COLD_PAIR = (r"\frac{3}{3+x}+\frac{2}{2+x}", r"\frac{12+5x}{x^2+5x+6}")
 _TIMED = """
 import json, sys
 {setup}
-for warm in [("x^2-1", "(x-1)(x+1)"), ("|x|", r"\\sqrt{{x^2}}"), (r"\\sqrt{{2}}", "1.5")]:
-    compare(*warm, "")
+for warm in [("x^2-1", "(x-1)(x+1)"), ("u^2 < 9", "|u| < 3"), (r"\\sqrt{{2}}", "1.5")]:
+    compare(*warm, "Let $u$ be real.")
 for pair in json.load(sys.stdin):
     compare(pair["expected"], pair["given"], pair.get("context", ""))
 """

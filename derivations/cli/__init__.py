@@ -58,7 +58,7 @@ def complain(message: str) -> None:
 def main() -> None:
     """Typer itself ends quietly on Ctrl-C and on a closed pipe."""
     # Terms live long and hold no cycles, so frequent collections only cost time.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(200_000, 20, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -70,3 +70,5 @@ def main() -> None:
         is_theirs = isinstance(error, InputError | OSError)
         complain(str(error) if is_theirs else f"stopped by a bug in derivations: {error!r}")
         sys.exit(2)
+    finally:
+        gc.freeze()  # Or Python would collect all that the run made, just before it ends.

@@ -85,7 +85,7 @@ class _Mender:
 
     @cached_property
     def witness(self) -> Witness | None:
-        return Witness(self.original) if self.original else None
+        return Witness(self.original, self.trials.spend) if self.original else None
 
     @property
     def is_spent(self) -> bool:

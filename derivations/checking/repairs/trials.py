@@ -20,6 +20,9 @@ class Trials:
     def is_spent(self) -> bool:
         return self._spent > _MOST_STEPS
 
+    def spend(self, steps: int) -> None:
+        self._spent += steps
+
     def count_reading(self, claim: Claim | None) -> None:
         parts = len(subtrees(claim.statement)) if claim else _USUAL_PARTS
         self._spent += _STEPS_TO_READ_A_PART * parts

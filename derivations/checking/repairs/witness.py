@@ -1,5 +1,7 @@
 """What an edit must do at least: hold where the claim failed, and at all the same sizes."""
 
+from collections.abc import Callable
+
 from derivations.evidence.evaluation.scope import Run, Scope
 from derivations.evidence.evaluation.truth import Truth
 from derivations.evidence.goals import Goal, goals
@@ -16,7 +18,8 @@ from derivations.terms.walk import free_names, subtrees
 class Witness:
     """A point where a claim fails, with the values of its parts there."""
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, spend: Callable[[int], None]) -> None:
+        self._spend = spend
         self._shapes = _shapes(claim.statement)
         self._names = frozenset().union(*map(free_names, (claim.statement, *claim.context)))
         self._scope: Scope | None = None
@@ -31,12 +34,14 @@ class Witness:
             return True
         if self._scope is None or any(x[0] == "?" for x in free_names(edited) - self._names):
             return False
-        self._scope.run.budget = Budget(SAMPLE_STEPS)
+        self._scope.run.budget = budget = Budget(SAMPLE_STEPS)
         try:
             with reals.precision(reals.BITS):
                 return Goal(edited, ()).read(self._scope).truth is Truth.FALSE
         except (NoValue, LimitExceeded) as obstacle:
             return isinstance(obstacle, Undefined)
+        finally:
+            self._spend(budget.spent)
 
     def _ties_sizes(self, edited: Statement) -> bool:
         """Whether sizes that were free to differ must now be equal, or 1."""
