@@ -111,7 +111,8 @@ class Failure:
         if Tone.UNSOUND in question.tones or link.mood is Mood.WITHHELD or self.is_loose:
             return False
         if link.sign == r"\approx" or defined_name(link):
-            return self.reading.expansion is not None or self.is_rewritten
+            is_rewritten = link.mood is Mood.REWRITTEN and not link.connective
+            return self.reading.expansion is not None or is_rewritten
         operates = self.is_later or any(map(is_operation, link.sides))
         return len(self.left | self.right) > (0 if operates else 2)
 
@@ -134,7 +135,7 @@ class Failure:
             in_a_row = question.link.gap == 0 and question.link.opens_line
             return same_symbols and self.follows_at_once and (self.is_cued or in_a_row)
         if question.role is Role.NAMING:
-            shares = bool(self.left & self.right)
+            shares = bool(self.left & self.right) and len(self.left ^ self.right) <= 2
             if self.is_rewritten or not (shares and len(self.left ^ self.right) <= 1):
                 return self.is_rewritten and shares
             return self.is_cued or (

@@ -14,7 +14,7 @@ from derivations.checking.report import CheckedClaim, Verdict
 from derivations.limits.budget import LimitExceeded
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
-from derivations.meaning.entries import Fact
+from derivations.meaning.entries import Fact, Standing
 from derivations.meaning.interpret import Fault, Goal, Reading, readings
 from derivations.meaning.links import Link
 from derivations.meaning.names import mentions, name_of
@@ -145,7 +145,8 @@ def _holding(
     question: Question, reading: Reading, judgement: Judgement
 ) -> tuple[CheckedClaim, Answer]:
     statement, setting = reading.claim.statement, reading.setting
-    if statement in reading.claim.context and _repeats_a_line(question, setting):
+    is_assumed = statement in reading.claim.context and _repeats_a_line(question, setting)
+    if is_assumed or _recalls_a_definition(question):
         message = "it repeats an earlier line"
         return claim_of(question.link, Verdict.GIVEN, "restated", message), Answer()
     claim = replace(
@@ -169,6 +170,13 @@ def _repeats_a_line(question: Question, setting: Setting) -> bool:
     lines = (*setting.premises, *(f for name in mentions(tree) for f in question.scope.facts(name)))
     repeats = any(line.content == tree and not line.checked for line in lines)
     return repeats and not question.link.connective
+
+
+def _recalls_a_definition(question: Question) -> bool:
+    """Word for word, in a later section. Had it differed, it would have been a new one."""
+    link, head = question.link, defined_name(question.link)
+    old = question.scope.binding(head[0]) if head and link.mood is Mood.PLAIN else None
+    return old is not None and old.standing is Standing.WEAK and old.body == link.sides[1]
 
 
 def _faulty(question: Question, fault: Fault) -> tuple[CheckedClaim, Answer]:

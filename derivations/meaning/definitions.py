@@ -73,6 +73,16 @@ def spread(s: Session, arguments: Sequence[Term], count: int) -> Sequence[Term]:
     return [s.make(build.entry, point, build.number(at)) for at in range(1, count + 1)]
 
 
+def point_of(s: Session, parameter: Name) -> Name:
+    """After "at w* = (1, 2)", a bare ∇E may be ∇E(w*)."""
+    values = (b for b in s.scope.latest(Binding, parameter) if b.is_value and not b.name.indices)
+    points = [
+        b.name for b in values if b.sentence == s.scope.sentence and b.name.face is parameter.face
+    ]
+    is_open = len(points) == 1 and not binding_of(s, parameter)
+    return s.choose(f"point for {parameter.stem}", parameter, *points) if is_open else parameter
+
+
 def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] = ()) -> Term:
     """The body of a definition. Without arguments its parameters stand for themselves."""
     if len(s.expanding) >= _MAX_DEFINITION_DEPTH:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from derivations.meaning import symbols
-from derivations.meaning.definitions import binding_of, spread
+from derivations.meaning.definitions import binding_of, point_of, spread
 from derivations.meaning.names import Name, is_bracket, mentions, name_of, syntax_of, unbracketed
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Session, Unsupported
@@ -111,7 +111,7 @@ def of_function(s: Session, function: Name, arguments: Sequence[Term], order: in
             raise Unsupported(f"it is not said of what {function.stem} is a function")
         parameters = (Name(r"\chi"),)
     arguments = spread(s, arguments, len(parameters)) or [
-        symbols.value(s, parameter) for parameter in parameters
+        symbols.value(s, point_of(s, parameter)) for parameter in parameters
     ]
     if len(arguments) != len(parameters):
         raise Unsupported(f"{function.stem} was defined with another number of arguments")
