@@ -1,7 +1,7 @@
 """The entry points: equations proved outright or by cases, normal forms, and derivatives."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -41,17 +41,19 @@ class _Problem:
             facts += (Fact(each, frozenset({at})) for each in (statement, *definedness(statement)))
         return _Problem(term, tuple(facts), prover, _is_written_out(term))
 
-    def scope(self, reliance: Reliance, budget: Budget) -> Scope:
+    @contextmanager
+    def scope(self, reliance: Reliance, budget: Budget) -> Iterator[Scope]:
         trees = dict.fromkeys((self.term, *(fact.statement for fact in self.facts)))
         names, sizes, random = (
             frozenset[str]().union(*map(names_in, trees))
             for names_in in (free_names, size_names, declared_random)
         )
         attempt = Attempt(budget, self.prover, reliance, self.spelled_out, sizes, random)
-        scope = Scope(attempt, names | random)
         indices = dict.fromkeys(index for tree in trees for index in free_subscripts(tree))
-        scope.hypotheses.assume(self.facts, list(indices))
-        return scope
+        with closing(attempt):
+            scope = Scope(attempt, names | random)
+            scope.hypotheses.assume(self.facts, list(indices))
+            yield scope
 
 
 def _is_written_out(term: Tree) -> bool:
@@ -114,23 +116,26 @@ def _method(term: Term) -> str:
 
 def _by_form(problem: _Problem, budget: Budget) -> set[int] | None:
     """The hypotheses used, if the normal form is zero with no equation and no side question."""
-    scope = replace(problem, prover=None).scope(Reliance.NOTHING, budget)
-    return None if scope.matrix(problem.term) else scope.attempt.used
+    with replace(problem, prover=None).scope(Reliance.NOTHING, budget) as scope:
+        return None if scope.matrix(problem.term) else scope.attempt.used
 
 
 def _by_cases(problem: _Problem, budget: Budget, depth: int = _MOST_CASES_DEEP) -> set[int] | None:
     """The hypotheses used, if the term vanishes outright or in each case of an open comparison."""
-    scope = problem.scope(Reliance.EQUATIONS, budget)
-    if vanishes(scope, problem.term):
-        return scope.attempt.used
-    stated, certain = {fact.statement for fact in problem.facts}, scope.names - scope.attempt.random
-    undecided = (c for c in scope.attempt.undecided if free_names(c) <= certain and c not in stated)
-    if not depth or (comparison := next(undecided, None)) is None:
-        return None
-    signs = [Sign.UNEQUAL] if comparison.sign is Sign.EQUAL else [Sign.GREATER, Sign.LESS]
-    with scope.tracking() as used:
-        if not scope.signs.nonzero(scope.scalar(comparison.left)):
-            signs.append(Sign.EQUAL)
+    with problem.scope(Reliance.EQUATIONS, budget) as scope:
+        if vanishes(scope, problem.term):
+            return scope.attempt.used
+        stated = {fact.statement for fact in problem.facts}
+        certain = scope.names - scope.attempt.random
+        doubts = (
+            c for c in scope.attempt.undecided if free_names(c) <= certain and c not in stated
+        )
+        if not depth or (comparison := next(doubts, None)) is None:
+            return None
+        signs = [Sign.UNEQUAL] if comparison.sign is Sign.EQUAL else [Sign.GREATER, Sign.LESS]
+        with scope.tracking() as used:
+            if not scope.signs.nonzero(scope.scalar(comparison.left)):
+                signs.append(Sign.EQUAL)
     for sign in signs:
         case = replace(problem, facts=(*problem.facts, Fact(replace(comparison, sign=sign))))
         if (found := _by_cases(case, budget, depth - 1)) is None:
@@ -146,25 +151,25 @@ def canonical(term: Term, context: tuple[Statement, ...]) -> tuple[Term, tuple[S
     The context decides signs, ranges, laws and symmetry. Its equations are not applied.
     """
     try:
-        scope = _Problem.of(term, context, None).scope(Reliance.SYMMETRY, Budget())
-        form = scope.matrix(term)
+        with _Problem.of(term, context, None).scope(Reliance.SYMMETRY, Budget()) as scope:
+            form = scope.matrix(term)
+            used = tuple(context[at] for at in sorted(scope.attempt.used))
     except _GIVING_UP:
         return term, ()
     cells = grid(form) if form.letters else None
-    used = tuple(context[at] for at in sorted(scope.attempt.used))
     return form.term if cells is None else matrix_term(cells), used
 
 
 def possible_zeros(term: Term, context: Sequence[Statement]) -> tuple[list[Term], Proof]:
     """The factors of a scalar that are not evidently nonzero, and why the others are."""
     try:
-        scope = _Problem.of(term, context, None).scope(Reliance.NOTHING, Budget())
-        value = scope.scalar(term)
-        factors = [Ratio.atom(atom) for atom, exponent in value.factors[1] if exponent > 0]
-        open_factors = [x.term for x in factors if not scope.signs.nonzero(x, ask=False)]
+        with _Problem.of(term, context, None).scope(Reliance.NOTHING, Budget()) as scope:
+            value = scope.scalar(term)
+            factors = [Ratio.atom(atom) for atom, exponent in value.factors[1] if exponent > 0]
+            open_factors = [x.term for x in factors if not scope.signs.nonzero(x, ask=False)]
+            used = tuple(context[at] for at in sorted(scope.attempt.used))
     except _GIVING_UP:
         return [term], Proof("")
-    used = tuple(context[at] for at in sorted(scope.attempt.used))
     return open_factors if value else [term], Proof("factoring", used)
 
 

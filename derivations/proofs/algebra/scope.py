@@ -55,6 +55,12 @@ class Attempt:
     """The expectations of matrices that no hypothesis decides."""
     questions: int = 0
     depth: int = 0
+    scopes: list[Scope] = field(default_factory=list)
+
+    def close(self) -> None:
+        """A scope and its parts refer to each other, and the collector is slow to free them."""
+        while self.scopes:
+            vars(self.scopes.pop()).clear()
 
 
 class Scope:
@@ -62,6 +68,7 @@ class Scope:
 
     def __init__(self, attempt: Attempt, names: frozenset[str], outer: Scope | None = None) -> None:
         self.attempt = attempt
+        attempt.scopes.append(self)
         self.names = names
         self.outer = outer
         self.nesting: int = outer.nesting + 1 if outer else 0
