@@ -1,7 +1,9 @@
 """`derivations verify`: judge every step of the built-in lectures, or of a user's own."""
 
 import gc
+from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,8 +11,11 @@ import typer
 from derivations.cli.parallel import in_parallel
 
 if TYPE_CHECKING:
+    from derivations.lecture import Verification
     from derivations.lecture.sources import Source
     from derivations.output.verification import VerifiedTopic
+
+    Detail = Callable[[Sequence[Verification]], Sequence[object]]
 
 
 class Format(StrEnum):
@@ -32,24 +37,33 @@ def verify(
 ) -> None:
     """Verify the lectures on regularisation, or your own derivations, step by step."""
     # Imported here, so that the other commands start without SymPy.
-    from derivations.lecture.sources import sources_of
-    from derivations.output.verification import as_json, as_text
+    from derivations.lecture.sources import each_once, sources_of
+    from derivations.lecture.topics import NAMES
+    from derivations.output.verification import as_json, as_text, lines, records
 
-    sources = sources_of(topics or ["all"])
+    every_step = verbose or topics not in (None, [], ["all"])
+    detail = records if format is Format.JSON else partial(lines, every_step=every_step)
+    names = each_once(topics or ["all"])
     gc.freeze()  # Or each collection would walk all that SymPy has loaded.
-    gc.set_threshold(50_000)
-    jobs = None if all(source.is_built_in for source in sources) else 1
-    verified = list(in_parallel(_verified, sources, jobs))
-    if format is Format.JSON:
-        typer.echo(as_json(verified))
+    if set(names) <= set(NAMES):
+        verified = list(in_parallel(partial(_built_in, detail), names))
     else:
-        typer.echo(as_text(verified, every_step=verbose or topics not in (None, [], ["all"])))
+        verified = [_verified(detail, source) for source in sources_of(names)]
+    typer.echo(as_json(verified) if format is Format.JSON else as_text(verified))
     if not all(topic.holds for topic in verified):
         raise typer.Exit(1)
 
 
-def _verified(source: "Source") -> "VerifiedTopic":
-    from derivations.lecture import verify
+def _built_in(detail: "Detail", name: str) -> "VerifiedTopic":
+    """It is loaded where it is verified."""
+    from derivations.lecture.sources import sources_of
+
+    return _verified(detail, *sources_of([name]))
+
+
+def _verified(detail: "Detail", source: "Source") -> "VerifiedTopic":
+    from derivations.lecture import count, verify
     from derivations.output.verification import VerifiedTopic
 
-    return VerifiedTopic(source.name, source.title, list(map(verify, source.derivations)))
+    verifications = list(map(verify, source.derivations))
+    return VerifiedTopic(source.name, source.title, count(verifications), detail(verifications))

@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar
 
 from derivations.documents.model import InputError
 from derivations.lecture.derivation import Derivation, Topic
 from derivations.lecture.topics import NAMES, UnknownTopic, load
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -21,10 +24,16 @@ class Source:
     is_built_in: bool = False
 
 
+def each_once(given: Iterable[T]) -> list[T | str]:
+    """In the order given. "all" stands for every topic."""
+    items: list[T | str] = []
+    for item in given:
+        items += [each for each in (NAMES if item == "all" else [item]) if each not in items]
+    return items
+
+
 def sources_of(given: Iterable[str | PathLike[str] | Derivation | Topic]) -> list[Source]:
-    """Each once, in the order given. "all" stands for every topic."""
-    items = [name for item in given for name in (NAMES if item == "all" else [item])]
-    return [_source(item) for at, item in enumerate(items) if item not in items[:at]]
+    return list(map(_source, each_once(given)))
 
 
 def _source(item: str | PathLike[str] | Derivation | Topic) -> Source:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from derivations.lecture import Remark, Status, Verification, VerifiedStep, count, shown
+from derivations.lecture import Remark, Status, Verification, VerifiedStep, shown
 from derivations.output.printable import printable
 from derivations.output.readable import readable, readable_prose
 from derivations.terms.latex import latex
@@ -15,27 +15,38 @@ _DETAIL = " " * (_STATUS_WIDTH + 10)
 
 @dataclass(frozen=True)
 class VerifiedTopic:
+    """Plain data, since SymPy's objects are slow to pass between processes."""
+
     name: str
     title: str
-    derivations: Sequence[Verification]
+    counts: Mapping[Status, int]
+    details: Sequence[object]
+    """What `lines` or `records` gave."""
 
     @property
     def holds(self) -> bool:
-        return all(verification.holds for verification in self.derivations)
+        return not any(status.fails and total for status, total in self.counts.items())
 
 
-def as_text(topics: Sequence[VerifiedTopic], *, every_step: bool) -> str:
-    """A line a topic, with each failing step under it, and a last line that counts everything."""
+def lines(verifications: Sequence[Verification], *, every_step: bool) -> list[str]:
+    chosen = (each for each in verifications if every_step or not each.holds)
+    return [line for each in chosen for line in _derivation_lines(each, every_step)]
+
+
+def records(verifications: Sequence[Verification]) -> list[dict[str, object]]:
+    return list(map(_derivation_record, verifications))
+
+
+def as_text(topics: Sequence[VerifiedTopic]) -> str:
+    """A line a topic, with its details under it, and a last line that counts everything."""
     width = max(len(topic.name) for topic in topics)
-    lines = []
+    text = []
     for topic in topics:
         verdict = "ok" if topic.holds else "FAILED"
-        present = {status: total for status, total in count(topic.derivations).items() if total}
-        lines.append(f"{topic.name:{width}}  {verdict:6}  {topic.title}: {_counted(present)}")
-        for verification in topic.derivations:
-            if every_step or not verification.holds:
-                lines.extend(_derivation_lines(verification, every_step))
-    return "\n".join(map(printable, [*lines, _counted(_total(topics))]))
+        present = {status: total for status, total in topic.counts.items() if total}
+        text.append(f"{topic.name:{width}}  {verdict:6}  {topic.title}: {_counted(present)}")
+        text += map(str, topic.details)
+    return "\n".join(map(printable, [*text, _counted(_total(topics))]))
 
 
 def failures(verification: Verification) -> str:
@@ -48,8 +59,8 @@ def as_json(topics: Sequence[VerifiedTopic]) -> str:
         {
             "name": topic.name,
             "title": topic.title,
-            "counts": count(topic.derivations),
-            "derivations": list(map(_derivation_record, topic.derivations)),
+            "counts": topic.counts,
+            "derivations": topic.details,
         }
         for topic in topics
     ]
@@ -57,7 +68,7 @@ def as_json(topics: Sequence[VerifiedTopic]) -> str:
 
 
 def _total(topics: Sequence[VerifiedTopic]) -> dict[Status, int]:
-    return count(verification for topic in topics for verification in topic.derivations)
+    return {status: sum(topic.counts[status] for topic in topics) for status in Status}
 
 
 def _counted(counts: Mapping[Status, int]) -> str:
