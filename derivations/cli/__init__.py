@@ -2,6 +2,8 @@
 
 import gc
 import io
+import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -55,10 +57,18 @@ def complain(message: str) -> None:
     print(f"derivations: {printable(message)}", file=sys.stderr)
 
 
+def _end_on_termination() -> None:
+    """As on Ctrl-C, so that `timeout` or a cancelled CI job leaves no worker behind."""
+    if hasattr(os, "register_at_fork"):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
+
+
 def main() -> None:
     """Typer itself ends quietly on Ctrl-C and on a closed pipe."""
     # Terms live long and hold no cycles, so frequent collections only cost time.
     gc.set_threshold(200_000, 20, 100)
+    _end_on_termination()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

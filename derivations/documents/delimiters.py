@@ -18,6 +18,8 @@ _PROSE = (
     r"|\n[A-Z][a-z]+,?(?: [a-z]{2,}){2}"
 )
 _NESTED_TEXT = r"\\(?:text[a-z]*|mbox|hbox|tag|intertext)\s*\{(?:[^{}]|\{[^{}]*\})*+\}"
+_INLINE_CODE = r"`(?:r|\{\w+\}) [^`\n]*`"
+"""R's `d$x` closes no formula."""
 
 
 def is_display(opener: str) -> bool:
@@ -30,7 +32,7 @@ def _ends(opener: str) -> re.Pattern[str]:
     barrier = _PROSE if is_display(opener) else _BLANK_LINE
     return re.compile(
         rf"(?=[$`\\\n])(?:(?P<closer>{re.escape(closer)})|(?P<again>{re.escape(opener)})"
-        rf"|(?P<barrier>{barrier})|{_NESTED_TEXT}|\\[^\n])"
+        rf"|(?P<barrier>{barrier})|{_NESTED_TEXT}|{_INLINE_CODE}|\\[^\n])"
     )
 
 

@@ -6,11 +6,12 @@ text is read a line at a time, and each formula is taken whole when its opener i
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from derivations.documents.headings import looks_like_heading
 from derivations.documents.located import cut, split, strip
-from derivations.documents.markdown_inline import Inline
+from derivations.documents.markdown_inline import Inline, pieces
 from derivations.documents.model import Directive, Formula, Heading, Located, Piece, Words
 from derivations.documents.platforms import read_macro_file, read_yaml_macros
 from derivations.documents.reading import Reading, first_file, folders_above, load_if_readable
@@ -133,6 +134,9 @@ class _Blocks:
         elif _ADMONITION.match(text, start, end):
             self._events.append(Gap.BORDER)
             self._margin = indent + 4
+        elif text.startswith("%", start):  # A comment in MyST, and a title block in Pandoc.
+            comment = cut(self._text, start + 1, end)
+            self._events += self._reading.directive(comment, partial(pieces, reading=self._reading))
         elif _UNSEEN_LINE.match(text, start, end):
             self._events.append(Gap.PARAGRAPH)
         else:

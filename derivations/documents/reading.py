@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from derivations.documents.located import cut, normalised, strip
+from derivations.documents.located import cut, normalised, rewrite, strip
 from derivations.documents.macros import Expander
 from derivations.documents.model import (
     Directive,
@@ -27,6 +27,8 @@ MAX_INCLUDES = 1000
 MAX_INCLUDE_DEPTH = 30
 
 _DIRECTIVE = re.compile(r"\s*derivations:\s*(\w*):?")
+_OVERLAY = re.compile(r"(\\[a-zA-Z]+)<[-+.,0-9]+>")
+"""Beamer's `\\textcolor<2->`, whose angles are no relations."""
 _NOTHING_TYPESET = re.compile(r"\\ifdefined\s*\\[a-zA-Z]+|\\(?:else|fi)\b|\\require\{\w+\}|\\\\|\s")
 
 
@@ -84,6 +86,7 @@ class Reading:
     def formula(self, text: Located, display: bool, labels: Sequence[str] = ()) -> list[Formula]:
         """The formula, if `text` typesets anything. The author's macros are already expanded."""
         text = strip(self._standard_macros.expand(text))
+        text = rewrite(text, _OVERLAY, lambda found: found[1] + " ") if "<" in text.text else text
         if not _NOTHING_TYPESET.sub("", text.text):
             return []
         return [Formula(text.text, text.source, text.starts, text.ends, display, tuple(labels))]

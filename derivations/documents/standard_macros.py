@@ -62,6 +62,8 @@ _BY_NAMES: dict[str, Macro] = {
     "grad gradient": command(r"\nabla"),
     "laplacian": command(r"\nabla^2"),
     "ip innerproduct": _forms(("{{", r"\langle #1, #2 \rangle")),
+    "comm commutator": _forms(("mm", r"\left( (#1)(#2) - (#2)(#1) \right)")),
+    "acomm anticommutator": _forms(("mm", r"\left( (#1)(#2) + (#2)(#1) \right)")),
     "eval evaluated": _forms(("{", r"\left. #1 \right|")),
     "order": _forms(("{", r"\mathcal{O}\left( #1 \right)")),
     "flatfrac": command("{#1}/{#2}", 2),
@@ -75,6 +77,11 @@ _BY_NAMES: dict[str, Macro] = {
     # Beamer's overlays. `\only` is left unread, since it may swap one value for another.
     "alert structure uncover visible": _forms(("<{", "#2"), ("{", "#1")),
     "onslide": _forms(("<{", "#2"), ("<", "")),
+    "begin{dmath} begin{dmath*}": _forms(("[", r"\begin{equation}"), ("", r"\begin{equation}")),
+    "end{dmath} end{dmath*}": command(r"\end{equation}"),
+    "begin{IEEEeqnarray} begin{IEEEeqnarray*}": _forms(("{", r"\begin{eqnarray}")),
+    "end{IEEEeqnarray} end{IEEEeqnarray*}": command(r"\end{eqnarray}"),
+    "IEEEnonumber IEEEyesnumber IEEEyessubnumber": command(""),
     **{f"{field} {field}{field}": command(rf"\mathbb{{{field}}}") for field in "RNZQC"},
     **{name: command(rf"\operatorname*{{{name}}}") for name in ("argmin", "argmax")},
     **{

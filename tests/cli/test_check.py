@@ -128,8 +128,9 @@ def test_options_that_clash(call):
     assert "Usage" in result.stderr
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
-def test_watch_checks_again_after_a_save_and_stops_quietly():
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_watch_checks_again_after_a_save_and_stops_quietly(stop):
     write({"a.md": RIGHT})
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*COMMAND, "check", "a.md", "--watch"], **pipes) as process:
@@ -138,7 +139,7 @@ def test_watch_checks_again_after_a_save_and_stops_quietly():
             write({"draft": WRONG})
             Path("draft").replace("a.md")
             assert "a.md:1:22: refuted" in process.stdout.readline()
-            process.send_signal(signal.SIGINT)
+            process.send_signal(stop)
             _, errors = process.communicate(timeout=60)
         finally:
             process.kill()

@@ -82,3 +82,19 @@ def test_a_body_comes_from_its_call_and_an_argument_from_itself():
     assert formula.text == "1 + g(abc)"
     assert formula.span(4, 5).text == r"\f{abc}"
     assert formula.span(7, 8).text == "b"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"$a = \textcolor<2->{red}{b}$", r"⟨a = \textcolor {red}{b}⟩"),
+        (r"$\alpha<1$", r"⟨\alpha<1⟩"),
+        (r"\begin{dmath} a = b \end{dmath}", r"⟦\begin{equation} a = b \end{equation}⟧"),
+        (
+            r"\begin{IEEEeqnarray}{rCl} a &=& b \end{IEEEeqnarray}",
+            r"⟦\begin{eqnarray} a &=& b \end{eqnarray}⟧",
+        ),
+    ],
+)
+def test_overlays_and_the_displays_of_other_packages(outline, text, expected):
+    assert outline(text, "latex") == [expected]

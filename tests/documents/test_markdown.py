@@ -201,3 +201,12 @@ def test_directives(outline):
 def test_an_unknown_directive_is_a_note():
     (note,) = read_text("<!-- derivations: ignore -->").notes
     assert "let, assume, claim, skip, reset" in note.message
+
+
+def test_a_line_that_begins_with_a_percent_sign_is_a_comment(outline):
+    text = "Then $a = b$.\n% Then $a = c$.\n% derivations: skip\n"
+    assert outline(text) == ["Then ⟨a = b⟩.", "!skip"]
+
+
+def test_a_dollar_in_inline_code_closes_no_formula(outline):
+    assert outline("So $b = `r d$b`$ and $c$.") == ["So ⟨b = `r d$b`⟩ and ⟨c⟩."]

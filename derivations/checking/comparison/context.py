@@ -27,7 +27,8 @@ from derivations.terms.walk import Tree, free_names, rebuild, substitute, subtre
 __all__ = ["Name", "any_of", "head_of", "mentions", "name_of", "related"]
 
 ZERO = Syntax(Kind.NUMERAL, "0")
-_STAND_IN = Syntax(Kind.LETTER, r"\imath")
+_STAND_IN = Syntax(Kind.LETTER, r"\imath", face=Face.SCRIPT)
+"""In this typeface it is never taken for a vector."""
 _NO_MEANING = re.compile("cannot divide|×1 matrix has no")
 """Dividing by a matrix and squaring a vector are loose notation, and may mean something right."""
 _TYPEFACE = re.compile(r"\\(?:boldsymbol|mathit)\{(.*)\}|\{\}")
@@ -126,7 +127,9 @@ class Context:
                 raise (IllShaped if is_clash else Unreadable)(reading.message, tree.start)
             claim, hypotheses = reading.claim, reading.claim.context
             if is_complex:
-                restored = substitute(claim.statement, {_STAND_IN.text: n.Symbol("i")})
+                restored = substitute(
+                    claim.statement, {Name(_STAND_IN.text, _STAND_IN.face).stem: n.Symbol("i")}
+                )
                 claim = replace(claim, statement=restored)
             if any(isinstance(fact, n.Random | n.Independent) for fact in hypotheses):
                 hypotheses = _about(claim.statement, hypotheses)

@@ -175,3 +175,9 @@ def test_one_line_is_read_in_a_context():
 def test_the_counterexample_of_a_complex_number_or_a_set(key, answer, left, right):
     example = compare(key, answer).counterexample
     assert (example.left, example.right) == (left, right)
+
+
+def test_the_imaginary_unit_is_never_read_as_a_vector():
+    result = compare("2w", "3i + u", r"Let $w, u \in \mathbb{R}^n$.")
+    assert not result.outcome.is_right
+    assert result.canonical or result.value is None
