@@ -84,8 +84,8 @@ class _Shrinker:
 
     def simplify_entries(self, budget: Budget) -> None:
         setting = self.goal.setting
-        for place in range(len(knobs(setting, self.best.with_context()))):
-            options = knobs(setting, self.best.with_context())
+        options = knobs(setting, self.best.with_context())
+        for place in range(len(options)):
             for knob in options[place : place + 1]:
                 mender = Mender(
                     setting, styles.SIMPLE, self.seeded, budget, Daring.LINEAR, knob.slot
@@ -93,6 +93,7 @@ class _Shrinker:
                 for value in (*_SIMPLEST, *_roundings(knob.value)):
                     is_simpler = _weight(value) < _weight(knob.value)
                     if is_simpler and self.offer(turned(self.best.point, [knob], [value]), mender):
+                        options = knobs(setting, self.best.with_context())
                         break
 
 

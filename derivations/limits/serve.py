@@ -1,6 +1,7 @@
 """The worker process: answers calls from its standard input until that is closed."""
 
 import contextlib
+import gc
 import pickle
 import signal
 import sys
@@ -24,6 +25,7 @@ def _answer(request: bytes, seconds: float) -> bytes:
 
 
 def serve() -> None:
+    gc.set_threshold(5_000, 5, 100)  # A full collection walks every cache, while a caller waits.
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     with contextlib.suppress(EOFError):
         while True:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transf
 from weakref import ref
 
 T = TypeVar("T")
+N = TypeVar("N", bound="Node")
 
 _FIRST_SWEEP = 50_000
 
@@ -23,12 +24,12 @@ class _Table:
         self._lock = threading.Lock()
         self._sweep_at = _FIRST_SWEEP
 
-    def add(self, node: "Node") -> Any:
+    def add(self, node: N) -> N:
         """The node, or its equal if another thread was quicker."""
         key = type(node), node.fields
         with self._lock:
             if (known := self.nodes.get(key)) is not None and (other := known()) is not None:
-                return other
+                return cast(N, other)
             self.nodes[key] = ref(node)
             if len(self.nodes) > self._sweep_at:
                 self._sweep()
@@ -66,7 +67,7 @@ class Node:
         if node is None:
             node = super().__new__(cls)
             node.__dict__.update(zip(names, fields, strict=True), fields=fields)
-            return cast(Self, _table.add(node))
+            node = _table.add(node)
         return node
 
     def __setattr__(self, name: str, value: object) -> None:

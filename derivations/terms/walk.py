@@ -64,14 +64,19 @@ def subtrees(node: Tree) -> tuple[Tree, ...]:
     return tuple(seen)
 
 
-def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    if isinstance(value, Node):
-        return change(value)
-    return tuple([_mapped(item, change) for item in value]) if type(value) is tuple else value
+def _mapped(values: tuple[Any, ...], change: Callable[[Any], Any]) -> tuple[Any, ...]:
+    return tuple(
+        [
+            change(x) if isinstance(x, Node) else _mapped(x, change) if type(x) is tuple else x
+            for x in values
+        ]
+    )
 
 
 def rebuild(node: T, change: Callable[[Any], Any]) -> T:
     """The same node with `change` applied to each direct part. Shapes are not checked again."""
+    if not children(node):
+        return node
     fields = _mapped(node.fields, change)
     return node if fields == node.fields else type(node)(*fields)
 
@@ -171,7 +176,9 @@ class _Substitution:
             return self.apply(value)
         if isinstance(value, Shape):
             return Shape(*map(self._dim, value))
-        return self._dim(value) if isinstance(value, Dim) else _mapped(value, self.apply)
+        if isinstance(value, Dim):
+            return self._dim(value)
+        return _mapped(value, self.apply) if type(value) is tuple else value
 
     def _dim(self, dim: Dim) -> Dim:
         sizes = {}
