@@ -14,6 +14,7 @@ from derivations.evidence.numbers.reals import (
     Real,
     centre,
     divide,
+    exact_bits,
     new_level,
     pi,
     reciprocal,
@@ -90,6 +91,9 @@ class Dual(Extension):
 
     def centre(self) -> Real:
         return centre(self.value)
+
+    def exact_bits(self) -> int:
+        return exact_bits(self.value)
 
     def weight(self) -> int:
         inner = weight(self.value)

@@ -18,6 +18,7 @@ from derivations.evidence.numbers.reals import (
     Extension,
     Real,
     centre,
+    exact_bits,
     fraction,
     middle,
     new_level,
@@ -118,6 +119,9 @@ class Germ(Extension):
 
     def centre(self) -> Real:
         return centre(self.value)
+
+    def exact_bits(self) -> int:
+        return exact_bits(self.value)
 
     def weight(self) -> int:
         return 3 + (self.ratio.bottom.degree() if self.ratio else 0)

@@ -80,6 +80,10 @@ class Extension:
     def centre(self) -> Real:
         """The plain number at which this one stands."""
 
+    def exact_bits(self) -> int:
+        """The length of the rational at which it stands, which a power multiplies."""
+        return 0
+
     def weight(self) -> int:
         """How many operations on rationals one operation on it is worth."""
         return 1
@@ -132,6 +136,12 @@ def fraction(x: Real) -> Fraction:
 
 def centre(x: Real) -> Real:
     return x.centre() if isinstance(x, Extension) else x
+
+
+def exact_bits(x: Real) -> int:
+    if isinstance(x, Extension):
+        return x.exact_bits()
+    return x.height_bits() if isinstance(x, fmpq) else 0
 
 
 def weight(x: Real) -> int:
@@ -270,6 +280,7 @@ def integer_power(x: Real, exponent: int) -> Real:
         DIGITS.check((x.height_bits() - 1) * exponent * 3 // 10)
         return x**exponent
     DIGITS.check(exponent.bit_length() * 10)
+    DIGITS.check((exact_bits(x) - 1) * exponent * 3 // 10)
     if isinstance(x, arb) and not x.contains(0):
         return x**exponent
     return repeated(x, exponent, lambda a, b: a * b)
