@@ -75,6 +75,7 @@ _NUMERAL = re.compile(
     rf"(?=\.?\d)\d*(?:(?:\{{,\}}|\\,|,\\!\s*)\d{{3}}(?!\d))*{_DECIMALS}", re.ASCII
 )
 _THOUSANDS = re.compile(rf"[1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d){_DECIMALS}", re.ASCII)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _LETTERS = re.compile(r"[A-Za-z]+")
 _WORD_LIKE = re.compile(r"[A-Z]?(?=[a-z]*[aeiou][a-z]*[aeiourlnst])[a-z]{4,}")
 _NAME = re.compile(r"[A-Za-z](?:[A-Za-z0-9-]|\\_)*[A-Za-z0-9]")
@@ -120,6 +121,12 @@ def tokenize(text: str) -> list[Token]:
     return lexer.tokens
 
 
+def _plain_digits(digits: str) -> str:
+    """Without marks between thousands, and with a period in brackets."""
+    digits = re.sub(r"(?:\{,\}|\\,|,\\!\s*|,)(?=\d{3}(?!\d))", "", digits).replace("{,}", ".")
+    return re.sub(r"\\[a-z]+\s*\{?(\d+)\}?", r"(\1)", digits)
+
+
 class _Lexer:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -135,9 +142,10 @@ class _Lexer:
         self.tokens.append(Token(kind, text, start, self.at, face))
 
     def take(self, pattern: re.Pattern[str]) -> str:
-        found = pattern.match(self.text, self.at)
-        self.at = found.end() if found else self.at
-        return found.group() if found else ""
+        if (found := pattern.match(self.text, self.at)) is None:
+            return ""
+        self.at = found.end()
+        return found[0]
 
     def next_is(self, text: str) -> bool:
         self.take(_BLANK)
@@ -152,7 +160,7 @@ class _Lexer:
     def group_end(self) -> int:
         """Where the brace that opens here closes."""
         depth = 0
-        for brace in re.compile(r"\\.|[{}]", re.DOTALL).finditer(self.text, self.at):
+        for brace in _BRACE.finditer(self.text, self.at):
             depth += {"{": 1, "}": -1}.get(brace.group(), 0)
             if depth == 0:
                 return brace.start()
@@ -215,7 +223,7 @@ class _Lexer:
         start, char = self.at, self.text[self.at]
         if char == "{":
             self.wrapped(start, face)
-        elif char.isascii() and (char.isdigit() or _NUMERAL.match(self.text, start)):
+        elif "0" <= char <= "9" or (char == "." and _NUMERAL.match(self.text, start)):
             self.numeral(face, single)
         elif char.isascii() and char.isalpha():
             self.letters(face, single)
@@ -245,16 +253,14 @@ class _Lexer:
             digits = (self.take(_THOUSANDS) if self.brackets <= 0 else "") or self.take(_NUMERAL)
         if len(digits) > MAX_DIGITS:
             raise Unreadable(f"a numeral has more than {MAX_DIGITS} digits", start)
-        digits = re.sub(r"(?:\{,\}|\\,|,\\!\s*|,)(?=\d{3}(?!\d))", "", digits).replace("{,}", ".")
-        digits = re.sub(r"\\[a-z]+\s*\{?(\d+)\}?", r"(\1)", digits)
-        self.emit(Is.NUMERAL, digits, start, face)
+        self.emit(Is.NUMERAL, digits if digits.isdigit() else _plain_digits(digits), start, face)
 
     def letters(self, face: Face, single: bool) -> None:
         start = self.at
         run = self.take(_LEXEME if single else _LETTERS)
         named = run in known.FUNCTIONS and (len(run) > 2 or self.next_is("(") or run == "ln")
-        differential = re.fullmatch("d[a-z]", run) and _CALCULUS.search(self.text)
-        upright = face is Face.UPRIGHT and len(run) > 1 and not differential
+        upright = face is Face.UPRIGHT and len(run) > 1
+        upright = upright and not (re.fullmatch("d[a-z]", run) and _CALCULUS.search(self.text))
         if named or upright or run in known.ABBREVIATIONS or _WORD_LIKE.fullmatch(run):
             self.emit(Is.WORD, run, start)
             return

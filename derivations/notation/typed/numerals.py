@@ -52,6 +52,11 @@ def numeral(piece: Piece, rest: deque[Piece], names: Names, fork: Fork) -> str:
     """What belongs to the numeral is taken from `rest`."""
     text = piece.text.replace("E", "e").rstrip(".")
     following = [other.text for other in list(rest)[:4]]
+    if text.isdigit():
+        if following[1:2] != ["/"] or not _is_proper(list(rest)[:4]):
+            return text
+        above, _, below = (rest.popleft().text for _ in range(3))
+        return rf"({text} + \frac{{{above}}}{{{below}}})"
     if re.fullmatch(r"\d+e[-+]\d", piece.text):
         with_euler = text.replace("e", " e ")
         return fork(with_euler, text) if "e" in names.letters else fork(text, with_euler)
@@ -61,9 +66,6 @@ def numeral(piece: Piece, rest: deque[Piece], names: Names, fork: Fork) -> str:
     if re.fullmatch(r"\d*\.\d+", text) and following[:1] in (["..."], [r"\dots"], [r"\ldots"]):
         rest.popleft()
         return _continued(text, fork)
-    if text.isdigit() and following[1:2] == ["/"] and _is_proper(list(rest)[:4]):
-        above, _, below = (rest.popleft().text for _ in range(3))
-        return rf"({text} + \frac{{{above}}}{{{below}}})"
     return text
 
 

@@ -56,7 +56,7 @@ def without_phrases(text: str) -> str:
     if lead := _LEAD.match(text):
         text = text[lead.end() :].strip()
     for phrase, latex in _COMPILED.items():
-        text = phrase.sub(latex, text)
+        text = phrase.sub(latex, text) if phrase.search(text) else text  # Far the quicker.
     if (named := _LONG_NAME.match(text)) and not {*named[1].split()} & {*CALLS, *GREEK, *KEYWORDS}:
         return "answer " + text[named.end() :]
     return text

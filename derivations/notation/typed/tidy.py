@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from itertools import groupby
+from operator import itemgetter
 
 from derivations.notation import vocabulary as known
 from derivations.notation.syntax import Unreadable
@@ -44,6 +45,9 @@ _DELIMITERS = re.compile(
     r"|\\(?:begin|end)\{(?:equation|align|gather)(?:ed|\*)?\}"
 )
 _SIZES = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*(?=[()\[\]])|\\displaystyle|\\limits")
+_SPACES = re.compile(r"[^\S\n]+")
+_BOLD = re.compile(r"^\*\*(.*)\*\*(?=\.?$)")
+_STOP = re.compile(r"(?:(?<![.\\])(?<!\\right)\.|(?<!\\)[;,])$")
 NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+|/\d+)?")
 
 
@@ -55,10 +59,9 @@ def tidy(text: str) -> str:
         text = re.sub(r"(?<!\\)\\[()]", " ", text)
     text = text.replace(r"\operatorname*", r"\operatorname")
     text = _SIZES.sub("", _TEXT.sub(_unwrapped, _DELIMITERS.sub(" ", text)))
-    text = re.sub(r"[^\S\n]+", " ", text).strip()
-    text = re.sub(r"^\*\*(.*)\*\*(?=\.?$)", r"\1", text)
-    text = re.sub(r"(?:(?<![.\\])(?<!\\right)\.|(?<!\\)[;,])$", "", text).strip()
-    return _with_brackets(without_phrases(text))
+    text = _BOLD.sub(itemgetter(1), _SPACES.sub(" ", text).strip())
+    text = without_phrases(_STOP.sub("", text).strip())
+    return _with_brackets(text) if "\n" in text else text
 
 
 def _with_brackets(text: str) -> str:
