@@ -112,7 +112,7 @@ class Failure:
             return False
         if link.sign == r"\approx" or defined_name(link):
             is_rewritten = link.mood is Mood.REWRITTEN and not link.connective
-            return self.reading.expansion is not None or is_rewritten
+            return self.is_worth_mending if self.reading.expansion else is_rewritten
         operates = self.is_later or any(map(is_operation, link.sides))
         return len(self.left | self.right) > (0 if operates else 2)
 
@@ -121,7 +121,7 @@ class Failure:
         """Whether it looks like an identity or a step, and not like a condition."""
         question, reading = self.question, self.reading
         if reading.expansion:
-            return Tone.UNSOUND not in question.tones
+            return Tone.UNSOUND not in question.tones and not reading.expansion.lacks_a_slope
         excused = Tone.UNSOUND in question.tones or self.is_loose
         if (
             excused
@@ -135,7 +135,9 @@ class Failure:
             in_a_row = question.link.gap == 0 and question.link.opens_line
             return same_symbols and self.follows_at_once and (self.is_cued or in_a_row)
         if question.role is Role.NAMING:
-            shares = bool(self.left & self.right) and len(self.left ^ self.right) <= 2
+            # One edit puts in or takes out no more; a formula with a new symbol is a new one.
+            is_close = len(self.left ^ self.right) <= 2 and len(self.right) <= len(self.left)
+            shares = bool(self.left & self.right) and is_close
             if self.is_rewritten or not (shares and len(self.left ^ self.right) <= 1):
                 return self.is_rewritten and shares
             return self.is_cued or (

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from derivations.meaning import hedges, numerals
+from derivations.meaning import cues, hedges, numerals
 from derivations.meaning.brackets import INNER_PRODUCT
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
@@ -190,11 +190,25 @@ class Absorber(Declarer):
             return None
         binding = Binding(name, body, parameters, wrong=wrong, approximate=link.sign == r"\approx")
         binding.is_value = _is_value(body) and not parameters
-        binding.domain = self._bounds_on(parameters)
+        binding.domain = self._bounds_on((*parameters, *mentions(link.sides[0])[1:]))
+        binding.is_a_fit = Tone.FITS in asked.tones and name.key in ("y", "Y", r"\boldsymbol{y}")
+        is_near = cues.NEAR.search(link.lead) or Tone.EXPANDS in asked.tones
+        binding.is_a_centre = bool(
+            is_near and link.cue is Cue.AT and name.is_simple and not name.indices
+        )
+        if not link.mood.is_given:
+            ranges = (
+                f.content
+                for f in self.scope.facts(name)
+                if f.standing is Standing.FIRM and f.thread is None
+            )
+            binding.case = next((tree for tree in ranges if isinstance(tree, Syntax)), None)
         binding.general = all(other.key != name.key for other in mentions(body))
         binding.partial = Tone.PARTIAL in asked.tones and not any(
             node.text == "cases" for node in body.walk()
         )
+        rival = None if binding.general else self.scope.recurrence(name)
+        binding.partial |= bool(rival and rival.sentence == self.scope.sentence)
         last = body.summands[-1]
         noise = name_of(last.parts[0]) if last.kind is Kind.SIGNED and not parameters else None
         if noise and noise.letter == r"\epsilon" and name.letter in "yYt":

@@ -88,7 +88,9 @@ def application(s: Session, head: Syntax, following: Syntax) -> Term | None:
     if (undone := opaque.undone(s, name, inside)) and not (order or own_power or power):
         return undone
     if not is_defined(s, plain) and (formulas := laws.density_of(plain, inside)):
-        formula = s.choose(f"parameters of {plain.text}", *formulas)
+        if formulas[1:]:
+            s.doubt("a gamma law may have a rate or a scale")
+        formula = s.choose("a rate or a scale", *formulas[: 1 + s.scope.usage.gamma_scale])
         return s.term(formula) if power is None else s.raised(s.term(formula), power)
     if inside.kind is Kind.LIST:
         name = density(name, inside)

@@ -71,6 +71,10 @@ OTHER_MEANS = words(
 )
 """What else a bar may stand for than the arithmetic mean."""
 COMPLEX = words("complex", "复[数矩向]")
+WIDENS = words(
+    "(?:general|arbitrary) (?:square )?matri(?:x|ces)"
+    "|(?:not (?:necessarily )?|non-?)(?:symmetric|orthogonal|diagonal|positive)"
+)
 GENERAL = words("any|arbitrary|general|real", "任意|实数")
 FUNCTION = words("functions?|(?:twice )?differentiable|smooth", "函数|可微")
 LINES = re.compile(r"(row|column)s? (?:are |given by )?§")

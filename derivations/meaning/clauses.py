@@ -17,6 +17,7 @@ _NEAR = 4
 _REMEMBERED = 1000
 """How many characters before a formula can bear on it."""
 _AROUND = 8
+_INFINITY = Syntax(Kind.MARK, r"\infty")
 _FAR = 9
 """Over how many words a denial reaches."""
 _BREAKS = {Break.COMMA: ", ", Break.ROW: " ", Break.STOP: "; "}
@@ -111,7 +112,11 @@ class Stream:
     @property
     def tones(self) -> frozenset[Tone]:
         text = self.text
-        return frozenset(tone for tone, words in cues.TONES.items() if words.search(text))
+        tones = {tone for tone, words in cues.TONES.items() if words.search(text)}
+        signs = ((s.text, p.chain.sides[-1].tree) for p in self.phrases for s in p.chain.signs[:1])
+        if any(sign == r"\gg" or (sign == r"\to" and end == _INFINITY) for sign, end in signs):
+            tones.add(Tone.LARGE)
+        return frozenset(tones)
 
     @property
     def is_question(self) -> bool:

@@ -53,6 +53,9 @@ class Tone(Enum):
     SMALL = auto()
     """It speaks of a small quantity, or of an expansion in one."""
     LARGE = auto()
+    EXPANDS = auto()
+    """It speaks of a Taylor expansion, so a point that it names is the centre."""
+    FITS = auto()
     UNSOUND = auto()
     """It calls something wrong or impossible."""
     LOOSE = auto()
@@ -81,7 +84,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Cue.IF: r"""if|when|whenever|provided|as (?:long|soon) as|so long as|until|once|either
         |in (?:the )?case|case(?: \w{1,3}[:.])?
         |subject to|s\. ?t\.?|for (?:all|any|every|each|some|which)""",
-    Cue.AT: r"for|at|on|under|while|near|around|from|into|in|to",
+    Cue.AT: r"for|at|on|under|while|near|around|about|from|into|in|to",
     Cue.WITH: r"""with|take|taking|set|setting|put|putting|choos(?:e|ing)|pick|fix|consider|use
         |using|given(?! by| as| in)|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
     Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it|,)|solutions? (?:of|to)|equations?|conditions?
@@ -115,10 +118,12 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|absurd
         |misconception|invalid|contradict\w*|impossible|no (?:real )?solutions?|extraneous|typo
         |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint|(?:this|which) fails""",
-    Tone.SMALL: r"""small|tiny|near(?:by)?|close to|around|taylor|maclaurin|lineari[sz]\w+
+    Tone.SMALL: r"""(?<!not )small|tiny|near(?:by)?|close to|around|taylor|maclaurin|lineari[sz]\w+
         |(?:first|second|third|leading)[- ]order|(?:linear|quadratic) approximation
         |approximating (?:line|quadratic|polynomial)""",
-    Tone.LARGE: r"large|big|huge|far from|infinity",
+    Tone.LARGE: r"large|big|huge|far from|infinity|not (?:\w+ )?small",
+    Tone.EXPANDS: r"taylor|maclaurin|lineari[sz]\w+|series|expansion|approximati\w+",
+    Tone.FITS: r"fit(?:s|ted|ting)?|model(?:s|l?ed)?|regress\w*",
     Tone.MATRICES: r"for (?:\w+ ){0,2}matrices(?=[,.])",
     Tone.PARTIAL: r"elsewhere|otherwise|(?<=§ )on(?= §)",
     Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|gf\(2\)|boolean
@@ -147,6 +152,8 @@ _CHINESE: dict[Cue | Tone, str] = {
     Tone.CONSTRAINED: "约束",
     Tone.SMALL: "[很较够]小|附近|泰勒|[一二三]阶近似",
     Tone.LARGE: "[很较够]大",
+    Tone.EXPANDS: "泰勒|近似",
+    Tone.FITS: "拟合|模型|回归",
     Tone.UNSOUND: "[❌✗✘]|错误|不成立|矛盾|不正确|无解",
     Tone.LOOSE: "忽略|省略|进制|同余",
 }
@@ -190,17 +197,23 @@ LATE_REASON = re.compile(r"(?:here,? )?we (?:have )?used|(?:this|the \w+ (?:step
 WITHDRAWS = re.compile(
     spoken(
         r"""(?:drop|remove|relax|lift|abandon|forget) (?:\w+ ){0,2}(?:assumption|hypothes[ie]s)s?
-        |no longer (?:assume|suppose|require)
+        |no longer (?:assume|suppose|require)|^in the general case
         |(?:suppose|assume) (?:the )?(?:opposite|contrary|otherwise|not)""",
         "去掉.{0,6}(?:假设|条件)|不再假设",
     )
 )
+NEGATION = re.compile(spoken(r"not|\w+n't|cannot|never|without", "不"))
+NEAR = re.compile(spoken("near|around|about|close to") + " $")
+SMALL_FORMULA = re.compile(r"small (?:values of )?§|§ (?:is )?(?:\w+ )?small")
+SCALE_PARAMETER = re.compile(spoken("scale", "尺度"))
 ROW_VECTORS = re.compile(spoken("vectors (?:are|as) rows?|row vectors?", "行向量"))
 OPERATOR_NORM = re.compile(spoken("(?:spectral|operator|induced) norms?", "谱范数|算子范数"))
 IMPLICIT = re.compile(spoken(r"implicit(?:ly| differentiation)", "隐函数"))
 EINSTEIN = re.compile(
     spoken(
-        r"einstein(?:'s)? (?:notation|summation|convention)|summation convention", "爱因斯坦求和"
+        r"einstein(?:'s)? (?:notation|summation|convention)|summation convention"
+        "|repeated indices are summed|sum over repeated indices",
+        "爱因斯坦求和",
     )
 )
 QUANTIFIER = re.compile(spoken("for (?:all|any|every|each)", "对任意|对所有"))

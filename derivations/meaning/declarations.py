@@ -1,6 +1,6 @@
 """What descriptions, memberships and ranges leave in the scope: what each symbol is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypedDict
 
@@ -13,6 +13,7 @@ from derivations.meaning.entries import (
     Caveat,
     Content,
     Declaration,
+    Described,
     Drawn,
     Extent,
     Fact,
@@ -64,11 +65,16 @@ class Declarer:
                 if name.letter != "I" and not self.scope.binding(name):
                     self.declare(Declaration(name, free=True), Mood.SUPPOSED)
 
-    def withdraw(self) -> None:
-        """ "Now drop that assumption". It is not clear which, nor what takes its place."""
-        for fact in self.scope.hypotheses():
-            fact.standing = Standing.GONE
-            for name in fact.names:
+    def withdraw(self, about: Sequence[Name]) -> None:
+        """What was supposed of these names; without any, by the last sentence that supposed."""
+        standing = self.scope.suppositions()
+        last = max((entry.sentence for entry in standing), default=0)
+        for entry in standing:
+            names = entry.names if isinstance(entry, Fact) else (entry.name,)
+            if not ({*about} & {*names} if about else entry.sentence == last):
+                continue
+            entry.standing = Standing.GONE
+            for name in names:
                 self.caution(name, f"a hypothesis on {name.stem} was withdrawn", Extent.SECTION)
 
     def caution(
@@ -107,6 +113,8 @@ class Declarer:
         return mood not in (Mood.INFERRED, Mood.REWRITTEN)
 
     def description(self, told: Description) -> None:
+        if told.widens:
+            self._widen(told.subjects)
         if told.mood is Mood.WITHHELD and not told.special:
             told = replace(told, facts=(), understood=False)
         self.scope.usage.operators.update(filter(None, [told.brackets]))
@@ -121,6 +129,13 @@ class Declarer:
                 and content.subject in drawn
             ):
                 self.assume(content, told.mood)
+
+    def _widen(self, names: tuple[Name, ...]) -> None:
+        facts = (fact for name in names for fact in self.scope.facts(name))
+        if any(
+            isinstance(f.content, Described) and f.sentence < self.scope.sentence for f in facts
+        ):
+            self.withdraw(names)
 
     def _with_a_law(self, names: Iterable[Name]) -> list[Syntax]:
         facts = (fact for name in names for fact in self.scope.facts(name))
@@ -170,6 +185,11 @@ class Declarer:
                 fact.standing = Standing.GONE
 
     def range(self, name: Name, link: Link) -> None:
+        solution = self.scope.binding(name)
+        if solution and solution.case not in (None, link.tree) and link.mood.is_given:
+            solution.standing = Standing.GONE
+            for line in self.scope.facts(name):
+                line.standing = Standing.GONE
         if link.cue is Cue.SUPPOSE:
             self._start_afresh(name, wholly=False)
         if link.sign in ORDER_SIGNS and name.face is not Face.BOLD:

@@ -23,11 +23,14 @@ def binding_in(scope: Scope, setting: Setting, survey: Survey, name: Name) -> Bi
     if setting.unbound and name.single == setting.unbound.single:
         return None
     for binding in scope.bindings(name):
-        if binding.wrong and not setting.wrong:
+        if (binding.wrong and not setting.wrong) or binding.is_a_centre:
             continue
-        noise = None if setting.weak or survey.has_moments else binding.noise
+        if binding.is_a_fit and not binding.noise and name.letter in survey.residuals:
+            return None
+        is_varied = not {*survey.variables}.isdisjoint(mentions(binding.body))
+        noise = None if survey.has_moments or (setting.weak and not is_varied) else binding.noise
         # In a derivative in the parameters of a model, its y is data.
-        seen = survey.goal if {*survey.variables} & {*mentions(binding.body)} else survey.names
+        seen = survey.goal if is_varied else survey.names
         if noise and not any(other.letter == noise.letter for other in seen):
             return None
         if binding.is_value and binding.standing is Standing.WEAK:

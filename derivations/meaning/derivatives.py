@@ -14,7 +14,7 @@ from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build
 from derivations.terms.nodes import Derivative, Entry, Member, Symbol, Term, Transpose
 from derivations.terms.shapes import ONE
-from derivations.terms.walk import free_names, subtrees
+from derivations.terms.walk import free_names, substitute, subtrees, written
 
 _USUAL_VARIABLES = ("w", r"\theta", r"\beta", "x")
 _USUAL_CONSTANTS = ("a", "b", "c", "k", "C")
@@ -84,7 +84,28 @@ def _in_variable(s: Session, name: Name, body: Callable[[], Term], at: Term | No
         assert isinstance(variable, Symbol)
         return build.derivative(inside, variable, point)
 
+    if at is None and not plain and (through := _through(s, inside, variable, point)):
+        return through
     return _depending(s, name, s.make(derive, inside, variable, point))
+
+
+def _through(s: Session, inside: Term, variable: Symbol, point: Term) -> Term | None:
+    """Where y is a formula in x, `dx/dy` is not 0: it is `1 / (dy/dx)`."""
+    shared = (written(inside) - {variable.name}) & written(point) - s.counters
+    if not shared or isinstance(point, Symbol):
+        return None
+    is_direct = variable.name in free_names(inside)
+    if len(shared) > 1 or not point.shape.is_scalar or Symbol(min(shared)) not in subtrees(point):
+        if is_direct:
+            return None
+        raise Unsupported(f"it is not said what stays fixed while {variable.name} varies")
+    if is_direct and not (
+        s.survey.has_total_derivative and s.choose("a total derivative", False, True)
+    ):
+        return None
+    common = Symbol(min(shared))
+    rise = build.derivative(substitute(inside, {variable.name: point}), common)
+    return s.make(build.divide, rise, build.derivative(point, common))
 
 
 def _depending(s: Session, name: Name, result: Term) -> Term:

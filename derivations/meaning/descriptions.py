@@ -61,6 +61,8 @@ class Description:
     basis: bool = False
     complex: bool = False
     is_a_set: bool = False
+    widens: bool = False
+    """It says "a general matrix" or "not symmetric", whatever was supposed before."""
     is_general: bool = False
     """It says "any" or "real", and so gives the whole range."""
     facts: tuple[Content, ...] = ()
@@ -231,6 +233,7 @@ def _read(
         return replace(told, understood=True)
     told.complex = bool(attributes.COMPLEX.search(text))
     told.is_general = bool(attributes.GENERAL.search(text))
+    told.widens = bool(attributes.WIDENS.search(text))
     facts = random = laws.stated(trees, text, mentioned)
     for pattern in laws.WORDS if random else (laws.MOMENT,) * any(p.is_equation for p in mentioned):
         text = pattern.sub(" ", text)

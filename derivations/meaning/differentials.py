@@ -4,13 +4,12 @@ from functools import lru_cache
 from itertools import pairwise
 
 from derivations.meaning import derivatives
-from derivations.meaning.hypotheses import written
 from derivations.meaning.names import is_bracket, mentions, name_of
 from derivations.meaning.session import Session
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build
 from derivations.terms.nodes import Derivative, Symbol, Term
-from derivations.terms.walk import free_names, fresh_name, substitute, subtrees
+from derivations.terms.walk import free_names, fresh_name, substitute, subtrees, written
 
 _VARIABLES = (*"xyztuvwrsfgXYWL", r"\theta", r"\phi")
 

@@ -1,12 +1,14 @@
 """How a sentence stands to its neighbours: what it ends, what it carries on, what it sets up."""
 
+import re
+
 from derivations.documents.model import Block, Opening, Sentence
 from derivations.meaning import cues
 from derivations.meaning.clauses import Mood, Stream, length_of
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import Declarer
 from derivations.meaning.entries import Extent
-from derivations.meaning.names import stems
+from derivations.meaning.names import mentions, stems
 
 _ENDS = {Opening.ITEM: Extent.ITEM, Opening.PARAGRAPH: Extent.PARAGRAPH}
 _THEOREMS = ("theorem", "lemma", "proposition", "corollary")
@@ -24,8 +26,8 @@ class Discourse:
         self._end_what_went_before(sentence, stream)
         self.declarer.in_item = sentence.item is not None
         self._note_conventions(stream)
-        if cues.WITHDRAWS.search(stream.text):
-            self.declarer.withdraw()
+        if _affirms(stream, cues.WITHDRAWS):
+            self._withdraw(stream)
         self._set_the_reach_of_hypotheses(sentence, stream)
         is_listed = sentence.numbered or bool(cues.OPTION.match(stream.text.lstrip()))
         is_option = self.after_question and is_listed
@@ -50,6 +52,13 @@ class Discourse:
             self.scope.end(Extent.SECTION)
         self.scope.paragraph += bool(cues.NEW_START.match(stream.text))
 
+    def _withdraw(self, stream: Stream) -> None:
+        """What it goes on to name is what is no longer assumed."""
+        named = stream.phrases[:1] if stream.phrases and stream.phrases[0].mood.is_given else []
+        self.declarer.withdraw([name for p in named if p.subject for name in mentions(p.subject)])
+        for phrase in named:
+            phrase.mood = Mood.WITHHELD
+
     def _note_conventions(self, stream: Stream) -> None:
         usage, text = self.scope.usage, stream.text
         if any(phrase.tree and phrase.tree.text == "log" for phrase in stream.phrases):
@@ -64,7 +73,8 @@ class Discourse:
         usage.operator_norm |= bool(cues.OPERATOR_NORM.search(text))
         if cues.IMPLICIT.search(text):
             usage.implicit_in = self.scope.paragraph
-        usage.sums_repeated |= bool(cues.EINSTEIN.search(text))
+        usage.sums_repeated |= _affirms(stream, cues.EINSTEIN)
+        usage.gamma_scale |= bool(cues.SCALE_PARAMETER.search(text))
         usage.geometry |= bool(cues.GEOMETRY.search(text))
         if Tone.MATRICES in stream.tones:
             usage.capitals_in = self.scope.sentence + 1
@@ -91,6 +101,11 @@ def in_mood(stream: Stream, mood: Mood, keep: bool = False) -> Stream:
         if not (keep and phrase.mood in (Mood.SUPPOSED, Mood.LOCAL)):
             phrase.mood, phrase.cue = mood, Cue.SUPPOSE if mood is Mood.SUPPOSED else None
     return stream
+
+
+def _affirms(stream: Stream, words: re.Pattern[str]) -> bool:
+    found = words.search(text := stream.text.lstrip())
+    return bool(found and not cues.NEGATION.search(text[: found.start()]))
 
 
 def _opens_with(stream: Stream, cue: Cue) -> bool:

@@ -2,13 +2,12 @@
 
 from derivations.meaning.derivatives import variables_in
 from derivations.meaning.entries import Binding, Standing
-from derivations.meaning.hypotheses import written
 from derivations.meaning.names import Name, mentions
 from derivations.meaning.session import Doubt, Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Statement
-from derivations.terms.walk import children, free_names, subtrees
+from derivations.terms.walk import children, free_names, subtrees, written
 
 _INDEX_LETTERS = "ijkl"
 
@@ -109,7 +108,8 @@ def note(s: Session, statement: Statement, free: frozenset[str]) -> frozenset[st
             s.doubt(f"the function {part.name} is not defined")
     if shares := _shares(s, statement, free):
         s.doubt(f"{shares} may be known to add up to 1, or to be ±1")
-    if index := _repeated_index(statement):
+    indices = sorted(s.counters & {*_INDEX_LETTERS}) if s.scope.usage.sums_repeated else []
+    if index := _repeated_index(statement) or next(iter(indices), ""):
         s.doubt(f"the repeated index {index} may be summed over")
     for binding in s.used:
         if binding.partial:

@@ -101,6 +101,12 @@ class Binding(Entry):
     """Whether it is about every member of its family, and no recurrence."""
     noise: Name | None = None
     """The ε of a model `y = Xβ + ε`. Such a y is data, except where chance is the subject."""
+    is_a_fit: bool = False
+    """It is a model such as `y = ax + b`, which the data y need not meet."""
+    is_a_centre: bool = False
+    """The x of "near x = 0" stays free."""
+    case: Syntax | None = None
+    """The range of the name under which it was derived."""
     approximate: bool = False
     domain: tuple[Syntax, ...] = ()
     """The bounds that its own sentence sets on its parameters."""
@@ -211,6 +217,8 @@ class Usage:
     capitals_in: int = -1
     """The sentence that is about matrices."""
     row_vectors: bool = False
+    gamma_scale: bool = False
+    """The text speaks of a scale parameter, so a gamma law may have no rate."""
     operator_norm: bool = False
     """The section speaks of the spectral norm, so a bare ‖A‖ may be that."""
     implicit_in: int = -1

@@ -4,28 +4,26 @@ Such a relation says that both sides have one Taylor polynomial, up to the highe
 right side keeps. That is an exact claim.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from math import factorial
 
-from derivations.meaning.hypotheses import written
+from derivations.meaning import numerals
+from derivations.meaning.entries import Binding, Standing
 from derivations.meaning.names import is_bracket, mentions
+from derivations.meaning.powers import Small, degrees, taylor_polynomial
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Symbol, Term
-from derivations.terms.walk import children, free_names, fresh_name, substitute, subtrees
+from derivations.terms.walk import children, free_names, subtrees, written
 
 _INCREMENTS = (r"\epsilon", r"\delta", "h")
-_COUNTS = "nNmMkKdT"
+_COUNTS = ("n", "N", "m", "M", "k", "K", "d", "T")
 _HIGHEST_ORDER = 7
 _MOST_CANDIDATES = 4
 _ZERO = build.number(0)
-
-Small = Mapping[Symbol, Term]
-"""Each symbol that varies, with its distance from the centre: `h`, or `x - x_0`."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Scale:
     small: bool = False
     large: bool = False
     named: frozenset[str] = frozenset()
-    """The symbols that stand alone in it, as in "for small x"."""
+    """If it says which quantity is small, the formulas that stand alone in it."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +43,11 @@ class Expansion:
     words: str
     """Such as "to order 2 in h"."""
     latex: str
+    lacks_a_slope: bool
+    """It has a second derivative and no first, as at a minimum."""
 
 
-def remainder_of(side: Syntax) -> Syntax | None:
+def _remainder(side: Syntax) -> Syntax | None:
     """The closing `+ \\dots`, `+ O(h^2)` or `+ o(h)`, without its sign."""
     last = side.summands[-1]
     if side.kind is not Kind.SUM or last.kind is not Kind.SIGNED:
@@ -61,50 +61,91 @@ def remainder_of(side: Syntax) -> Syntax | None:
 def expansion(s: Session, relation: Syntax, scale: Scale) -> Expansion | None:
     """None if it has no remainder, and nothing shows in what it is an expansion."""
     written_left, sign, written_right = relation.parts
-    remainder = remainder_of(written_right)
-    is_loose = remainder is not None or (sign.text == r"\approx" and mentions(written_right))
-    if not is_loose or (scale.large and not scale.small):
+    remainder = _remainder(written_right)
+    if remainder is None and not (sign.text == r"\approx" and mentions(written_right)):
         return None
     if remainder is not None:
         written_right = joined(Kind.SUM, written_right.parts[:-1])
     left, right = map(s.settled, s.alike(s.term(written_left), s.term(written_right)))
     bound = s.term(remainder.parts[1]) if remainder and remainder.parts else None
-    possible = _candidates(s, left, right, bound, scale.small or bool(remainder))
-    candidates = [small for small in possible if _degree(right, small) or bound]
-    named = [small for small in candidates if any(x.name in scale.named for x in small)]
-    candidates = named if named and scale.small else candidates
-    if not candidates:
+    if not (candidates := _admissible(s, left, right, bound, scale, remainder is not None)):
         if remainder is not None:
             raise Unsupported("it is not clear in what this is an expansion")
         return None
     small = s.choose("the small quantity", *candidates[:_MOST_CANDIDATES])
+    s.make(build.equal, left, right)
+    text = rf"{latex(left)} \approx {latex(right)}"
+    left, right, pole = _without_pole(left, right, small)
     order = _degree(right, small)
     if remainder is not None and bound is not None:
-        if (stated := _degree(bound, small) - (remainder.parts[0].text == "O")) < order:
+        stated = pole + _degree(bound, small) - (remainder.parts[0].text == "O")
+        if stated < order:
             raise Unsupported("the remainder is not smaller than the terms before it")
         order = stated
     if order > _HIGHEST_ORDER:
         raise Unsupported(f"an expansion past order {_HIGHEST_ORDER} is not checked")
-    s.make(build.equal, left, right)
-    words = f"to order {order} in {', '.join(f'${latex(gap)}$' for gap in small.values())}"
-    polynomials = (_polynomial(side, small, order) for side in (left, right))
+    gaps = ", ".join(f"${latex(gap)}$" for gap in small.values())
+    powers = {degrees(part, small)[0] for part in children(right) if isinstance(part, Term)}
+    has_derivatives = any(isinstance(part, n.Derivative) for part in subtrees(right))
     return Expansion(
-        next(polynomials), next(polynomials), words, rf"{latex(left)} \approx {latex(right)}"
+        taylor_polynomial(left, small, order),
+        taylor_polynomial(right, small, order),
+        f"to order {order - pole} in {gaps}",
+        text,
+        lacks_a_slope=has_derivatives and powers == {0, 2},
     )
+
+
+def _degree(term: Term, small: Small) -> int:
+    return degrees(term, small)[1]
+
+
+def _without_pole(left: Term, right: Term, small: Small) -> tuple[Term, Term, int]:
+    """A difference quotient, multiplied out and on the left; and the power of h that that took."""
+    for quotient, other in ((left, right), (right, left)):
+        if isinstance(quotient, n.Divide) and (pole := degrees(quotient.denominator, small)[0]):
+            return quotient.numerator, build.multiply(quotient.denominator, other), pole
+    return left, right, 0
+
+
+def _admissible(
+    s: Session, left: Term, right: Term, bound: Term | None, scale: Scale, has_remainder: bool
+) -> list[Small]:
+    if scale.large and not scale.small:
+        return []
+    possible = _candidates(s, left, right, bound, scale.small or has_remainder)
+    shown = (
+        small for small in possible if bound or _degree(_without_pole(left, right, small)[1], small)
+    )
+    near = (small for small in shown if all(_may_be_small(s, *pair) for pair in small.items()))
+    return [x for x in near if not scale.named or any(symbol.name in scale.named for symbol in x)]
+
+
+def _may_be_small(s: Session, symbol: Symbol, gap: Term) -> bool:
+    """Not so after `x > 1`."""
+    name = s.symbols[symbol.name]
+    facts = (f.content for f in s.scope.facts(name) if f.assumed and f.standing is Standing.FIRM)
+    bounds = (
+        x for x in facts if isinstance(x, Syntax) and x.kind is Kind.RELATION and len(x.parts) == 3
+    )
+    ends = [{name.single.key: build.number(side * numerals.TINY)} for side in (1, -1)]
+    return gap != symbol or all(any(numerals.meets(x, end) for end in ends) for x in bounds)
 
 
 def _candidates(
     s: Session, left: Term, right: Term, bound: Term | None, any_symbol: bool
 ) -> Iterator[Small]:
-    """The customary increments, the distances from a centre, and else each symbol by itself."""
+    """A centre that is named, increments, distances from a centre, and each symbol by itself."""
     varying = written(right if bound is None else bound) - s.counters
-    symbols = [p for p in subtrees(right) if isinstance(p, Symbol) and p.name in varying]
-    symbols = symbols or [p for p in subtrees(bound or right) if isinstance(p, Symbol)]
-    symbols = [symbol for symbol in symbols if symbol.name in s.symbols]
+    parts = dict.fromkeys((*subtrees(right), *subtrees(left)))
+    symbols = [part for part in parts if isinstance(part, Symbol) and part.name in s.symbols]
+    if centred := {x: gap for x in symbols if (gap := _named_distance(s, x))}:
+        yield centred
+        return
     increments = [x for x in symbols if s.symbols[x.name].letter in _INCREMENTS]
-    if increments:
+    if increments and (bound is None or increments[0].name in varying):
         yield {symbol: symbol for symbol in increments}
-    moving = [symbol for symbol in symbols if symbol.name in free_names(left)]
+    moving = [symbol for symbol in symbols if symbol.name in varying & free_names(left)]
     gaps = {x: gap for x in moving if (gap := _distance(x, left, right))}
     if gaps and (any_symbol or any(isinstance(p, n.Derivative) for p in subtrees(right))):
         if len(gaps) < len(moving) and any_symbol:
@@ -113,6 +154,16 @@ def _candidates(
     for symbol in moving if any_symbol else ():
         if symbol.name not in _COUNTS and symbol not in gaps and [symbol] != increments:
             yield {symbol: symbol}
+
+
+def _named_distance(s: Session, symbol: Symbol) -> Term | None:
+    """The `x - 1` of "near x = 1"."""
+    name = s.symbols[symbol.name]
+    bindings = (b for b in s.scope.latest(Binding, name) if b.is_a_centre and b.name == name)
+    if (binding := next(bindings, None)) is None or binding.standing is not Standing.FIRM:
+        return None
+    centre = s.term(binding.body)
+    return symbol if centre == _ZERO else s.make(build.subtract, symbol, centre)
 
 
 def _distance(symbol: Symbol, left: Term, right: Term) -> Term | None:
@@ -130,51 +181,3 @@ def _has(term: Term, symbol: Symbol, outside: Term) -> bool:
         return False
     inside = [term.at] if isinstance(term, n.Derivative) else children(term)
     return term == symbol or any(_has(p, symbol, outside) for p in inside if isinstance(p, Term))
-
-
-def _degree(term: Term, small: Small) -> int:
-    return _degrees(term, small)[1]
-
-
-def _degrees(term: Term, small: Small) -> tuple[int, int]:
-    """The lowest and highest power that is written out.
-
-    `(1 + ah)(1 + bh)` counts as first order: neither factor has kept its own term in h².
-    """
-    if term in small.values():
-        return 1, 1
-    if free_names(term).isdisjoint(symbol.name for symbol in small):
-        return 0, 0
-    parts = [_degrees(part, small) for part in children(term) if isinstance(part, Term)]
-    match term:
-        case n.Add():
-            return min(low for low, _ in parts), max(high for _, high in parts)
-        case n.Multiply():
-            lowest = sum(low for low, _ in parts)
-            return lowest, lowest + max(high - low for low, high in parts)
-        case n.Power(_, n.Number(value)) if value.denominator == 1 and value > 0:
-            low, high = parts[0]
-            return low * int(value), low * int(value) + high - low
-        case n.Negate() | n.Transpose() | n.Call(n.Function.NORM_2):
-            return parts[0]
-        case n.Divide() if parts[1] == (0, 0):
-            return parts[0]
-    return 0, max((high for _, high in parts), default=0)
-
-
-def _polynomial(term: Term, small: Small, order: int) -> Term:
-    """Taylor's, along the ray from the centre."""
-    scale = Symbol(fresh_name(r"\tau", free_names(term)))
-    moved = {
-        symbol.name: build.add(n.Negate(gap.terms[1]), build.multiply(scale, gap))
-        if isinstance(gap, n.Add)
-        else build.multiply(scale, gap)
-        for symbol, gap in small.items()
-    }
-    body = substitute(term, moved)
-    summands = [substitute(body, {scale.name: _ZERO})]
-    for power in range(1, order + 1):
-        derivative = n.Derivative(body, scale, _ZERO)
-        summands.append(build.divide(derivative, build.number(factorial(power))))
-        body = n.Derivative(body, scale, scale)
-    return build.add(*summands)

@@ -198,6 +198,14 @@ def _first(s: Session, factors: Factors) -> tuple[Term, int]:
         and following
         and name_of(following)
     ):
+        if (
+            head.text == r"\Delta"
+            and (changed := s.term(following))
+            and isinstance(changed, Symbol)
+        ):
+            s.doubt(f"Δ{changed.name} is taken for one symbol")
+            s.symbols[name := rf"\Delta {changed.name}"] = Name(r"\delta", label=changed.name)
+            return Symbol(name, changed.shape), 2
         if head.text == r"\Delta" or head.face is Face.UPRIGHT:
             raise Unsupported("a difference or differential is not read")
         if not is_known(s, Name("d")):

@@ -10,7 +10,7 @@ from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Statement, Term
 from derivations.terms.shapes import ShapeClash
-from derivations.terms.walk import children, free_names, subtrees
+from derivations.terms.walk import children, free_names, subtrees, written
 
 
 def customary(s: Session, statement: Statement) -> Iterator[Statement]:
@@ -19,14 +19,6 @@ def customary(s: Session, statement: Statement) -> Iterator[Statement]:
     for name in sorted({"N", *s.scope.usage.counts} & free_names(statement) - s.declared):
         if n.Symbol(name) in divisors and name not in s.counters:
             yield build.relation(n.Sign.GREATER, n.Symbol(name), build.number(0))
-
-
-def written(node: Term | Statement) -> frozenset[str]:
-    """The free symbols, without sizes that only stand in shapes."""
-    named = {
-        part.name for part in subtrees(node) if isinstance(part, n.Symbol | n.Member | n.Apply)
-    }
-    return frozenset(name for name in named & free_names(node) if name[0] != "?")
 
 
 def stated(s: Session, fact: Fact, goal: Statement) -> Statement | None:

@@ -30,7 +30,7 @@ from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Statement, Term
 from derivations.terms.shapes import Dim, ShapeClash
-from derivations.terms.walk import free_names
+from derivations.terms.walk import free_names, written
 
 _MAX_ATTEMPTS = 40
 _MAX_READINGS = 8
@@ -174,8 +174,8 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
     terms = (
         (statement.left, statement.right) if isinstance(statement, n.Relation) else (statement,) * 2
     )
-    left, right = (hypotheses.written(term) for term in terms)
-    premised = frozenset().union(*map(hypotheses.written, premises))
+    left, right = (written(term) for term in terms)
+    premised = frozenset().union(*map(written, premises))
     described = doubts.note(s, statement, left | right | premised)
     return Reading(
         Claim(statement, tuple(context), frozenset() if premises else (left | right) & s.declared),

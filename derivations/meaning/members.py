@@ -80,12 +80,27 @@ def indexed(s: Session, name: Name) -> Term:
 
 
 def _for_one_example(s: Session, name: Name) -> Term | None:
-    """After the model `y = a + b x`, the member `y_i` is `a + b x_i`."""
+    """After the model `y = a + b x + \\epsilon`, the member `y_i` is `a + b x_i + \\epsilon_i`.
+
+    So too for a prediction ŷ. But the y_i of a line `y = a + b x` are data, and need not lie on it.
+    """
     model = binding_in(s.scope, replace(s.setting, weak=True), s.survey, name.whole)
     if model is None or model.parameters or model.is_value or not s.setting.definitions:
         return None
+    if not (model.noise or name.accents):
+        return None
     stems = {other.stem for other in mentions(model.body)}
-    inputs = [x for x in s.survey.names if x.indices == name.indices and x.stem in stems]
+    families = [
+        x.whole
+        for x in s.survey.names
+        if x.stem in stems
+        and len(x.indices) == len(name.indices)
+        and x.indices[0].kind is name.indices[0].kind
+    ]
+    families += [
+        x for x in mentions(model.body) if x == model.noise or (x.letter == "x" and not x.indices)
+    ]
+    inputs = [replace(x, indices=name.indices) for x in dict.fromkeys(families)]
     if not inputs or model in s.expanding or not s.choose(f"{name.stem} by example", False, True):
         return None
     with s.binding({x.whole.key: symbols.value(s, x) for x in inputs}):

@@ -11,6 +11,7 @@ from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.nodes import Negate, Number, Term
 
 MAX_EXPONENT = 4000
+TINY = Fraction(1, 10**9)
 _ORDERS: dict[str, Callable[[Fraction, Fraction], bool]] = {
     "<": lt,
     r"\le": le,

@@ -2,6 +2,7 @@
 
 import re
 
+from derivations.meaning import numerals
 from derivations.meaning.entries import Binding, Standing
 from derivations.meaning.names import Name, spelling
 from derivations.meaning.session import Session
@@ -24,14 +25,19 @@ def unrolled(s: Session, name: Name, index: Term) -> Term | None:
     letter, shift = stated
     if not any(0 < place.constant - start <= _MOST_STEPS for start in _starts(s, name, place)):
         return None
+    step = {letter: build.size(place.plus(ONE, -shift))}
+    if not all(numerals.meets(bound, step) for bound in rule.domain):
+        return None
     s.used[rule] = None
-    with s.binding({letter: build.size(place.plus(ONE, -shift))}):
+    with s.binding(step):
         return s.term(rule.body)
 
 
 def _is_usable(s: Session, rule: Binding) -> bool:
     """Not under a derivative, where the earlier members may or may not be held fixed."""
-    is_plain = len(rule.name.indices) == 1 and not rule.parameters and not rule.wrong
+    is_plain = (
+        len(rule.name.indices) == 1 and not rule.parameters and not (rule.wrong or rule.partial)
+    )
     stands = rule.standing is Standing.FIRM and s.setting.definitions
     return is_plain and stands and not s.survey.variables
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 
-from derivations.meaning import densities, hedges, numerals
+from derivations.meaning import cues, densities, hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.derivatives import implied_variables, is_differential
@@ -121,6 +121,8 @@ def may_define(scope: Scope, link: Link) -> bool:
     if not link.mood.is_given and not parameters and implied_variables(scope, name):
         return False
     if name.mark.endswith("'"):
+        if link.sign == r"\approx" and replace(name, mark="") in mentions(link.sides[1]):
+            return False
         base = replace(name, mark=name.mark.rstrip("'"))
         binding, declared = scope.binding(base), scope.declaration(base)
         return not ((binding and binding.parameters) or (declared and declared.special))
@@ -178,7 +180,8 @@ def _settings(home: Setting, lines: list[Fact], name: Name | None) -> tuple[Sett
 
 def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Question:
     """`last` is the order of the entry that the relation before this one left in the scope."""
-    named = frozenset(text.strip() for text in link.beside)
+    says_which = cues.SMALL_FORMULA.search(f"{link.lead} {link.trail}")
+    named = frozenset(text.strip() for text in link.beside if says_which)
     scale = Scale(Tone.SMALL in tones, Tone.LARGE in tones, named)
     goal = Goal(link.tree, Tone.EXACT in tones and link.sign == "=", Tone.WHOLE in tones, scale)
     asked = Question(link, Role.GIVEN, scope, goal, tones=tones, doubt=hedges.unread_marks(link))

@@ -66,11 +66,15 @@ class Scope:
             self.usage.geometry = self.usage.operator_norm = False
             self.roundings.clear()
 
-    def hypotheses(self) -> list[Fact]:
-        """Those of the section that still stand."""
-        entries = self._ending.get(Extent.SECTION, ())
-        facts = (entry for entry in entries if isinstance(entry, Fact) and entry.assumed)
-        return [fact for fact in facts if fact.standing is Standing.FIRM]
+    def suppositions(self) -> list[Fact | Binding]:
+        """The hypotheses and values of the section that still stand."""
+        entries = (e for e in self._ending.get(Extent.SECTION, ()) if e.standing is Standing.FIRM)
+        return [
+            entry
+            for entry in entries
+            if (isinstance(entry, Fact) and entry.assumed)
+            or (isinstance(entry, Binding) and entry.is_value)
+        ]
 
     def latest(self, kind: type[E], name: Name) -> Iterator[E]:
         """The standing entries of one kind that concern the name's letter, newest first."""

@@ -94,6 +94,8 @@ class Survey:
     has_arrays: bool = False
     variables: tuple[Name, ...] = ()
     """Those in which something is differentiated."""
+    residuals: set[str] = field(default_factory=set)
+    """The letters that stand alone in a difference, as y does in `y - Xw`."""
     has_total_derivative: bool = False
     varied: frozenset[str] | None = None
     """If it relates differentials, the symbols that stand after a d."""

@@ -67,6 +67,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
         found.has_arrays = found.has_arrays or usage.shows_arrays(tree)
         counts.update(_counts(tree))
         found.scalars |= _cells(tree)
+        found.residuals |= _residuals(tree)
         laws |= _laws(tree)
         for name in mentions(tree):
             if name in found.names:
@@ -123,6 +124,14 @@ def _cells(tree: Syntax) -> frozenset[Name]:
     rows = (row for node in tree.walk() if node.kind is Kind.GRID for row in node.parts)
     names = filter(None, (name_of(cell) for row in rows for cell in row.parts))
     return frozenset(name for name in names if not name.is_capital)
+
+
+@lru_cache(maxsize=1 << 13)
+def _residuals(tree: Syntax) -> frozenset[str]:
+    sums = (node.parts for node in tree.walk() if node.kind is Kind.SUM)
+    parts = (part for each in sums if any(x.text == "-" for x in each) for part in each)
+    names = (name_of(part.parts[0] if part.kind is Kind.SIGNED else part) for part in parts)
+    return frozenset(name.letter for name in names if name)
 
 
 @lru_cache(maxsize=1 << 13)

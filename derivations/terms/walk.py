@@ -123,6 +123,12 @@ def free_names(node: Tree) -> frozenset[str]:
     return frozenset(names)
 
 
+def written(node: Tree) -> frozenset[str]:
+    """The free symbols, without sizes that only stand in shapes, and without made-up names."""
+    named = {part.name for part in subtrees(node) if isinstance(part, Symbol | Member | Apply)}
+    return frozenset(name for name in named & free_names(node) if name[0] != "?")
+
+
 def fresh_name(name: str, taken: frozenset[str] | set[str]) -> str:
     while name in taken:
         name += "'"

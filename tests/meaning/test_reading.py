@@ -67,6 +67,12 @@ HOLD = [
     r"Let $y = y(t)$. Then $\frac{d}{dt}(ty) = y + t \frac{dy}{dt}$.",
     r"Differentiating implicitly, $\frac{d}{dx} y^3 = 3y^2 \frac{dy}{dx}$.",
     r"For all $a$ and $b$ $$(a + b)(a - b) = a^2 - b^2$$",
+    r"Let $s > 0$ and $v = s^3$. Then $\frac{ds}{dv} = \frac{1}{3s^2}$.",
+    r"Near $u = 1$, $1/u \approx 2 - u$.",
+    r"$\frac{g(u + h) - g(u - h)}{2h} = g'(u) + O(h^2)$",
+    r"$g(u + \Delta u) \approx g(u) + g'(u) \Delta u$",
+    r"Let $u > 0$. Assume $v > 0$. Now drop that assumption. Then $|u| = u$.",
+    r"Let $u > 0$. We cannot drop that assumption. Then $|u| = u$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -128,6 +134,16 @@ NEVER_PASSED = [
     r"$d(x + 1) = dx$",
     r"Let $K(U, V) = \sum_i u_i v_i^2$. Then $K(U, V) - K(V, U) = 0$.",
     r"Sum $a_i b_k$ where $i = k$. We have $a_i - a_k = 0$.",
+    r"Near $u = 0$, $e^u \approx 1 + 3u$.",
+    r"As $u \to \infty$, $e^u = 1 + u + O(u^2)$.",
+    r"Let $u > 2$. Then $\frac{1}{1 + u} = 1 - u + \dots$.",
+    r"$\frac{g(u + h) - g(u)}{h} = g'(u) + O(h^2)$",
+    r"We fit $y = cx$. Then $\sum_{i=1}^n (y_i - cx_i)^2 = 0$.",
+    r"Take the model $y = Zv$. Then $\|y - Zv\|^2 = 0$.",
+    r"Let $y = cx + \epsilon$. Then $y_1 - y_2 = c x_1 - c x_2$.",
+    r"Let $B$ be symmetric. Now suppose $B$ is not symmetric. Then $B^\top B = B B^\top$.",
+    r"Let $c_k = 3c_{k-1}$ for $k \ge 2$, and $c_0 = 1$. Then $c_1 = 3$.",
+    r"Case 1: $v > 0$. Then $v - 1 = u$, so $v = u + 1$. Case 2: $v < 0$. Then $v + 1 = u$, so $v = u + 1$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
@@ -166,6 +182,8 @@ NEVER_REFUTED = [
     r"$3 \pm 2 \cdot 0.26 = 3 \pm 0.5$",
     r"Let $t$ be real. Solve $\cos t = 0$. So $t = \pi/2 + 2k\pi$ or $t = -\pi/2 + 2k\pi$.",
     r"Let $u, v \in \mathbb{R}^n$ be row vectors. Then $uv^T = \sum_i u_i v_i$.",
+    r"In Einstein notation, $\delta_{ab} \delta_{bj} = \delta_{aj}$.",
+    r"Let $c_0 = 1$, $c_k = c_{k-1}$ for odd $k$ and $c_k = 2c_{k-1}$ for even $k$. Then $c_1 = 1$.",
 ]
 
 
@@ -272,3 +290,7 @@ def test_an_untrusted_text_cannot_assume_what_it_is_to_show(cheat):
 def test_an_untrusted_text_may_name_things():
     text = "Let $s = a + b$. Then $s - b = a$."
     assert last(text, context=REALS, trusted=False).verdict == "proved"
+
+
+def test_a_huge_power_under_a_derivative_is_not_computed():
+    assert not last(r"Let $t$ be real. So $\frac{d}{dt} t^{10^{11}} = t$.").verdict.holds
