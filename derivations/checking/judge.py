@@ -207,7 +207,8 @@ def _tested(claim: Claim, searches: Sequence[Search]) -> Judgement:
         message += "" if digits is None else f" to {digits} digits"
     if any("diverge" in obstacle.reason for search in searches for obstacle in search.obstacles):
         message += ", where it converges"
-    return Judgement(Verdict.TESTED, code, message, "sampling", conditions=conditions(claim))
+    needs = conditions(claim, Witnesses(searches).refute)
+    return Judgement(Verdict.TESTED, code, message, "sampling", conditions=needs)
 
 
 def _unchecked(obstacle: Obstacle) -> Judgement:

@@ -58,6 +58,8 @@ class Search:
         self.suspect: Sample | None = None
         """A point where it fails by a numerical method only, and at extreme values."""
         self.agreed: list[Sample] = []
+        self.points: list[Point] = []
+        """Those of the trials that met the context, whether or not the goal had a value there."""
         self.generic = 0
         """How many of the agreeing samples are in no special position."""
         self.tied = False
@@ -83,7 +85,8 @@ class Search:
     def copy(self) -> "Search":
         """One that can go on from here, and leave this one as it is."""
         other = copy(self)
-        other.agreed, other.obstacles = list(self.agreed), Counter(self.obstacles)
+        other.agreed, other.points = list(self.agreed), list(self.points)
+        other.obstacles = self.obstacles.copy()
         return other
 
     def look(self, until_one_agrees: bool = False) -> None:
@@ -167,8 +170,9 @@ class Search:
                 return
             number, self._trials = self._trials, self._trials + 1
             with self._attempt() as budget:
-                found = trial.point(self.goal.setting, self.goal.statement, number, budget)
-                self._record(read_at(self.goal, *found, budget), trial.palette)
+                point, met = trial.point(self.goal.setting, self.goal.statement, number, budget)
+                self.points.append(point)
+                self._record(read_at(self.goal, point, met, budget), trial.palette)
 
     @contextmanager
     def _attempt(self) -> Iterator[Budget]:

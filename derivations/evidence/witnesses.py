@@ -33,7 +33,7 @@ class Disproved(Exception):
 
 
 class Witnesses:
-    """The points at which a claim was seen to hold. A long search for a proof pays for more."""
+    """The points that met a claim's context. A long search for a proof pays for more."""
 
     def __init__(self, searches: Sequence[Search]) -> None:
         self._searches = [(search, search.spent, list[_Witness]()) for search in searches]
@@ -54,9 +54,9 @@ class Witnesses:
 
     def _each(self) -> Iterator["_Witness"]:
         for search, _, witnesses in self._searches:
-            for at, sample in enumerate(search.agreed[:_MOST_POINTS]):
+            for at, point in enumerate(search.points[:_MOST_POINTS]):
                 if at == len(witnesses):
-                    witnesses.append(_Witness(sample.point, search.goal))
+                    witnesses.append(_Witness(point, search.goal))
                 yield witnesses[at]
 
 

@@ -15,6 +15,7 @@ from derivations.evidence.numbers.reals import (
     centre,
     divide,
     exact_bits,
+    integer_power,
     new_level,
     pi,
     reciprocal,
@@ -73,6 +74,10 @@ class Dual(Extension):
     def scaled(self, constant: Real) -> Real:
         slopes = {key: slope * constant for key, slope in self.slopes.items()}
         return Dual(self.level, self.value * constant, slopes)
+
+    def raised(self, count: int) -> Real:
+        lower = integer_power(self.value, count - 1)
+        return self._chained(lower * self.value, lower * count)
 
     def reciprocal(self) -> Real:
         inverse = reciprocal(self.value)

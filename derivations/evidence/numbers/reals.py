@@ -7,6 +7,7 @@ raise `NoValue` where there is no answer.
 from __future__ import annotations
 
 import itertools
+import operator
 import threading
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
@@ -83,6 +84,10 @@ class Extension:
     def exact_bits(self) -> int:
         """The length of the rational at which it stands, which a power multiplies."""
         return 0
+
+    def raised(self, count: int) -> Real:
+        """To a positive power."""
+        return repeated(self, count, operator.mul)
 
     def weight(self) -> int:
         """How many operations on rationals one operation on it is worth."""
@@ -283,7 +288,7 @@ def integer_power(x: Real, exponent: int) -> Real:
     DIGITS.check((exact_bits(x) - 1) * exponent * 3 // 10)
     if isinstance(x, arb) and not x.contains(0):
         return x**exponent
-    return repeated(x, exponent, lambda a, b: a * b)
+    return x.raised(exponent) if isinstance(x, Extension) else repeated(x, exponent, operator.mul)
 
 
 def power(x: Real, exponent: Real, *, odd_roots: bool) -> Real:
