@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 
 from flint import arb
@@ -37,8 +37,13 @@ class Prober:
     seeded: Random
     budget: Budget
 
+    @cached_property
+    def _start(self) -> Scope:
+        return Scope(Run(self.base.point, self.budget))
+
     def _scope(self, chosen: Sequence[Knob], values: Sequence[Real]) -> Scope:
-        return Scope(Run(turned(self.base.point, chosen, values), self.budget))
+        names = frozenset(knob.slot.name for knob in chosen)
+        return self._start.nearby(turned(self.base.point, chosen, values), names)
 
     def _gaps(self, scope: Scope) -> list[Real]:
         return [gap for _, gap in scope.gaps(self.statement)]

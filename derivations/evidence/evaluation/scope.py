@@ -80,6 +80,14 @@ class Scope:
             names |= {name for name, law in laws.items() if slot.name in free_names(law)}
         return Scope(self.run, self, {**self.bound, slot: value}, names)
 
+    def nearby(self, point: Point, moved: frozenset[str]) -> Scope:
+        """At a point where only these names differ. What is free of them is not computed again."""
+        laws = point.chance.laws
+        is_coupling = any(name.endswith(chance.COUPLING) for name in moved) if laws else False
+        if is_coupling or any(not moved.isdisjoint(free_names(law)) for law in laws.values()):
+            moved = moved.union(laws)
+        return Scope(Run(point, self.run.budget), self, None, moved)
+
     def at_outcome(self, look: chance.Look) -> Scope:
         scope = Scope(self.run, self, self.bound, frozenset(self.run.point.chance.laws))
         scope.look = look

@@ -94,11 +94,11 @@ class Mender(NamedTuple):
         return condition.is_equation, -min(degrees, default=0), len(names)
 
     def _moved(self, point: Point, target: Condition, kept: Sequence[Condition]) -> Point:
-        aim = self._aim(point, target)
+        aim, start = self._aim(point, target), self._scope(point)
         for move, chosen in self._moves(point, aim, kept):
-            names = {knob.slot.name for knob in chosen}
+            names = frozenset(knob.slot.name for knob in chosen)
             touched = [c for c in kept if self.setting.laws or names & free_names(c.statement)]
-            mover = Mover(point, aim, touched, self.style, self.seeded, self.budget)
+            mover = Mover(start, names, aim, touched, self.style, self.seeded)
             try:
                 for moved in move(mover, chosen):
                     scope = self._scope(moved)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from derivations.evidence.evaluation.point import Point, Slot
-from derivations.evidence.evaluation.scope import Run, Scope
+from derivations.evidence.evaluation.scope import Scope
 from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.duals import linearise
 from derivations.evidence.numbers.matrices import Value, entries
@@ -17,7 +17,6 @@ from derivations.evidence.sampling import lines, styles
 from derivations.evidence.sampling.conditions import Condition
 from derivations.evidence.sampling.domains import SYMMETRIC_TRAITS
 from derivations.evidence.sampling.setting import Setting
-from derivations.limits.budget import Budget
 from derivations.terms.nodes import Trait
 
 _FACTORS = (fmpq(1, 5), fmpq(5), fmpq(-1), fmpq(1, 50), fmpq(50))
@@ -65,16 +64,21 @@ def turned(point: Point, chosen: Sequence[Knob], values: Sequence[Real]) -> Poin
 
 
 class Mover(NamedTuple):
-    point: Point
+    start: Scope
+    names: frozenset[str]
+    """Those that it moves."""
     target: Condition
     kept: Sequence[Condition]
     """The conditions that are met already, and must stay so."""
     style: styles.Style
     seeded: Random
-    budget: Budget
+
+    @property
+    def point(self) -> Point:
+        return self.start.run.point
 
     def _gaps(self, point: Point, conditions: Sequence[Condition]) -> list[Real]:
-        scope = Scope(Run(point, self.budget))
+        scope = self.start.nearby(point, self.names)
         return [gap for condition in conditions for gap in condition.gaps(scope)]
 
     def _system(self, chosen: Sequence[Knob]) -> Callable[[list[Real]], list[Real]]:
@@ -82,7 +86,7 @@ class Mover(NamedTuple):
 
         def system(values: list[Real]) -> list[Real]:
             gaps = self._gaps(turned(self.point, chosen, values), equations)
-            self.budget.spend(len(gaps) * len(values) * (1 + len(gaps) // 8))
+            self.start.run.budget.spend(len(gaps) * len(values) * (1 + len(gaps) // 8))
             return gaps
 
         return system
