@@ -165,7 +165,8 @@ class Failure:
                 return False
             # A bare "Q ≥ 1" may quote a condition, whatever value Q has by now.
             is_a_range = not self.is_equation and any(map(name_of, question.link.sides))
-            return not is_a_range or self.is_cued or self.is_later
+            is_two_sided = question.link.first.sign not in ("=", r"\approx")
+            return not is_a_range or self.is_cued or (self.is_later and not is_two_sided)
         if question.role is Role.CELL:
             return self.left == self.right and self._identity()
 

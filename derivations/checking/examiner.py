@@ -193,7 +193,8 @@ def _faulty(question: Question, fault: Fault) -> tuple[CheckedClaim, Answer]:
         if mended and not any(map(name_of, link.sides)):
             return _doubted(link, fault.code, fault.message, mended), Answer()
     advice = "; declaring the shapes would help" if fault.code == "shape" else ""
-    return _undecided(question, fault.code, fault.message + advice), Answer()
+    answer = Answer(is_illegible=not question.home.premises)
+    return _undecided(question, fault.code, fault.message + advice), answer
 
 
 def _undecided(

@@ -2,18 +2,26 @@
 
 from dataclasses import replace
 
-from derivations.meaning import cues, hedges, numerals
+from derivations.meaning import cues, hedges, laws, numerals
 from derivations.meaning.brackets import INNER_PRODUCT
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import ORDER_SIGNS, Declarer
 from derivations.meaning.entries import Array, Binding, Declaration, Extent, Fact, Standing
 from derivations.meaning.links import Link
-from derivations.meaning.names import Name, head_of, listed_names, mentions, name_of, syntax_of
+from derivations.meaning.names import (
+    Name,
+    head_of,
+    listed_names,
+    mentions,
+    name_of,
+    spread_in,
+    syntax_of,
+)
 from derivations.meaning.roles import Answer, Question, Role, defined_name
 from derivations.meaning.statements import SIGNS, has_plus_minus
 from derivations.meaning.usage import is_transposed, shows_arrays
-from derivations.notation.syntax import Face, Kind, Syntax
+from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms import build
 
 _RANGE_SIGNS = (*ORDER_SIGNS, r"\ne", r"\succ", r"\succeq")
@@ -39,6 +47,8 @@ class Absorber(Declarer):
         if link.cue is Cue.SUPPOSE and not answer.holds:
             self._note_operator(link)
         self._note_rounding(link, answer)
+        for covariance in laws.covariances(link.tree):
+            self.covariance(covariance)
         threads = {line.thread for line in asked.home.premises}
         if answer.refuted and link.earlier is None:
             self._drop_lines(link, threads)
@@ -90,8 +100,20 @@ class Absorber(Declarer):
             return None
         if link.sign in (r"\approx", r"\leftarrow") or link.sides[1].kind is Kind.LIST:
             return None
-        binding = None if link.earlier else self._compound(link) or self._at_any_point(link)
-        return binding or self._line(asked, answer, thread)
+        if answer.is_illegible:
+            for name in mentions(link.tree) if link.earlier is None else ():
+                self.caution(name, f"a line about {name.stem} could not be read", Extent.PARAGRAPH)
+        binding = None if link.earlier else self._other_binding(link, answer)
+        return binding or (None if answer.is_illegible else self._line(asked, answer, thread))
+
+    def _other_binding(self, link: Link, answer: Answer) -> Binding | None:
+        spread = spread_in(link.sides[0]) if link.sign in ("=", ":=") else None
+        if spread and not answer.refuted and not self.scope.leads_to(link.sides[1], spread):
+            binding = Binding(spread, joined(Kind.ROOT, [link.sides[1]]), text=link.latex)
+            if _is_value(link.sides[1]):
+                binding = replace(binding, is_value=True, **self.life(link.mood))
+            return self.scope.add(binding, [spread])
+        return self._compound(link) or self._at_any_point(link)
 
     def _at_any_point(self, link: Link) -> Binding | None:
         """`f(x + h) = g(x + h)^2` defines f, since x and h stand in nothing but x + h."""
@@ -191,6 +213,8 @@ class Absorber(Declarer):
         binding = Binding(name, body, parameters, wrong=wrong, approximate=link.sign == r"\approx")
         binding.is_value = _is_value(body) and not parameters
         binding.domain = self._bounds_on((*parameters, *mentions(link.sides[0])[1:]))
+        written = link.first.sides[0].factors[-1].parts[0].items if parameters else ()
+        binding.squared = frozenset(filter(None, map(spread_in, written)))
         binding.is_a_fit = Tone.FITS in asked.tones and name.key in ("y", "Y", r"\boldsymbol{y}")
         is_near = cues.NEAR.search(link.lead) or Tone.EXPANDS in asked.tones
         binding.is_a_centre = bool(

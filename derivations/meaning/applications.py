@@ -47,6 +47,10 @@ def is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
         return True
     if bracket.text != "()":
         return False
+    if inside.kind is Kind.LIST and set(inside.text) & {"|", ";"}:
+        return True
+    if name.letter in ("f", "g") and name_of(inside):
+        return True
     if name in s.survey.operands or name.letter == "I" or name.key in (r"\pi", "e", "i"):
         return inside.kind is Kind.LIST and name.letter in _FUNCTION_LETTERS
     if inside.kind is Kind.LIST or name_of(inside) or inside.kind is Kind.NUMERAL:

@@ -106,6 +106,9 @@ def dotted(s: Session, cells: list[Syntax], height: int) -> Term | None:
     """A row or a column such as `(x_1, \\dots, x_n)`."""
     if height not in (1, len(cells)) or len(cells) < 3 or not cells[-2].is_mark(r"\dots"):
         return None
+    if len({*cells[:-2], cells[-1]}) == 1 and (entry := s.term(cells[0])).shape.is_scalar:
+        column = n.Filled(entry, Shape(s.loose_size()))
+        return column if height > 1 else n.Transpose(column)
     if (found := dots.run_from_one(cells[:-2], cells[-1])) is None:
         return None
     vector = vector_of(s, *found)
@@ -126,7 +129,7 @@ def _tuple(s: Session, items: tuple[Syntax, ...]) -> Term:
         entries.append(n.Filled(entries[-1], Shape(s.loose_size())))
         if not numerals.is_zero(before):
             s.doubt("it is not said for how many entries the dots stand")
-    s.tuples.add(vector := build.column(*entries))
+    s.tuples.add(vector := s.make(build.column, *entries))
     return vector
 
 

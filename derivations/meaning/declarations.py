@@ -21,10 +21,10 @@ from derivations.meaning.entries import (
     Unrelated,
 )
 from derivations.meaning.links import Link
-from derivations.meaning.names import Name, listed_names, mentions, syntax_of
+from derivations.meaning.names import Name, listed_names, mentions, spread_in, syntax_of
 from derivations.meaning.scope import Scope
 from derivations.notation.syntax import Face, Syntax
-from derivations.terms.nodes import Law
+from derivations.terms.nodes import Law, Trait
 
 ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
 _CUSTOMARY = ("I", "e", r"\pi", r"\delta")
@@ -64,6 +64,15 @@ class Declarer:
             for name in mentions(parameter):
                 if name.letter != "I" and not self.scope.binding(name):
                     self.declare(Declaration(name, free=True), Mood.SUPPOSED)
+            if (spread := spread_in(parameter.factors[0])) and not self.scope.binding(spread):
+                self.assume(sets.related(syntax_of(spread), r"\ge", sets.ZERO), mood)
+
+    def covariance(self, name: Name) -> None:
+        """That of a normal density is positive definite, or there would be no density."""
+        fact = Described(syntax_of(name), Trait.POSITIVE_DEFINITE)
+        if not (self.scope.binding(name) or any(f.content == fact for f in self.scope.facts(name))):
+            self.declare(Declaration(name, Array.SQUARE), Mood.SUPPOSED)
+            self.assume(fact, Mood.SUPPOSED)
 
     def withdraw(self, about: Sequence[Name]) -> None:
         """What was supposed of these names; without any, by the last sentence that supposed."""

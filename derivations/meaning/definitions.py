@@ -10,6 +10,8 @@ from derivations.meaning.session import Session, Setting, Survey, Unsupported
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build
 from derivations.terms.nodes import (
+    Function,
+    Power,
     Symbol,
     Term,
 )
@@ -86,6 +88,15 @@ def point_of(s: Session, parameter: Name) -> Name:
     return s.choose(f"point for {parameter.stem}", parameter, *points) if is_open else parameter
 
 
+def _root(s: Session, variance: Term) -> Term:
+    is_a_square = isinstance(variance, Power) and variance.exponent == build.number(2)
+    return (
+        variance.base
+        if is_a_square and isinstance(variance, Power)
+        else s.call(Function.SQRT, variance)
+    )
+
+
 def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] = ()) -> Term:
     """The body of a definition. Without arguments its parameters stand for themselves."""
     if len(s.expanding) >= _MAX_DEFINITION_DEPTH:
@@ -93,6 +104,8 @@ def expand(s: Session, binding: Binding, name: Name, arguments: Sequence[Term] =
     arguments = spread(s, arguments, len(binding.parameters))
     if arguments and len(arguments) != len(binding.parameters):
         raise Unsupported(f"{name.stem} was defined with another number of arguments")
+    pairs = zip(binding.parameters, arguments, strict=False)
+    arguments = [_root(s, a) if p in binding.squared else a for p, a in pairs]
     values = {p.single.key: a for p, a in zip(binding.parameters, arguments, strict=False)}
     if not all(numerals.meets(bound, values) for bound in binding.domain):
         raise Unsupported(f"{name.stem} is taken outside the range for which it was given")

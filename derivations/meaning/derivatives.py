@@ -7,7 +7,15 @@ from functools import lru_cache
 
 from derivations.meaning import symbols
 from derivations.meaning.definitions import binding_of, point_of, spread
-from derivations.meaning.names import Name, is_bracket, mentions, name_of, syntax_of, unbracketed
+from derivations.meaning.names import (
+    Name,
+    is_bracket,
+    mentions,
+    name_of,
+    spread_in,
+    syntax_of,
+    unbracketed,
+)
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax, joined
@@ -29,6 +37,8 @@ class Differential:
     order: int = 1
     operand: tuple[Syntax, ...] = ()
     has_layout: bool = False
+    squared: bool = False
+    """It is taken in the variance `\\sigma^2`, and not in σ."""
 
 
 def _d_power(tree: Syntax) -> int | None:
@@ -50,6 +60,8 @@ def differential(factor: Syntax) -> Differential | None:
     (top, *operand), bottom = factor.parts[0].factors, factor.parts[1].factors
     if (order := _d_power(top)) is None or len(bottom) % 2 or not all(map(_d_power, bottom[::2])):
         return None
+    if order == 1 and len(bottom) == 2 and spread_in(bottom[1]):
+        return Differential((bottom[1].parts[0],), 1, tuple(operand), has_layout=True, squared=True)
     variables: list[Syntax] = []
     for d, variable in zip(bottom[::2], bottom[1::2], strict=True):
         times = _d_power(d) or 1
@@ -198,7 +210,51 @@ def _is_value_of(tree: Syntax, function: Name) -> bool:
     )
 
 
+def _argument_for(s: Session, variable: Syntax, operand: tuple[Syntax, ...]) -> Syntax | None:
+    """What stands in the place of this parameter of a defined function, if it is another name."""
+    function = name_of(operand[0]) if len(operand) == 2 and is_bracket(operand[1]) else None
+    binding, name = function and binding_of(s, function), name_of(variable)
+    if (
+        not binding
+        or name is None
+        or name not in binding.parameters
+        or name in mentions(operand[1])
+    ):
+        return None
+    given = operand[1].parts[0].items
+    if len(given) != len(binding.parameters) or len(given) < 2:
+        return None
+    argument = given[binding.parameters.index(name)]
+    argument = argument.parts[0] if spread_in(argument) else argument
+    return argument if name_of(argument) or not mentions(argument) else None
+
+
+def _place_of(s: Session, variable: Syntax, operand: tuple[Syntax, ...]) -> Term | None:
+    argument = _argument_for(s, variable, operand)
+    return s.term(argument) if argument else None
+
+
+def _at_a_point(s: Session, variable: Syntax, operand: tuple[Syntax, ...]) -> Term | None:
+    """`\\partial L(\\hat a, b) / \\partial a` is the slope in a, taken at â."""
+    if (argument := _argument_for(s, variable, operand)) is None:
+        return None
+
+    def restored(tree: Syntax) -> Syntax:
+        return (
+            variable if tree is argument else replace(tree, parts=tuple(map(restored, tree.parts)))
+        )
+
+    body = joined(Kind.FACTORS, [operand[0], restored(operand[1])])
+    return _in_variable(s, _variable_name(variable), lambda: s.term(body), s.term(argument))
+
+
 def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...]) -> Term:
+    if operator.squared:
+        slope = differentiate(s, replace(operator, squared=False), operand)
+        spread = _place_of(s, operator.variables[0], operand) or s.term(operator.variables[0])
+        return s.make(build.divide, slope, build.multiply(build.number(2), spread))
+    if len(operator.variables) == 1 and (partial := _at_a_point(s, operator.variables[0], operand)):
+        return partial
     function = name_of(operand[0])
     applied = len(operand) == 2 and is_bracket(operand[1])
     given = operand[1].parts[0].items if applied else ()

@@ -23,7 +23,7 @@ from derivations.meaning.names import (
     spelling,
 )
 from derivations.meaning.reach import with_reach
-from derivations.meaning.session import Session, Unsupported
+from derivations.meaning.session import Session, Unsupported, turned
 from derivations.meaning.shaping import dimension
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms import build
@@ -48,7 +48,7 @@ class Elaborator(Session):
             case Syntax(Kind.MARK, r"\infty"):
                 return n.INFINITY
             case Syntax(Kind.SUM, _, parts):
-                summands = with_reach(dots.without_dots(parts, r"\sum"))
+                summands = with_reach(dots.summands_without_dots(parts))
                 return self.make(build.add, *self.alike(*map(self._summand, summands)))
             case Syntax(Kind.SIGNED):
                 return self._summand(tree)
@@ -94,8 +94,8 @@ class Elaborator(Session):
                 # A list that is transposed where it is written is a column.
                 is_column = base.kind is Kind.FENCE and is_transpose_mark(script)
                 if is_column and isinstance(term, n.Matrix) and term in self.tuples:
-                    return n.Transpose(n.Matrix(tuple(zip(*term.rows, strict=True))))
-                return self.raised(term, script)
+                    return n.Transpose(turned(term))
+                return self._of_a_spread(base, term, script) or self.raised(term, script)
             case Syntax(Kind.SUB, _, (base, script)):
                 return self._subscripted(base, script)
             case Syntax(Kind.POSTFIX, "%", (inside,)):
@@ -105,6 +105,14 @@ class Elaborator(Session):
             case Syntax(Kind.POSTFIX, "'", (inside,)):
                 return self._primed(inside)
         raise Unsupported(_why_not(tree))
+
+    def _of_a_spread(self, base: Syntax, term: Term, script: Syntax) -> Term | None:
+        """An even power of a σ that was defined by its square."""
+        is_a_root = isinstance(term, n.Call) and term.function is Function.SQRT and self.name(base)
+        if not (is_a_root and isinstance(term, n.Call) and script.text in ("2", "4")):
+            return None
+        [square] = term.arguments
+        return square if script.text == "2" else build.power(square, build.number(2))
 
     def _is_more_than_a_name(self, tree: Syntax) -> bool:
         """Whether a prime is a transpose or a derivative, or `x^{(n-1)}` a power."""
@@ -186,6 +194,8 @@ class Elaborator(Session):
     def raised(self, base: Term, script: Syntax) -> Term:
         if is_transpose_mark(script) and not self._is_the_number_t(base, script):
             return base if base in self.tuples else n.Transpose(base)
+        if script.text == "t" and self._is_a_small_transpose(base):
+            return n.Transpose(base)
         negated = script.parts[0] if script.kind is Kind.SIGNED and script.text == "-" else None
         if negated and is_transpose_mark(negated) and not self._is_the_number_t(base, negated):
             return n.Transpose(self.make(build.inverse, self.square(base)))
@@ -207,6 +217,12 @@ class Elaborator(Session):
             self.counters.update(n for n, _ in (build.as_dim(exponent) or ONE).names)
             base = base if self.shape(base).is_vector else self.square(base)
         return self.make(build.power, base, exponent)
+
+    def _is_a_small_transpose(self, base: Term) -> bool:
+        """Some write `X^t`; but `(I - ηA)^t` is a power."""
+        if base.shape.is_scalar or "t" in self.scope.usage.indices or is_known(self, Name("t")):
+            return False
+        return self.shape(base).is_vector or self.choose("a t above a matrix", True, False)
 
     def _is_the_number_t(self, base: Term, script: Syntax) -> bool:
         plain = script.kind is Kind.LETTER and script.face is Face.PLAIN

@@ -14,7 +14,7 @@ from derivations.meaning import (
     opaque,
 )
 from derivations.meaning.definitions import binding_of, expand, is_known
-from derivations.meaning.dots import without_dots
+from derivations.meaning.dots import factors_without_dots
 from derivations.meaning.entries import Binding, Standing
 from derivations.meaning.names import (
     Name,
@@ -39,7 +39,7 @@ Factors = tuple[Syntax, ...]
 
 
 def product(s: Session, factors: Factors) -> Term:
-    factors = tuple(without_dots(factors, r"\prod"))
+    factors = tuple(factors_without_dots(factors))
     repeated = _repeated_indices(s, factors) if s.scope.usage.sums_repeated else []
     if len(repeated) > 0 and s.choose("a sum over repeated indices", True, False):
         return summed(s, repeated, joined(Kind.FACTORS, factors))

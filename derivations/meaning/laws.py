@@ -1,11 +1,12 @@
 """What is said of random variables: `X \\sim \\mathcal{N}(0, 1)`, "i.i.d. with variance σ²"."""
 
 import re
+from itertools import pairwise
 
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Phrase
 from derivations.meaning.entries import Content, Drawn, Unrelated
-from derivations.meaning.names import name_of, spelling, with_symbols
+from derivations.meaning.names import Name, mentions, name_of, spelling, with_symbols
 from derivations.meaning.sets import ONE, ZERO
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax
@@ -34,6 +35,7 @@ _DENSITIES = {
     Law.BERNOULLI: r"a^x \cdot (1 - a)^{1 - x}",
     Law.BINOMIAL: r"\binom{a}{x} \cdot b^x \cdot (1 - b)^{a - x}",
 }
+_COVARIANCES = (r"\Sigma", r"\Lambda", r"\Omega")
 _NAMED = {
     words(r"bernoulli(?: [a-z ]*?(?:parameter|probability|mean))?"): Law.BERNOULLI,
     words(r"(?<!negative )binomial(?:ly)? [a-z ]*?parameters"): Law.BINOMIAL,
@@ -102,6 +104,18 @@ def drawn_from(subject: Syntax, law: Syntax, independent_parts: bool) -> Drawn |
     if found in (None, Law.GAMMA) or len(parameters) != _arity(found):
         return None
     return Drawn(subject, found, parameters, independent_parts)
+
+
+def covariances(tree: Syntax) -> list[Name]:
+    """The Σ of each `N(\\mu, \\Sigma)`, and the Λ of `N(x; \\mu, (\\tau \\Lambda)^{-1})`."""
+    runs = (node.parts for node in tree.walk() if node.kind is Kind.FACTORS)
+    brackets = (
+        b for run in runs for head, b in pairwise(run) if head.text == "N" and b.text == "()"
+    )
+    spreads = (items[-1] for b in brackets if len(items := b.parts[0].items) > 1)
+    plain = (x for x in spreads if not any(node.kind is Kind.SUM for node in x.walk()))
+    capitals = ([name for name in mentions(x) if name.is_capital] for x in plain)
+    return [names[0] for names in capitals if len(names) == 1 and names[0].letter in _COVARIANCES]
 
 
 def density_of(name: Syntax, arguments: Syntax) -> tuple[Syntax, ...]:

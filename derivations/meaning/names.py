@@ -210,6 +210,13 @@ def unbracketed(tree: Syntax) -> Syntax:
     return unbracketed(tree.parts[0]) if alone else tree
 
 
+def spread_in(tree: Syntax) -> Name | None:
+    """The σ of `\\sigma^2`, or the s of `s_x^2`. A variance is named by its positive root."""
+    name = name_of(tree.parts[0]) if tree.kind is Kind.SUP and tree.parts[1].text == "2" else None
+    is_a_spread = name and (name.letter == r"\sigma" or (name.letter in "sS" and name.single.label))
+    return name if is_a_spread else None
+
+
 def head_of(tree: Syntax) -> tuple[Name, tuple[Name, ...]] | None:
     """The name and parameters of what can stand on the left of a definition: `w` or `f(x, y)`."""
     if name := name_of(tree):
@@ -217,8 +224,9 @@ def head_of(tree: Syntax) -> tuple[Name, tuple[Name, ...]] | None:
     if len(tree.factors) != 2 or tree.parts[1].kind is not Kind.FENCE or tree.parts[1].text != "()":
         return None
     name = name_of(tree.parts[0])
-    parameters = tuple(filter(None, map(name_of, tree.parts[1].parts[0].items)))
-    whole = len(set(parameters)) == len(tree.parts[1].parts[0].items)
+    items = tree.parts[1].parts[0].items
+    parameters = tuple(filter(None, (name_of(item) or spread_in(item) for item in items)))
+    whole = len(set(parameters)) == len(items)
     if name is None or not whole or name in parameters:
         return None
     return density(name, tree.parts[1].parts[0]), parameters

@@ -9,21 +9,22 @@ from derivations.meaning import cues, densities, hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.derivatives import implied_variables, is_differential
+from derivations.meaning.dots import is_dots
 from derivations.meaning.entries import Binding, Fact, Sought, Standing, trees_of
 from derivations.meaning.expansions import Scale
 from derivations.meaning.interpret import Goal
 from derivations.meaning.links import Link
-from derivations.meaning.names import Name, head_of, mentions, name_of, stems
+from derivations.meaning.names import Name, head_of, mentions, name_of, spread_in, stems
 from derivations.meaning.reach import is_binder
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Setting
-from derivations.meaning.statements import SIGNS
+from derivations.meaning.statements import DEFINITE_SIGNS, SIGNS
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.nodes import Term
 
 DEFINING_SIGNS = (":=", "=:", r"\equiv", r"\leftarrow")
 _IMPOSING_SIGNS = (*DEFINING_SIGNS, "!=", "?=", r"\in", r"\sim", r"\iid")
-_CHECKED_SIGNS = (*SIGNS, r"\succ", r"\succeq")
+_CHECKED_SIGNS = (*SIGNS, *DEFINITE_SIGNS)
 _FAINT_CUES = (Cue.AT, Cue.WITH, Cue.SOLVE)
 PLAIN = Setting()
 _RECENT_LINES = 4
@@ -77,6 +78,8 @@ class Answer:
     refuted: bool = False
     setting: Setting = PLAIN
     rounded_from: Term | None = None
+    is_illegible: bool = False
+    """It has no reading, so no later line can go on from it."""
 
 
 Examiner = Callable[[Question], Answer]
@@ -190,6 +193,8 @@ def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Que
     binding = scope.binding(name) if name else None
     if link.fault:
         return replace(asked, role=Role.UNREADABLE)
+    if any(is_dots(item) for side in link.sides for item in side.items):
+        return asked
     if _is_supposed(link):
         return replace(asked, role=_supposed_role(link, name, binding))
     if link.sign not in _CHECKED_SIGNS:
@@ -236,6 +241,9 @@ def _placed(
     cued = link.mood is not Mood.PLAIN or bool(cited)
     declared = scope.declaration(name) if name else None
     identity = replace(asked, role=Role.IDENTITY)
+    spread = spread_in(link.sides[0]) if link.sign == "=" and link.earlier is None else None
+    if spread and not scope.binding(spread) and not any(_has(line, spread) for line in lines):
+        return replace(asked, role=Role.MENTION)
     if link.earlier is not None or (declared and declared.special):
         return identity
     if (sought := _unknown(scope, link, lines)) and name in (None, sought.name):

@@ -268,7 +268,7 @@ class Session(ABC):
                 and wanted.is_vector
                 and (shape.rows == ONE) != (wanted.rows == ONE)
             ):
-                term = _turned(term)
+                term = turned(term)
             if not term.shape.is_scalar and not wanted.is_scalar:
                 self.unify(term.shape.rows, wanted.rows)
                 self.unify(term.shape.columns, wanted.columns)
@@ -285,7 +285,7 @@ def _is_zero(term: Term) -> bool:
     return isinstance(value, Number) and value.value == 0
 
 
-def _turned(vector: Term) -> Term:
+def turned(vector: Term) -> Term:
     if isinstance(vector, Matrix) and all(row[0].shape.is_scalar for row in vector.rows):
         return Matrix(tuple(zip(*vector.rows, strict=True)))
     return Transpose(vector)

@@ -23,6 +23,8 @@ SIGNS = {sign.value: sign for sign in Sign} | dict.fromkeys(
     (":=", "=:", "!=", "?=", r"\equiv", r"\approx", r"\leftarrow"), Sign.EQUAL
 )
 _DEFINITE = {r"\succ": Trait.POSITIVE_DEFINITE, r"\succeq": Trait.POSITIVE_SEMIDEFINITE}
+_REVERSED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
+DEFINITE_SIGNS = (*_DEFINITE, *_REVERSED)
 _OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "o/w", "其他", "否则")
 _JOINING_WORDS = {"and": ",", "or": "∨", "且": ",", "或": "∨"}
 _CONDITION_WORDS = ("if", "for", "when", "如果", "当", "若")
@@ -78,6 +80,8 @@ def relate(s: Session, left: Syntax, sign: str, right: Syntax) -> Statement:
         if (found := sets.membership(left, right)) is None or not found[1]:
             raise Unsupported("it is about sets")
         return build.both(*map(partial(content, s), found[1]))
+    if sign in _REVERSED:
+        return relate(s, right, _REVERSED[sign], left)
     if sign in _DEFINITE:
         gap = s.term(left if numerals.is_zero(right) else _difference(left, right))
         return n.Has(s.square(gap), _DEFINITE[sign])

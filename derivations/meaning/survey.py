@@ -46,6 +46,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     pending = [goal, *(tree for fact in setting.premises for tree in trees_of(fact.content))]
     if setting.optimum and setting.optimum.objective:
         pending.append(setting.optimum.objective)
+    found.operands.update(*map(_operands, pending[1 : 1 + len(setting.premises)]))
     found.dependents = _dependents(scope, pending)
     found.variables = derivatives.variables_in(goal)
     found.has_total_derivative = bool(found.variables) and not any(

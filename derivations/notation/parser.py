@@ -174,6 +174,7 @@ class _Parser:
             elif self.take().text == "_":
                 base = _with_subscript(base, self.argument(), self.tokens[self.at - 1].end)
             else:
+                base = self.with_mark_above(first, base)
                 script = self.argument()
                 if all(part.is_mark(r"\prime") for part in script.factors):
                     for _ in script.factors:
@@ -181,6 +182,18 @@ class _Parser:
                 elif script.kind is not Kind.EMPTY:
                     base = self.since(first, Kind.SUP, "", base, script)
         raise Unreadable(f"more than {MAX_NESTING} scripts are on one base", first.start)
+
+    def with_mark_above(self, first: Token, base: Syntax) -> Syntax:
+        """The `*` of `w^{*\\top}`, or the `(i)` of `x^{(i)\\top}`, is a script of its own."""
+        texts = [token.text for token in self.tokens[self.at + 1 : self.at + 6]]
+        length = 1 if texts[:1] == ["*"] else 3 if texts[:3:2] == ["(", ")"] else 0
+        if not length or texts[length : length + 2] not in ([r"\top", "}"], ["T", "}"], ["2", "}"]):
+            return base
+        opening = self.take()
+        mark = self.leaf(Kind.MARK) if length == 1 else self.fence()
+        self.at -= 1
+        self.tokens[self.at] = opening
+        return self.since(first, Kind.SUP, "", base, mark)
 
     def nested(self, rule: Callable[[], Syntax], opening: str) -> Syntax:
         if len(self.open) >= MAX_NESTING:

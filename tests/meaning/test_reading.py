@@ -73,6 +73,18 @@ HOLD = [
     r"$g(u + \Delta u) \approx g(u) + g'(u) \Delta u$",
     r"Let $u > 0$. Assume $v > 0$. Now drop that assumption. Then $|u| = u$.",
     r"Let $u > 0$. We cannot drop that assumption. Then $|u| = u$.",
+    r"$g(u_1) \times \cdots \times g(u_n) = \prod_{i=1}^n g(u_i)$",
+    r"$-u_1^2 - \dots - u_n^2 = -\sum_{i=1}^n u_i^2$",
+    r"Let $u = [2, 0, \dots, 0]^T$. Then $u^T u = 4$.",
+    r"Let $K(\sigma^2) = 1/\sigma^2$. Then $\frac{dK(\sigma^2)}{d\sigma^2} = -1/\sigma^4$.",
+    r"Let $K(u, v) = u^2 v$. Then $\frac{\partial K(\hat u, v)}{\partial u} = 2 \hat u v$.",
+    r"Let $s_u^2 = \frac1n \sum_{i=1}^n u_i^2$. Then $n s_u^2 = \sum_{i=1}^n u_i^2$.",
+    r"Let $U \sim N(0, \sigma^2)$. Then $\sqrt{E[U^2]} = \sigma$.",
+    r"Let $u \sim N(0, \Sigma)$. Then $\Sigma^\top - \Sigma = 0$.",
+    r"Let $B$ and $C$ be matrices. Then $(BC)^t = C^t B^t$.",
+    r"Let $u^*, v \in \mathbb{R}^n$. Then $u^{*\top} v = v^\top u^*$.",
+    r"Let $B$ be a matrix. Then $-B^\top B \preceq 0$.",
+    r"Let $q > 0$. Suppose $q + q e^t = 1$. So $1 = q(1 + e^t)$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -143,7 +155,9 @@ NEVER_PASSED = [
     r"Let $y = cx + \epsilon$. Then $y_1 - y_2 = c x_1 - c x_2$.",
     r"Let $B$ be symmetric. Now suppose $B$ is not symmetric. Then $B^\top B = B B^\top$.",
     r"Let $c_k = 3c_{k-1}$ for $k \ge 2$, and $c_0 = 1$. Then $c_1 = 3$.",
-    r"Case 1: $v > 0$. Then $v - 1 = u$, so $v = u + 1$. Case 2: $v < 0$. Then $v + 1 = u$, so $v = u + 1$.",
+    "Case 1: $v > 0$. Then $v - 1 = u$, so $v = u + 1$. "
+    "Case 2: $v < 0$. Then $v + 1 = u$, so $v = u + 1$.",
+    r"$u_1 - u_2 + \dots + u_n = u_1 - u_2 + \sum_{i=3}^n u_i$",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
@@ -183,7 +197,9 @@ NEVER_REFUTED = [
     r"Let $t$ be real. Solve $\cos t = 0$. So $t = \pi/2 + 2k\pi$ or $t = -\pi/2 + 2k\pi$.",
     r"Let $u, v \in \mathbb{R}^n$ be row vectors. Then $uv^T = \sum_i u_i v_i$.",
     r"In Einstein notation, $\delta_{ab} \delta_{bj} = \delta_{aj}$.",
-    r"Let $c_0 = 1$, $c_k = c_{k-1}$ for odd $k$ and $c_k = 2c_{k-1}$ for even $k$. Then $c_1 = 1$.",
+    r"Let $c_0 = 1$, $c_k = c_{k-1}$ for odd $k$, $c_k = 2c_{k-1}$ for even $k$. Then $c_1 = 1$.",
+    r"Let $G(t) = \int_0^t g(u) \, du$. Then $\frac{dG}{dt} = g$.",
+    r"Take $t = 1$. The logarithm is negative in the range $0 < t < 1$.",
 ]
 
 
