@@ -72,12 +72,20 @@ class Prober:
                     marks += lines.landmarks(partial(entries, side), numerically=False)
         found = lines.stations(in_order(marks), self.seeded) if marks else []
         if scanned:
-            found += lines.tightest(lambda x: self._gaps(self._scope([knob], [x]))[0])
-        if scanned and isinstance(statement, Relation) and statement.sign in _STRICT:
-            # Where the gap only touches zero, as that of eˣ and xᵉ does at e.
-            slope = partial(gradient, lambda x: self._gaps(self._scope([knob], x))[0])
-            found += crossings(lambda x: slope([x])[0], None, None)
+            found += self._tightest(knob)
         return [turned(self.base.point, [knob], [x]) for x in found]
+
+    def _tightest(self, knob: Knob) -> Sequence[Real]:
+        def gap(x: Real) -> Real:
+            return self._gaps(self._scope([knob], [x]))[0]
+
+        if (exact := lines.turning_points(gap)) is not None:
+            return exact
+        found: list[Real] = [*lines.tightest(gap)]
+        if isinstance(self.statement, Relation) and self.statement.sign in _STRICT:
+            # Where the gap only touches zero, as that of eˣ and xᵉ does at e.
+            found += crossings(lambda x: gradient(lambda y: gap(y[0]), [x])[0], None, None)
+        return found
 
     def escapes(self, setting: Setting) -> bool:
         """Whether a sum that may be of any length diverges, past a side that stays finite."""

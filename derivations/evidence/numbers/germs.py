@@ -162,7 +162,7 @@ def between(low: Real | None, high: Real | None) -> fmpq:
         return ZERO if high is None else fmpq(fraction(high) // 1 - 1)
     if high is None:
         return fmpq(fraction(low) // 1 + 1 + isinstance(low, arb))
-    halfway, denominator = (fraction(low) + fraction(high)) / 2, 1
+    halfway, denominator = fraction((middle(low) + middle(high)) / 2), 1
     for _ in range(100):
         if low < (guess := rational(halfway.limit_denominator(denominator))) < high:
             return guess

@@ -34,6 +34,7 @@ _DISTANCES = [
     *(fmpq(k, 4) for k in (3, 4, 6, 8, 10, 12, 16, 20, 28, 40, 80, 200, 400)),
     *(fmpq(k) for k in (300, 1000, 10**4, 10**6, 10**9, 10**14, 10**20, 10**500)),
 ]
+FARTHEST = _DISTANCES[-1]
 
 
 def _midpoint(x: Real) -> Real:

@@ -1,6 +1,7 @@
 """The places along a line where something changes: thresholds, poles and roots."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from random import Random
 
@@ -16,8 +17,15 @@ from derivations.evidence.numbers.germs import (
     pieces,
     real_roots,
 )
-from derivations.evidence.numbers.reals import Real, centre, fraction, integer, rational
-from derivations.evidence.numbers.roots import crossings, scan
+from derivations.evidence.numbers.reals import (
+    Real,
+    centre,
+    fraction,
+    integer,
+    is_infinite,
+    rational,
+)
+from derivations.evidence.numbers.roots import FARTHEST, crossings, scan
 
 Gaps = Callable[[Real], Sequence[Real]]
 
@@ -41,6 +49,9 @@ def landmarks(gaps: Gaps, *, numerically: bool) -> list[Real]:
 
 
 def _crossings(gaps: Gaps, place: int, part: Piece) -> list[Real]:
+    with suppress(NoValue):
+        if is_infinite(gaps(between(part.low, part.high))[place]):
+            return []
     return crossings(lambda x: gaps(x)[place], part.low, part.high)
 
 
@@ -49,11 +60,31 @@ def stations(marks: Sequence[Real], seeded: Random) -> list[Real]:
     fractional = (fraction(mark) for mark in marks if integer(mark) is None)
     inner = [fmpq(k) for k in sorted({x // 1 + step for x in fractional for step in (0, 1)})]
     for low, high in pairwise([None, *marks, None]):
-        middle = between(low, high)
+        mid = between(low, high)
         if low is None or high is None:
-            middle += fmpq(seeded.choice((0, 0, 1, 3, 8)), 2) * (1 if high is None else -1)
-        inner.append(seeded.choice([middle, middle, between(low, middle), between(middle, high)]))
+            mid += fmpq(seeded.choice((0, 0, 1, 3, 8)), 2) * (1 if high is None else -1)
+        inner.append(seeded.choice([mid, mid, between(low, mid), between(mid, high)]))
     return [*marks, *inner]
+
+
+def turning_points(gap: Callable[[Real], Real]) -> list[fmpq] | None:
+    """As `tightest`, but with no scan, for a gap that is rational piece by piece."""
+    try:
+        parts = pieces(lambda x: [gap(x)], most=_MOST_PIECES)
+    except NoValue:
+        return None
+    if not all(part.is_rational for part in parts):
+        return None
+    found = [-FARTHEST, FARTHEST]
+    for part in parts:
+        for ratio in filter(None, part.ratios or ()):
+            roots = (x for x in real_roots(ratio.turning()) if inside(x, part.low, part.high))
+            found += [_near(x, most) for x in roots for most in (10, 10**6)]
+    return found
+
+
+def _near(x: Real, denominator: int) -> fmpq:
+    return rational(fraction(x).limit_denominator(denominator))
 
 
 def tightest(gap: Callable[[Real], Real]) -> list[fmpq]:
@@ -76,5 +107,5 @@ def tightest(gap: Callable[[Real], Real]) -> list[fmpq]:
                     a, b, x, y = (x, b, trial, z) if trial > x else (a, x, trial, z)
                 else:
                     a, b = (a, trial) if trial > x else (trial, b)
-            found += [rational(fraction(x).limit_denominator(10)), x]
+            found += [_near(x, 10), x]
     return found
