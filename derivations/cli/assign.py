@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from derivations.cli.grade import AssignmentFile, IdColumn, Jobs, counted, say
+from derivations.cli.grade import AssignmentFile, IdColumn, Jobs, say
 from derivations.cli.progress import with_progress
+from derivations.output.printable import counted
 
 
 def assign(
@@ -43,9 +44,9 @@ def assign(
         progress=with_progress,
     )
     homework = done.assignment
-    say(f"{homework.title}: checked the keys of {counted(homework.questions, 'question')}.")
+    say(f"{homework.title}: checked the keys of {counted(len(homework.questions), 'question')}.")
     if homework.draws:
-        students = counted(done.variants.register.people, "student")
+        students = counted(len(done.variants.register.people), "student")
         say(f"{students}, {len(done.new)} of them new. Keep {variants_path(homework)} for grading.")
     for note in done.notes:
         say(f"Note: {note}")

@@ -98,6 +98,8 @@ def _outcome(path: Path, request: Request) -> Report | str:
         return replace(report, path="<stdin>")
     except InputError as error:
         return str(error)
+    except MemoryError:
+        return f"{path}: not checked, for want of memory"
     except Exception as error:  # A bug that one file meets must not cost the others their results.
         return f"{path}: not checked, because of a bug in derivations: {error!r}"
 

@@ -13,8 +13,8 @@ from derivations.cli.version import installed_version
 from derivations.documents import InputError
 from derivations.output import fixes, records
 from derivations.output.messages import as_text
-from derivations.output.printable import printable
-from derivations.output.results import Results, counted
+from derivations.output.printable import counted, printable
+from derivations.output.results import Results
 
 
 def run(request: Request) -> int:

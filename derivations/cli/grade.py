@@ -1,6 +1,5 @@
 """`derivations grade`: marks, feedback and a class report from a class's submissions."""
 
-from collections.abc import Sized
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from derivations.cli.progress import with_progress
 from derivations.documents.model import InputError
-from derivations.output.printable import printable
+from derivations.output.printable import counted, printable
 
 AssignmentFile = Annotated[Path, typer.Argument(help="The assignment, in Markdown.")]
 IdColumn = Annotated[
@@ -21,10 +20,6 @@ _CHANGES_SHOWN = 10
 
 def say(line: str) -> None:
     typer.echo(printable(line))
-
-
-def counted(things: Sized, noun: str) -> str:
-    return f"{len(things):,} {noun}{'s' * (len(things) != 1)}"
 
 
 def grade(
@@ -74,7 +69,7 @@ def grade(
     scripts = results.handed_in
     absent = len(results.scripts) - len(scripts)
     say(
-        f"{results.assignment.title}: graded {counted(scripts, 'student')}"
+        f"{results.assignment.title}: graded {counted(len(scripts), 'student')}"
         + f"; {absent:,} handed nothing in" * bool(absent)
         + "."
     )
@@ -84,11 +79,11 @@ def grade(
         say(f"Check the key of question {alert.question}: {alert.message}.")
     if changed := list(dict.fromkeys(change.student for change in results.changes)):
         listed = ", ".join(changed[:_CHANGES_SHOWN]) + ", …" * (len(changed) > _CHANGES_SHOWN)
-        say(f"Marks changed for {counted(changed, 'student')}: {listed}. See changes.csv.")
+        say(f"Marks changed for {counted(len(changed), 'student')}: {listed}. See changes.csv.")
     if results.open_cases:
         waiting = [script for script in scripts if script.waiting]
         say(
-            f"To review: {counted(results.open_cases, 'row')}, holding back the total of "
-            f"{counted(waiting, 'student')}. Rule in {out / 'review.csv'}, and grade again."
+            f"To review: {counted(len(results.open_cases), 'row')}, holding back the total of "
+            f"{counted(len(waiting), 'student')}. Rule in {out / 'review.csv'}, and grade again."
         )
     say(f"Wrote {out}: marks.csv, {'gradebook.csv, ' * bool(gradebook)}report.html, feedback.")

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from derivations.cli import complain
 from derivations.cli import data_options as options
 from derivations.cli.data_options import data_option, model_option, output_option
 from derivations.documents.model import InputError
-from derivations.output.printable import printable
 from derivations.output.writing.options import Detail, Format
 from exact.options import Basis
 
@@ -101,10 +101,10 @@ def write(
         )
     except NotVerified as error:
         typer.echo(failures(error.verification), err=True)
-        _say(f"nothing was written: {error}")
+        complain(f"nothing was written: {error}")
         raise typer.Exit(1) from None
     for note in written.notes:
-        _say(note)
+        complain(note)
     _deliver(written, output)
 
 
@@ -124,7 +124,7 @@ def _derived(
     except InputError as error:
         raise InputError(readable_prose(str(error))) from None
     for stop in filter(None, map(derive.why_it_stops, found)):
-        _say(readable_prose(stop))
+        complain(readable_prose(stop))
     return found
 
 
@@ -134,15 +134,11 @@ def _deliver(written: "Written", output: Path | None) -> None:
     if output is None:
         typer.echo(written.text_with_key, nl=False)
         if written.omits_figures:
-            _say("the figures need --output, to be saved beside the document")
+            complain("the figures need --output, to be saved beside the document")
         return
     try:
         saved = written.save(output)
     except TexFailed as failure:
         raise InputError(str(failure)) from None
     places = dict.fromkeys(path if path.parent == output.parent else path.parent for path in saved)
-    _say(f"wrote {', '.join(map(str, places))}")
-
-
-def _say(message: str) -> None:
-    typer.echo(f"derivations: {printable(message)}", err=True)
+    complain(f"wrote {', '.join(map(str, places))}")

@@ -1,6 +1,7 @@
 """Cutting, joining and rewriting text so that each character remembers where it came from."""
 
 import re
+from array import array
 from collections.abc import Callable, Iterable
 
 from derivations.documents.model import Located, Source
@@ -49,12 +50,11 @@ def respelt(text: Located, start: int, end: int, new: str) -> Located:
 
 def join(source: Source, parts: Iterable[Located]) -> Located:
     texts: list[str] = []
-    starts: list[int] = []
-    ends: list[int] = []
+    starts, ends = array("i"), array("i")  # A list would take 40 bytes for each place.
     for part in parts:
         texts.append(part.text)
-        starts += part.starts
-        ends += part.ends
+        starts.extend(part.starts)
+        ends.extend(part.ends)
     return Located("".join(texts), source, starts, ends)
 
 

@@ -27,8 +27,10 @@ MAX_INCLUDES = 1000
 MAX_INCLUDE_DEPTH = 30
 
 _DIRECTIVE = re.compile(r"\s*derivations:\s*(\w*):?")
-_OVERLAY = re.compile(r"(\\[a-zA-Z]+)<[-+.,0-9]+>")
-"""Beamer's `\\textcolor<2->`, whose angles are no relations."""
+_LAYOUT = re.compile(
+    r"(\\[a-zA-Z]+)<[-+.,0-9]+>|\\(?:m?kern|[mh]skip)\s*-?[0-9.]+\s*(?:mu|pt|em|ex|[cm]m)"
+)
+"""The angles of beamer's `\\textcolor<2->` are no relations, and `\\mkern3mu` has no factors."""
 _NOTHING_TYPESET = re.compile(r"\\ifdefined\s*\\[a-zA-Z]+|\\(?:else|fi)\b|\\require\{\w+\}|\\\\|\s")
 
 
@@ -86,7 +88,7 @@ class Reading:
     def formula(self, text: Located, display: bool, labels: Sequence[str] = ()) -> list[Formula]:
         """The formula, if `text` typesets anything. The author's macros are already expanded."""
         text = strip(self._standard_macros.expand(text))
-        text = rewrite(text, _OVERLAY, lambda found: found[1] + " ") if "<" in text.text else text
+        text = rewrite(text, _LAYOUT, lambda found: f"{found[1] or ''} ")
         if not _NOTHING_TYPESET.sub("", text.text):
             return []
         return [Formula(text.text, text.source, text.starts, text.ends, display, tuple(labels))]

@@ -1,4 +1,4 @@
-"""Commands that documents use without defining them: those of `physics`, and common shorthands."""
+"""Commands that documents use without defining them: those of common packages, and shorthands."""
 
 from derivations.documents.definitions import Macro, command, form, paired_delimiter
 
@@ -77,11 +77,24 @@ _BY_NAMES: dict[str, Macro] = {
     # Beamer's overlays. `\only` is left unread, since it may swap one value for another.
     "alert structure uncover visible": _forms(("<{", "#2"), ("{", "#1")),
     "onslide": _forms(("<{", "#2"), ("<", "")),
-    "begin{dmath} begin{dmath*}": _forms(("[", r"\begin{equation}"), ("", r"\begin{equation}")),
-    "end{dmath} end{dmath*}": command(r"\end{equation}"),
-    "begin{IEEEeqnarray} begin{IEEEeqnarray*}": _forms(("{", r"\begin{eqnarray}")),
-    "end{IEEEeqnarray} end{IEEEeqnarray*}": command(r"\end{eqnarray}"),
+    # Layout. An option that stayed behind would be read as a factor in brackets.
+    "displaybreak allowdisplaybreaks pagebreak nopagebreak": _forms(("[", ""), ("", "")),
+    "linebreak nolinebreak MoveEqLeft": _forms(("[", ""), ("", "")),
     "IEEEnonumber IEEEyesnumber IEEEyessubnumber": command(""),
+    "smash": _forms(("[m", "{#2}"), ("m", "{#1}")),
+    "cfrac": _forms(("[", r"\frac"), ("", r"\frac")),
+    "Aboxed": command("#1", 1),
+    "xlongequal": _forms(("[m", r"\overset{#2}{=}"), ("m", r"\overset{#1}{=}")),
+    # Displays that differ from `align` only in how they are set.
+    "begin{dmath} begin{dmath*}": _forms(("[", r"\begin{align}"), ("", r"\begin{align}")),
+    "begin{empheq} begin{IEEEeqnarray} begin{IEEEeqnarray*} begin{xalignat} begin{xalignat*}": (
+        _forms(("[{", r"\begin{align}"), ("{", r"\begin{align}"))
+    ),
+    **{
+        f"end{{{name}}} end{{{name}*}}": command(r"\end{align}")
+        for name in ("dmath", "empheq", "IEEEeqnarray", "xalignat")
+    },
+    "eqalign": _forms(("{", _matrix("aligned"))),
     **{f"{field} {field}{field}": command(rf"\mathbb{{{field}}}") for field in "RNZQC"},
     **{name: command(rf"\operatorname*{{{name}}}") for name in ("argmin", "argmax")},
     **{

@@ -2,7 +2,8 @@
 
 MATH_ENVIRONMENT = (
     r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|dmath"
-    r"|IEEEeqnarray|aligned|alignedat|gathered|split|array|cases|[pbBvV]?matrix)\*?"
+    r"|IEEEeqnarray|empheq|xalignat"
+    r"|aligned|alignedat|gathered|split|array|cases|[pbBvV]?matrix)\*?"
 )
 
 REFERENCE = r"\\(?:eqref|ref|[cC]ref|autoref|labelcref)\*?\{(?P<labels>[^{}]*)\}"

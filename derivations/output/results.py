@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derivations.checking.report import CheckedClaim, Remark, Report, Verdict
+from derivations.output.printable import counted
 from derivations.output.readable import readable
 
 UNNAMED = "<text>"
@@ -53,10 +54,6 @@ class Results:
 
     def shows(self, claim: CheckedClaim) -> bool:
         return self.verbose or self.fails(claim) or claim.verdict is Verdict.DOUBTFUL
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def path_of(finding: CheckedClaim | Remark, report: Report) -> str:

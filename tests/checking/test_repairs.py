@@ -50,6 +50,12 @@ def checked(context, relation):
         (SCALARS, "e^{a+b}", "e^a + e^b", "e^a e^b"),
         (SCALARS, "(e^a)^b", "e^{a+b}", "e^{ab}"),
         (SCALARS, "x^2 + 2ax + a^2", "(x - a)(x - a)", "(x + a)(x + a)"),
+        (
+            FAMILIES,
+            r"\sum_{i=1}^n (p_i - \bar{p})^2",
+            r"\sum_{i=1}^n p_i^2 - \bar{p}^2",
+            r"\sum_{i=1}^n p_i^2 - n \bar{p}^2",
+        ),
         (MATRICES, r"\det(3A)", r"3\det(A)", r"3^{d}\det(A)"),
         ("", r"\nabla_x (x^T A x)", "2Ax", "(A + A^T)x"),
         (
@@ -107,6 +113,11 @@ def test_an_edit_may_not_avoid_the_values_or_sizes_where_the_claim_fails(
     monkeypatch.setattr(search.Values, "solved", lambda values: ())
     monkeypatch.setattr(search._Mender, "of_left_side", lambda mender: None)
     assert checked(context, wrong).fix is None
+
+
+def test_a_constant_that_would_close_the_gap_is_no_rival_to_a_slip():
+    claim = checked(SCALARS, "(x-1)^2 = x^2 - 2x - 1")
+    assert (claim.fix, claim.edit.new) == ("x^2 - 2x + 1", "+")
 
 
 def test_a_fruitless_search_reads_few_edits_afresh(monkeypatch):

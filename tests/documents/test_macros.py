@@ -88,13 +88,16 @@ def test_a_body_comes_from_its_call_and_an_argument_from_itself():
     ("text", "expected"),
     [
         (r"$a = \textcolor<2->{red}{b}$", r"⟨a = \textcolor {red}{b}⟩"),
+        (r"$a = b \displaybreak[0] + \smash[b]{c} \mkern3mu + d$", "⟨a = b + {c} + d⟩"),
+        (r"$a \xlongequal{!} 2$", r"⟨a \overset{!}{=} 2⟩"),
+        (r"\begin{empheq}[box=\fbox]{gather} a \end{empheq}", r"⟦\begin{align} a \end{align}⟧"),
         (r"$\alpha<1$", r"⟨\alpha<1⟩"),
-        (r"\begin{dmath} a = b \end{dmath}", r"⟦\begin{equation} a = b \end{equation}⟧"),
+        (r"\begin{dmath} a = b \end{dmath}", r"⟦\begin{align} a = b \end{align}⟧"),
         (
             r"\begin{IEEEeqnarray}{rCl} a &=& b \end{IEEEeqnarray}",
-            r"⟦\begin{eqnarray} a &=& b \end{eqnarray}⟧",
+            r"⟦\begin{align} a &=& b \end{align}⟧",
         ),
     ],
 )
-def test_overlays_and_the_displays_of_other_packages(outline, text, expected):
+def test_layout_leaves_no_factor_or_relation_behind(outline, text, expected):
     assert outline(text, "latex") == [expected]

@@ -4,8 +4,8 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain, islice, takewhile
+from functools import cached_property, partial
+from itertools import islice, takewhile
 
 from derivations.checking.judge import passes
 from derivations.checking.repairs.hypotheses import free_symbols
@@ -105,7 +105,7 @@ class _Mender:
             if side.is_printed:
                 return self._as_approximate(values.rounded())
         slips = self._slips(side, self.left).changes()
-        return self._neatest(chain(_first_few(slips), values.solved() if values else ()))
+        return self._neatest(_first_few(slips)) or self._neatest(values.solved() if values else ())
 
     def of_plus_or_minus(self) -> Repair | None:
         return self._neatest(_first_few(self._slips(self.right, self.left).of_signs()))
@@ -115,7 +115,7 @@ class _Mender:
         found = list(islice(self._working(self.right, changes), _MOST_RIVALS))
         if not found:
             return None
-        fix = min(map(self.right.after, found), key=_bulk)
+        fix = min(map(self.right.after, found), key=partial(_bulk, written=self.right.after()))
         return Repair(_tidy(fix), None if found[1:] else found[0])
 
     def _as_approximate(self, numeral: str | None) -> Repair | None:
@@ -220,9 +220,10 @@ def _summands(side: Syntax) -> Counter[Syntax]:
     )
 
 
-def _bulk(text: str) -> int:
-    """Brackets and braces cost nothing: to drop them is no neater."""
-    return sum(token.kind not in (Is.OPEN, Is.CLOSE) for token in tokenize(text))
+def _bulk(text: str, written: str) -> int:
+    """Its signs. To add brackets costs, but to drop the author's is no neater."""
+    signs = sum(token.kind not in (Is.OPEN, Is.CLOSE) for token in tokenize(text))
+    return signs + 2 * max(text.count("("), written.count("("))
 
 
 def _tidy(text: str) -> str:

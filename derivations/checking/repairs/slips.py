@@ -44,6 +44,8 @@ class Slips:
         self.names = list(dict.fromkeys(named))[:_MOST_NAMES]
         self.copied = set(other.nodes)
         self.indices = {id(node) for part in side.nodes for node in _indices(part)}
+        self.families = {x.source(y.core) for x in sides for y in x.nodes if y.kind is Kind.SUB}
+        """The names that take indices, and so are none."""
         marks = (found[0] for each in sides if (found := _TRANSPOSE.search(each.text)))
         self.transpose = next(marks, r"^\top")
 
@@ -248,7 +250,8 @@ class Slips:
         if node.kind is Kind.ACCENT:
             yield side.put(node, side.source(node.parts[0]))
         if _is_name(side, node):
-            yield from (side.put(node, name) for name in self.names if name != side.source(node))
+            unfit = {side.source(node), *(self.families if id(node) in self.indices else ())}
+            yield from (side.put(node, name) for name in self.names if name not in unfit)
 
     def _extra_parts(self, node: Syntax) -> Changes:
         if node.kind is Kind.FACTORS:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from derivations.grading.assignment.draws import Draw
 from derivations.grading.assignment.values import Value
+from derivations.output.printable import counted
 
 Variant = tuple[Value, ...]
 """One student's values for the `names` of a question."""
@@ -28,7 +29,7 @@ class Digits:
 
     def __str__(self) -> str:
         unit = "decimal place" if self.places else "significant digit"
-        return f"{self.count} {unit}{'s' * (self.count != 1)}"
+        return counted(self.count, unit)
 
 
 @dataclass(frozen=True)
