@@ -33,11 +33,16 @@ class Absorber(Declarer):
     last = 0
     """The order of what the latest equation left in the scope."""
 
+    listed: tuple[int, Name | None] = 0, None
+    """A sentence, and the n of its closing "for n = 1, 2, 3"."""
+
     def relation(self, asked: Question, answer: Answer) -> None:
         link = asked.link
         link.held = answer.holds
         if link.mood is Mood.WITHHELD or (Tone.UNSOUND in asked.tones and not link.mood.is_given):
             return
+        for covariance in laws.covariances(link.tree):
+            self.covariance(covariance)
         if link.sign in (r"\in", r"\sim", r"\iid") and not link.fault:
             self.membership(link)
             return
@@ -47,8 +52,8 @@ class Absorber(Declarer):
         if link.cue is Cue.SUPPOSE and not answer.holds:
             self._note_operator(link)
         self._note_rounding(link, answer)
-        for covariance in laws.covariances(link.tree):
-            self.covariance(covariance)
+        if link.trailing and link.sign == "=" and link.lead.endswith("for "):
+            self.listed = self.scope.sentence, name_of(link.sides[0])
         threads = {line.thread for line in asked.home.premises}
         if answer.refuted and link.earlier is None:
             self._drop_lines(link, threads)
@@ -112,7 +117,8 @@ class Absorber(Declarer):
             binding = Binding(spread, joined(Kind.ROOT, [link.sides[1]]), text=link.latex)
             if _is_value(link.sides[1]):
                 binding = replace(binding, is_value=True, **self.life(link.mood))
-            return self.scope.add(binding, [spread])
+            self.bind(binding)
+            return binding
         return self._compound(link) or self._at_any_point(link)
 
     def _at_any_point(self, link: Link) -> Binding | None:
@@ -180,6 +186,9 @@ class Absorber(Declarer):
     def _can_bind(self, link: Link, name: Name, parameters: tuple[Name, ...]) -> bool:
         """A name whose formula leads back to it is an equation or an update."""
         body = link.sides[1]
+        if self.listed[0] == self.scope.sentence and self.listed[1] in parameters:
+            self.caution(name, f"{name.single.stem} is given only at some points", Extent.SECTION)
+            return False
         if self.scope.leads_to(body, name, parameters):
             if link.mood is not Mood.POSED or not parameters:
                 reason = f"{name.single.stem} is given in terms of itself"

@@ -41,6 +41,11 @@ def unsaid_randomness(s: Session, statements: list[Statement]) -> list[Statement
                 guessed[part.name] = Random(
                     Member(part.name, indices, part.shape) if indices else part
                 )
+    # Beside a noise whose law is given, the x of a regression is mostly fixed.
+    inputs = [name for name in guessed if name.removesuffix("{}") == "x"]
+    is_alone = any(isinstance(x, Symbol | Member) and x.name in inputs for x in averaged)
+    if inputs and random and not is_alone and s.choose("a fixed design", False, True):
+        guessed = {name: law for name, law in guessed.items() if name not in inputs}
     if not any(free_names(operand) & (random | guessed.keys()) for operand in averaged):
         raise Unsupported("it is not said what is random")
     if guessed:

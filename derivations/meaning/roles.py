@@ -8,6 +8,7 @@ from fractions import Fraction
 from derivations.meaning import cues, densities, hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
+from derivations.meaning.declarations import ORDER_SIGNS
 from derivations.meaning.derivatives import implied_variables, is_differential
 from derivations.meaning.dots import is_dots
 from derivations.meaning.entries import Binding, Fact, Sought, Standing, trees_of
@@ -24,7 +25,7 @@ from derivations.terms.nodes import Term
 
 DEFINING_SIGNS = (":=", "=:", r"\equiv", r"\leftarrow")
 _IMPOSING_SIGNS = (*DEFINING_SIGNS, "!=", "?=", r"\in", r"\sim", r"\iid")
-_CHECKED_SIGNS = (*SIGNS, *DEFINITE_SIGNS)
+_CHECKED_SIGNS = (*SIGNS, *DEFINITE_SIGNS, r"\propto")
 _FAINT_CUES = (Cue.AT, Cue.WITH, Cue.SOLVE)
 PLAIN = Setting()
 _RECENT_LINES = 4
@@ -140,6 +141,8 @@ def _is_supposed(link: Link) -> bool:
         return True
     if link.earlier is None or link.mood is Mood.WITHHELD:
         return link.mood.is_given
+    if link.sign in ORDER_SIGNS and link.earlier.sign in ORDER_SIGNS and name_of(link.sides[0]):
+        return link.mood.is_given
     names_only = any(name_of(side) for side in link.sides) and link.earlier.sign == link.sign
     works_out = link.sign in ("=", r"\approx") and defined_name(link.first) and not names_only
     return link.mood.is_given and not works_out and link.first.cue not in _FAINT_CUES
@@ -242,7 +245,8 @@ def _placed(
     declared = scope.declaration(name) if name else None
     identity = replace(asked, role=Role.IDENTITY)
     spread = spread_in(link.sides[0]) if link.sign == "=" and link.earlier is None else None
-    if spread and not scope.binding(spread) and not any(_has(line, spread) for line in lines):
+    variance = scope.binding(spread) if spread else None
+    if spread and (variance.is_value if variance else not any(_has(x, spread) for x in lines)):
         return replace(asked, role=Role.MENTION)
     if link.earlier is not None or (declared and declared.special):
         return identity

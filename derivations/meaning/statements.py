@@ -6,6 +6,7 @@ from functools import partial
 from derivations.meaning import numerals, sets
 from derivations.meaning.entries import Content, Described, Drawn, Unrelated
 from derivations.meaning.names import (
+    head_of,
     listed_names,
     mentions,
     name_of,
@@ -13,11 +14,12 @@ from derivations.meaning.names import (
     unbracketed,
 )
 from derivations.meaning.session import Session, Unsupported
+from derivations.meaning.symbols import free_symbol, in_its_typeface
 from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Sign, Statement, Term, Trait
-from derivations.terms.walk import free_names
+from derivations.terms.walk import free_names, substitute
 
 SIGNS = {sign.value: sign for sign in Sign} | dict.fromkeys(
     (":=", "=:", "!=", "?=", r"\equiv", r"\approx", r"\leftarrow"), Sign.EQUAL
@@ -80,6 +82,8 @@ def relate(s: Session, left: Syntax, sign: str, right: Syntax) -> Statement:
         if (found := sets.membership(left, right)) is None or not found[1]:
             raise Unsupported("it is about sets")
         return build.both(*map(partial(content, s), found[1]))
+    if sign == r"\propto":
+        return _proportional(s, left, right)
     if sign in _REVERSED:
         return relate(s, right, _REVERSED[sign], left)
     if sign in _DEFINITE:
@@ -97,6 +101,29 @@ def relate(s: Session, left: Syntax, sign: str, right: Syntax) -> Statement:
         both = has_plus_minus(left) and has_plus_minus(right)
         return n.And(tuple(options)) if both else n.Or(tuple(options))
     return compare(s, s.term(left), SIGNS[sign], s.term(right))
+
+
+def _proportional(s: Session, left: Syntax, right: Syntax) -> Statement:
+    """`p(x | y) \\propto g`: the ratio of the sides is the same at x and at any other x′."""
+    if (head := head_of(left)) is None or not head[1]:
+        raise Unsupported("it is not said in what the sides are proportional")
+    separators = left.parts[1].parts[0].text.replace(";", "|")
+    variables = head[1][: separators.index("|") + 1] if "|" in separators else head[1]
+    options = [variables, *((name,) for name in variables if len(variables) > 1)]
+    varied = s.choose("the variables of ∝", *options)
+    s.doubt("it is not said which factors count as constant")
+    here = {name.single.key: free_symbol(s, in_its_typeface(s, name)) for name in varied}
+    symbols = {key: term for key, term in here.items() if isinstance(term, n.Symbol)}
+    with s.binding(symbols):
+        sides = [s.settled(s.term(side)) for side in (left, right)]
+    there = {x.name: s.settled(n.Symbol(f"{x.name}''", x.shape)) for x in symbols.values()}
+    if not all(there.keys() & free_names(side) for side in sides):
+        raise Unsupported("a side does not depend on the variables of ∝")
+    first, second = (
+        s.make(build.multiply, side, substitute(other, there))
+        for side, other in (sides, sides[::-1])
+    )
+    return s.make(build.equal, first, second)
 
 
 def compare(s: Session, left: Term, sign: Sign, right: Term) -> Statement:

@@ -85,6 +85,7 @@ HOLD = [
     r"Let $u^*, v \in \mathbb{R}^n$. Then $u^{*\top} v = v^\top u^*$.",
     r"Let $B$ be a matrix. Then $-B^\top B \preceq 0$.",
     r"Let $q > 0$. Suppose $q + q e^t = 1$. So $1 = q(1 + e^t)$.",
+    r"Let $g(u) = 3e^{-(u - c)^2}$. Then $g(u) \propto e^{2cu - u^2}$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -158,6 +159,7 @@ NEVER_PASSED = [
     "Case 1: $v > 0$. Then $v - 1 = u$, so $v = u + 1$. "
     "Case 2: $v < 0$. Then $v + 1 = u$, so $v = u + 1$.",
     r"$u_1 - u_2 + \dots + u_n = u_1 - u_2 + \sum_{i=3}^n u_i$",
+    r"So $p(u \mid v) \propto p(v \mid u)$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
@@ -200,6 +202,9 @@ NEVER_REFUTED = [
     r"Let $c_0 = 1$, $c_k = c_{k-1}$ for odd $k$, $c_k = 2c_{k-1}$ for even $k$. Then $c_1 = 1$.",
     r"Let $G(t) = \int_0^t g(u) \, du$. Then $\frac{dG}{dt} = g$.",
     r"Take $t = 1$. The logarithm is negative in the range $0 < t < 1$.",
+    r"Let $g(k) = 1/k$ for $k = 1, 2, 3$. Then $g(5) = 0$.",
+    r"Let $\sigma^2 = 1$. The next run has $\sigma^2 = 4$.",
+    r"Suppose $\ln t = 0$. In the interval $0 < t < 1$ it is negative.",
 ]
 
 
