@@ -29,7 +29,7 @@ class Digits:
 
     def __str__(self) -> str:
         unit = "decimal place" if self.places else "significant digit"
-        return counted(self.count, unit)
+        return counted(self.count or 0, unit)
 
 
 @dataclass(frozen=True)
