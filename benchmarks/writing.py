@@ -20,15 +20,15 @@ COMMANDS = (
 )
 
 
-def seconds(folder: Path, *arguments: str) -> float:
-    """The least of three runs, counting the processes that it starts."""
+def seconds(folder: Path, *arguments: str) -> tuple[float, float]:
+    """Processor time with that of its children, and elapsed time: the least of three runs."""
     runs = []
     for _ in range(3):
         before = os.times()
         subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, check=True)
         after = os.times()
-        runs.append(sum(after[2:4]) - sum(before[2:4]))
-    return min(runs)
+        runs.append((sum(after[2:4]) - sum(before[2:4]), after.elapsed - before.elapsed))
+    return min(used for used, _ in runs), min(elapsed for _, elapsed in runs)
 
 
 def save_table(folder: Path, rows: int, columns: int) -> None:
@@ -41,8 +41,11 @@ if __name__ == "__main__":
     with TemporaryDirectory() as name:
         save_table(Path(name), 20000, 10)
         save_table(Path(name), 1000, 100)
-        unit = seconds(Path(name), "-c", "import sympy")
+        unit, _ = seconds(Path(name), "-c", "import sympy")
         print(f"{unit:5.2f} s  import sympy")
         for command in COMMANDS:
-            time = seconds(Path(name), "-c", "from derivations.cli import main; main()", *command)
-            print(f"{time:5.2f} s  {time / unit:4.1f} imports  {' '.join(command[:3])}")
+            time, elapsed = seconds(Path(name), "-m", "derivations", *command)
+            print(
+                f"{time:5.2f} s  {time / unit:4.1f} imports  {elapsed:5.2f} s elapsed ",
+                *command[:3],
+            )

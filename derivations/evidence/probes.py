@@ -16,7 +16,7 @@ from derivations.evidence.numbers import matrices
 from derivations.evidence.numbers.duals import linearise
 from derivations.evidence.numbers.failures import NoValue, Undecided
 from derivations.evidence.numbers.germs import in_order
-from derivations.evidence.numbers.reals import Real, fraction, is_infinite, rational
+from derivations.evidence.numbers.reals import Real, exact_bits, fraction, is_infinite, rational
 from derivations.evidence.numbers.roots import crossings
 from derivations.evidence.samples import Sample
 from derivations.evidence.sampling import lines
@@ -27,6 +27,7 @@ from derivations.limits.budget import Budget
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 
 _NEWTON_STEPS = 3
+_SHORT_BITS = 14
 _STRICT = (Sign.LESS, Sign.GREATER, Sign.UNEQUAL)
 
 
@@ -115,7 +116,9 @@ class Prober:
 
         x, found = [knob.value for knob in chosen], []
         for _ in range(_NEWTON_STEPS):
-            values, hessian = linearise(slopes, x)
+            # Exact second derivatives at long fractions have thousands of digits.
+            is_short = all(exact_bits(value) <= _SHORT_BITS for value in x)
+            values, hessian = linearise(slopes, x if is_short else list(map(arb, x)))
             step, _ = matrices.solve(hessian, values, range(len(x)))
             moved = [fraction(a - b).limit_denominator(10**6) for a, b in zip(x, step, strict=True)]
             if x == (x := list(map(rational, moved))):

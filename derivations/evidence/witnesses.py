@@ -12,10 +12,10 @@ from derivations.evidence.evaluation.scope import Run, Scope
 from derivations.evidence.evaluation.truth import Truth
 from derivations.evidence.goals import Goal
 from derivations.evidence.numbers import reals
-from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.sampling.draws import forked
+from derivations.evidence.sampling.setting import is_endless
 from derivations.evidence.search import Search
-from derivations.limits.budget import Budget, Limit, LimitExceeded
+from derivations.limits.budget import Budget, Limit
 from derivations.terms import nodes as n
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Statement
@@ -63,7 +63,13 @@ class Witnesses:
 class _Witness:
     def __init__(self, point: Point, goal: Goal) -> None:
         self._scope = Scope(Run(forked(point)))
-        self._truths: dict[Statement, Truth | None] = dict.fromkeys(goal.context, Truth.TRUE)
+        # What is said of every integer was met only as far as the point's reach.
+        met = (fact for fact in goal.context if not is_endless(fact))
+        self._truths: dict[Statement, Truth | None] = dict.fromkeys(met, Truth.TRUE)
+        parts = subtrees(n.And(goal.setting.hypotheses)) if goal.setting.laws else ()
+        has_means = any(isinstance(part, n.Expectation) for part in parts)
+        self._unsure = set(goal.setting.laws if has_means else ())
+        """A bound on one of these bounds its mean too, which a single outcome does not show."""
         self._names = set(free_names(n.And((goal.statement, *goal.context))))
 
     def refutes(self, question: Claim) -> bool:
@@ -80,12 +86,10 @@ class _Witness:
     def _truth(self, statement: Statement) -> Truth | None:
         if statement not in self._truths:
             self._truths[statement] = None
-            run = self._scope.run
-            run.budget = Budget(_GLANCE)
-            with suppress(NoValue, LimitExceeded):
-                self._truths[statement] = (
-                    self._scope.truth(statement) if _is_quick(statement) else None
-                )
+            if _is_quick(statement) and self._unsure.isdisjoint(free_names(statement)):
+                self._scope.run.budget = Budget(_GLANCE)
+                with suppress(Exception):  # Whatever it is, the provers can do without a glance.
+                    self._truths[statement] = self._scope.truth(statement)
         return self._truths[statement]
 
 

@@ -230,7 +230,7 @@ def rewrite(tree: T, change: Callable[[Term], Term]) -> T:
     return cast(T, visit(tree))
 
 
-def replace(tree: T, old: Term, new: Term) -> T:
+def replaced(tree: T, old: Tree, new: Tree) -> T:
     """Replace `old` wherever its names mean what they do outside `tree`."""
     names = names_in((old, new))
 

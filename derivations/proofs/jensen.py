@@ -12,7 +12,7 @@ from derivations.proofs.forms import (
     nonnegative,
     open_parts,
     positive,
-    replace,
+    replaced,
     times,
 )
 from derivations.proofs.hypotheses import Context, inside, is_certain
@@ -60,7 +60,7 @@ def _lemmas(
         if not (isinstance(point, n.Symbol | n.Member | n.Entry | n.Apply) and varies(point)):
             continue
         u = fresh_symbol("u", point.shape, body, *within)
-        general = replace(body, point, u)
+        general = replaced(body, point, u)
         factors = general.factors if isinstance(general, n.Multiply) else (general,)
         weight = times(*(f for f in factors if u.name not in free_names(f)))
         function = times(*(f for f in factors if u.name in free_names(f)))

@@ -1,7 +1,7 @@
 """Connectives, restated hypotheses and case splits."""
 
 from collections.abc import Callable
-from dataclasses import replace as with_fields
+from dataclasses import replace
 
 from derivations.proofs.forms import (
     against_zero,
@@ -10,7 +10,7 @@ from derivations.proofs.forms import (
     guarded_branches,
     index_range,
     open_parts,
-    replace,
+    replaced,
 )
 from derivations.proofs.hypotheses import Context, random_names
 from derivations.proofs.proof import Proof, Prover, combine, first
@@ -78,7 +78,7 @@ def prove_by_cases(claim: Claim, prover: Prover) -> Proof | None:
     for part in tables:
         if part not in nested and part in open_parts(claim.statement) and _is_fixed(part, claim):
             branches = [
-                Claim(replace(claim.statement, part, value), (*claim.context, both(*guards)))
+                Claim(replaced(claim.statement, part, value), (*claim.context, both(*guards)))
                 for value, guards in guarded_branches(part)
             ]
             return _all_of(branches, _or_impossible(prover), "cases: ")
@@ -87,7 +87,7 @@ def prove_by_cases(claim: Claim, prover: Prover) -> Proof | None:
             rest: Context = tuple(other for other in claim.context if other != fact)
             cases = [Claim(claim.statement, (*rest, part)) for part in fact.parts]
             proof = _all_of(cases, _or_impossible(prover), "cases: ")
-            return proof and with_fields(proof, facts=(fact, *proof.facts))
+            return proof and replace(proof, facts=(fact, *proof.facts))
     return None
 
 

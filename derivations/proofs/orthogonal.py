@@ -26,7 +26,7 @@ from derivations.proofs.forms import (
     nonnegative,
     open_parts,
     plus,
-    replace,
+    replaced,
     rewrite,
     shifted,
     times,
@@ -75,7 +75,7 @@ def _attempts(
     goal, context = claim.statement, claim.context
     if integrals := [part for part in open_parts(goal) if isinstance(part, n.Integral)]:
         for integral in integrals:
-            goal = replace(
+            goal = replaced(
                 goal, integral, _integral_value(book, integral, degrees, context, prover)
             )
         yield "orthogonality and norms", Claim(goal, context)

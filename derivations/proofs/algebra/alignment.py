@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from derivations.proofs.algebra.functions import RECURRENCES, of_multiple_angle, rising
 from derivations.proofs.algebra.givens import is_infinite
-from derivations.proofs.algebra.indexing import replaced
 from derivations.proofs.algebra.ratios import ONE, Ratio
+from derivations.proofs.forms import replaced
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Term

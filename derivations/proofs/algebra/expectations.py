@@ -12,7 +12,7 @@ from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Letter, Monomial, sort_key
 from derivations.proofs.algebra.elementary import is_zero
 from derivations.proofs.algebra.givens import FIRST, is_infinite, is_total
-from derivations.proofs.algebra.indexing import body_of, over, replaced, unit
+from derivations.proofs.algebra.indexing import body_of, over, unit
 from derivations.proofs.algebra.laws import by_law, by_mean_and_covariance, of_normal_exponential
 from derivations.proofs.algebra.randomness import (
     RandomEntry,
@@ -31,6 +31,7 @@ from derivations.proofs.algebra.ratios import (
 )
 from derivations.proofs.algebra.traces import is_row
 from derivations.proofs.algebra.words import Words, word_term
+from derivations.proofs.forms import replaced
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Symbol, Term

@@ -1,8 +1,10 @@
 """What may be assumed besides the hypotheses: that all that is written is defined."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
+from derivations.proofs.domains import entrywise
+from derivations.proofs.forms import nonnegative, positive
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Sign, Statement, Term, Trait
@@ -12,7 +14,6 @@ from derivations.terms.walk import (
     children,
     dimensions,
     free_names,
-    fresh_name,
     substitute,
     subtrees,
 )
@@ -169,20 +170,6 @@ def _within(index: Term, size: Dim | None) -> Iterator[Statement]:
         yield n.Relation(Sign.AT_MOST, index, build.size(size))
 
 
-def _each_entry(term: Term, fact: Callable[[Term], Statement]) -> Statement:
-    if term.shape.is_scalar:
-        return fact(term)
-    row, column = (
-        FIRST if size == ONE else n.Symbol(fresh_name(name, free_names(term)))
-        for name, size in zip("ij", term.shape, strict=True)
-    )
-    result = fact(n.Entry(term, row, column))
-    for index, size in zip((row, column), term.shape, strict=True):
-        if isinstance(index, n.Symbol):
-            result = n.Every(result, index, FIRST, build.size(size))
-    return result
-
-
 def squared_norm(matrix: Term) -> Term:
     if matrix.shape.rows == ONE:
         return n.Multiply((matrix, n.Transpose(matrix)))
@@ -202,9 +189,9 @@ def _own(node: Tree) -> Iterator[Statement]:
             if value.value.denominator % 2 == 0 and base.shape.is_scalar:
                 yield n.Relation(Sign.AT_LEAST, base, NOUGHT)
         case n.Call(Function.LOG, (argument,)):
-            yield _each_entry(argument, lambda x: n.Relation(Sign.GREATER, x, NOUGHT))
+            yield entrywise(positive, argument)
         case n.Call(Function.SQRT, (argument,)):
-            yield _each_entry(argument, lambda x: n.Relation(Sign.AT_LEAST, x, NOUGHT))
+            yield entrywise(nonnegative, argument)
         case n.Call(Function.NORM_2, (argument,)):
             yield n.Relation(Sign.AT_LEAST, squared_norm(argument), NOUGHT)
         case n.Call(Function.FACTORIAL, (argument,)):

@@ -1,7 +1,6 @@
 """Terms built entry by entry."""
 
 from collections.abc import Callable
-from typing import Any, cast
 
 from derivations.proofs.algebra.givens import FIRST
 from derivations.terms import build
@@ -9,12 +8,8 @@ from derivations.terms import nodes as n
 from derivations.terms.nodes import Symbol, Term
 from derivations.terms.shapes import ONE, Dim, Shape
 from derivations.terms.walk import (
-    T,
-    Tree,
-    bound_symbols,
     free_names,
     fresh_name,
-    rebuild,
     substitute,
 )
 
@@ -76,16 +71,3 @@ def by_entries(call: n.Call) -> Term:
 
 def body_of(node: n.Sum | n.Product | n.Integral | n.Limit) -> Body:
     return lambda index: substitute(node.body, {node.variable.name: index})
-
-
-def replaced(node: T, old: Tree, new: Tree) -> T:
-    """With one part in place of another, except under a binder of a name that either holds."""
-    names = free_names(old) | free_names(new)
-
-    def change(part: Any) -> Any:
-        if part == old:
-            return new
-        is_captured = any(symbol.name in names for symbol in bound_symbols(part))
-        return part if is_captured else rebuild(part, change)
-
-    return cast(T, change(node))

@@ -9,7 +9,6 @@ from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Monomial
 from derivations.proofs.algebra.elementary import exponential
 from derivations.proofs.algebra.givens import FIRST, is_total
-from derivations.proofs.algebra.indexing import replaced
 from derivations.proofs.algebra.randomness import (
     HIGHEST_MOMENT,
     RandomEntry,
@@ -26,6 +25,7 @@ from derivations.proofs.algebra.ratios import (
     partial_fractions,
     total,
 )
+from derivations.proofs.forms import replaced
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Law, Member, Symbol, Term

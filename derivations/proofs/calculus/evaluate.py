@@ -16,7 +16,7 @@ from derivations.proofs.forms import (
     names_in,
     open_parts,
     plus,
-    replace,
+    replaced,
 )
 from derivations.proofs.hypotheses import Context
 from derivations.proofs.proof import Proof, Prover, combine, prove_all
@@ -46,7 +46,7 @@ def _end_to_end(claim: Claim, prover: Prover) -> Proof | None:
     if len(alike) < 2:
         return None
     for part in alike:
-        goal = replace(
+        goal = replaced(
             goal, part, subtract(n.Apply(name, (part.high,)), n.Apply(name, (part.low,)))
         )
     return prove_all("additivity of integrals", [goal], claim.context, prover)
@@ -73,7 +73,7 @@ def _one_at_a_time(claim: Claim, prover: Prover) -> Proof | None:
             continue
         for value, proof in _values(part, claim.context, prover):
             if not computes_with_infinity(value):
-                rest = prover(Claim(replace(goal, part, value), claim.context), in_full=True)
+                rest = prover(Claim(replaced(goal, part, value), claim.context), in_full=True)
                 return rest and combine(_in_turn(proof.method, rest.method), (proof, rest))
             return proof if _says_so(goal, part, value) else None
     return None

@@ -21,7 +21,7 @@ from derivations.proofs.forms import (
     nonnegative,
     open_parts,
     plus,
-    replace,
+    replaced,
     solved_for,
     times,
 )
@@ -70,7 +70,7 @@ def _in_pieces(integral: n.Integral, context: Context, prover: Prover) -> Value 
         for value, condition in _branches(part):
             if decided := prover(Claim(condition, within)):
                 return n.Integral(
-                    replace(body, part, value), x, integral.low, integral.high
+                    replaced(body, part, value), x, integral.low, integral.high
                 ), Proof(_PIECES, decided.facts)
     for edge in smoothness(body, x.name):
         if isinstance(edge, n.Relation) and (point := solved_for(x, against_zero(edge)[1])):
@@ -146,7 +146,7 @@ def _undoing_derivatives(body: Term, x: Symbol, normaliser: Normaliser) -> Itera
             break
         _, scale, monomial, derivative = max(options, key=lambda option: option[0])
         lowered = substitute(derivative.body, {derivative.variable.name: derivative.at})
-        guess = replace(monomial, derivative, lowered)
+        guess = replaced(monomial, derivative, lowered)
         share = linear(normaliser.normal(differentiate(guess, x))).get(monomial)
         if not share:
             return

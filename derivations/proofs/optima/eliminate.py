@@ -1,7 +1,7 @@
 """Take one optimum out of a claim: check the stated solution, find one, or name it."""
 
 from collections.abc import Iterator
-from dataclasses import replace as with_fields
+from dataclasses import replace
 from math import prod
 
 from derivations.proofs.convexity import degree
@@ -14,7 +14,7 @@ from derivations.proofs.forms import (
     equals,
     open_parts,
     positive,
-    replace,
+    replaced,
     times,
 )
 from derivations.proofs.hypotheses import Context, is_certain, random_names, traced
@@ -100,7 +100,7 @@ def _inner_first(outer: Optimum, problem: Problem) -> Proof | None:
             value = substitute(inner.body, {inner.variable.name: guess})
             flat = Optimum(outer.kind, value, problem.variable, problem.constraints)
             rest = problem.prover(
-                Claim(replace(claim.statement, outer, flat), claim.context), in_full=True
+                Claim(replaced(claim.statement, outer, flat), claim.context), in_full=True
             )
             return combine(solved.method, (solved, rest))
     return None
@@ -134,7 +134,7 @@ def _in_logarithms(problem: Problem, point: Term) -> Proof | None:
                 # The logarithm is compared at the points where the likelihood is defined.
                 defined = prove_all("", requirements(objective), everywhere, problem.prover)
                 admitted = defined and problem.holds_at(point, *problem.admissible)
-                solved = admitted and with_fields(problem, objective=objective).solved_by(
+                solved = admitted and replace(problem, objective=objective).solved_by(
                     point, alone=True
                 )
                 support = (solved, is_positive, defined, admitted, Proof("", normaliser.facts))
@@ -159,10 +159,10 @@ def _at(
     value = substitute(optimum.body, {optimum.variable.name: point})
     new = point if optimum.kind in _POINTS else value
     origins: dict[Statement, Context] = {
-        replace(fact, optimum, new): (fact,) for fact in claim.context
+        replaced(fact, optimum, new): (fact,) for fact in claim.context
     }
     origins |= {fact: proof.facts for fact, proof in known.items() if fact not in origins}
-    goal = Claim(replace(claim.statement, optimum, new), tuple(origins))
+    goal = Claim(replaced(claim.statement, optimum, new), tuple(origins))
     return traced(problem.prover(goal, in_full=True), origins)
 
 

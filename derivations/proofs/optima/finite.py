@@ -1,6 +1,6 @@
 """The greatest or least of finitely many numbers is one of them, and bounds the others."""
 
-from derivations.proofs.forms import at_most, fresh_symbol, index_range, open_parts, replace
+from derivations.proofs.forms import at_most, fresh_symbol, index_range, open_parts, replaced
 from derivations.proofs.hypotheses import is_certain
 from derivations.proofs.proof import Proof, Prover, combine
 from derivations.terms import nodes as n
@@ -23,6 +23,6 @@ def prove_by_choosing(claim: Claim, prover: Prover) -> Proof | None:
             bound = at_most(chosen, other) if is_least else at_most(other, chosen)
             known = (*index_range(best, *ends), n.Every(bound, index, *ends))
             value = chosen if part.kind in (Extreme.MIN, Extreme.MAX) else best
-            goal = Claim(replace(claim.statement, part, value), (*claim.context, *known))
+            goal = Claim(replaced(claim.statement, part, value), (*claim.context, *known))
             return combine("an index at which it is attained", [prover(goal, in_full=True)])
     return None

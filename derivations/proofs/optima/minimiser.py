@@ -16,7 +16,7 @@ from derivations.proofs.forms import (
     open_parts,
     plus,
     positive,
-    replace,
+    replaced,
     rewrite,
     times,
     vanishes,
@@ -147,5 +147,5 @@ def _with_subgradients(term: Term, problem: Problem) -> tuple[Term, list[Stateme
         s = problem.fresh("s", SCALAR, term)
         slope = times(s, *kink.arguments)
         facts += [at_most(apply(Function.ABS, s), UNITY), equals(slope, kink)]
-        term = replace(term, kink, slope)
+        term = replaced(term, kink, slope)
     return term, list(facts)
