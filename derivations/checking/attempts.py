@@ -14,6 +14,8 @@ from derivations.terms.walk import subtrees
 
 PLAINEST = Setting(definitions=False, bare=True)
 _READINGS_ELSEWHERE = 3
+_MANY_FAILURES = 4
+"""After so many, only the likeliest reading of each further setting is tried."""
 
 
 @dataclass
@@ -33,7 +35,9 @@ def attempted(question: Question) -> Attempt:
     for setting in dict.fromkeys((*alone, question.home, *question.others)):
         is_home = setting == question.home
         options = readings(question.scope, setting, question.goal)
-        for at, reading in enumerate(islice(options, None if is_home else _READINGS_ELSEWHERE)):
+        is_long = len({reading.claim for reading in attempt.failed}) > _MANY_FAILURES
+        most = None if is_home else 1 if is_long else _READINGS_ELSEWHERE
+        for at, reading in enumerate(islice(options, most)):
             attempt.first = reading if is_home and at == 0 else attempt.first
             if isinstance(reading, Fault) or not (is_home or _may_help(reading)):
                 continue

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from derivations.meaning import cues, hedges, laws, numerals
+from derivations.meaning import cues, hedges, numerals
 from derivations.meaning.brackets import INNER_PRODUCT
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import ORDER_SIGNS, Declarer
+from derivations.meaning.distributions import covariances
 from derivations.meaning.entries import Array, Binding, Declaration, Extent, Fact, Standing
 from derivations.meaning.links import Link
 from derivations.meaning.names import (
@@ -41,7 +42,7 @@ class Absorber(Declarer):
         link.held = answer.holds
         if link.mood is Mood.WITHHELD or (Tone.UNSOUND in asked.tones and not link.mood.is_given):
             return
-        for covariance in laws.covariances(link.tree):
+        for covariance in covariances(link.tree):
             self.covariance(covariance)
         if link.sign in (r"\in", r"\sim", r"\iid") and not link.fault:
             self.membership(link)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from derivations.meaning import densities, derivatives, laws, opaque, symbols
+from derivations.meaning import densities, derivatives, opaque, symbols
 from derivations.meaning.definitions import binding_of
+from derivations.meaning.distributions import density_of
 from derivations.meaning.names import (
     density,
     is_bracket,
@@ -91,7 +92,7 @@ def application(s: Session, head: Syntax, following: Syntax) -> Term | None:
         return term if power is None else s.raised(term, power)
     if (undone := opaque.undone(s, name, inside)) and not (order or own_power or power):
         return undone
-    if not is_defined(s, plain) and (formulas := laws.density_of(plain, inside)):
+    if not is_defined(s, plain) and (formulas := density_of(plain, inside)):
         if formulas[1:]:
             s.doubt("a gamma law may have a rate or a scale")
         formula = s.choose("a rate or a scale", *formulas[: 1 + s.scope.usage.gamma_scale])

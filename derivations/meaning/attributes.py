@@ -65,11 +65,6 @@ NONCOMMUTING = words(
     r"operators?|rotations?|linear (?:maps?|transformations?)|elements of a (?:\w+ )?(?:group|ring)"
 )
 SET = re.compile(r"^(?:be|is|are) (?:an? |two |any |finite )*(?:sub)?sets?\b|[是为]集合")
-OTHER_MEANS = words(
-    "weighted|geometric|harmonic|trimmed|moving|running|median|conjugate|complement",
-    "加权|几何|中位",
-)
-"""What else a bar may stand for than the arithmetic mean."""
 COMPLEX = words("complex", "复[数矩向]")
 WIDENS = words(
     "(?:general|arbitrary) (?:square )?matri(?:x|ces)"

@@ -304,12 +304,13 @@ def _set_moods(stream: Stream) -> None:
     clause, words = _Clause(), ""
     related = [phrase for phrase in stream.phrases if phrase.chain.signs]
     main: Phrase | None = None
+    lone: _Clause | None = None
     for phrase in stream.phrases:
         words = (words + phrase.before)[-_REMEMBERED:]
         more = bool(related) and phrase is not related[-1]
         if not phrase.chain.signs:
-            lone = _Clause(clause.cue, clause.outer)
-            for found in cues.CUES.finditer(words):
+            lone = lone or _Clause(clause.cue, clause.outer)
+            for found in cues.CUES.finditer(words, max(0, len(words) - len(phrase.before))):
                 cue = Cue[found.lastgroup or ""]
                 lone = lone if cue not in _MOODS else _Clause(cue, lone if cue in _SHORT else None)
             phrase.mood, phrase.cue = lone.mood, lone.cue
@@ -326,4 +327,4 @@ def _set_moods(stream: Stream) -> None:
         else:
             main = phrase
         clause.relations, clause.formula = clause.relations + 1, phrase.formula
-        words = ""
+        words, lone = "", None

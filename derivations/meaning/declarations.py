@@ -8,6 +8,7 @@ from derivations.meaning import attributes, laws, sets
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue
 from derivations.meaning.descriptions import Description
+from derivations.meaning.distributions import drawn_from
 from derivations.meaning.entries import (
     Array,
     Caveat,
@@ -225,7 +226,7 @@ class Declarer:
             if link.sign != r"\in":
                 words = laws.INDEPENDENT.search(f"{link.lead} {link.trail}")
                 independent = link.sign == r"\iid" or words is not None
-                drawn = laws.drawn_from(member, right, independent and bool(name.indices))
+                drawn = drawn_from(member, right, independent and bool(name.indices))
                 if drawn and laws.names_its_parameters(drawn.law, link.trail):
                     drawn = None
                 if not self.scope.binding(name):

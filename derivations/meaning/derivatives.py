@@ -318,10 +318,14 @@ def quotients(factor: Syntax, following: tuple[Syntax, ...]) -> list[tuple[Name,
     return [(function, name) for name in map(name_of, operator.variables) if name]
 
 
+def may_differentiate(tree: Syntax) -> bool:
+    return not tree.texts.isdisjoint(("d", r"\partial", r"\nabla"))
+
+
 @lru_cache(maxsize=1 << 13)
 def variables_in(tree: Syntax) -> tuple[Name, ...]:
     names: dict[Name, None] = {}
-    for node in tree.walk():
+    for node in tree.walk() if may_differentiate(tree) else ():
         with suppress(Unsupported):
             if node.kind in (Kind.FRACTION, Kind.SUB) and (operator := differential(node)):
                 names |= dict.fromkeys(filter(None, map(name_of, operator.variables)))

@@ -7,17 +7,23 @@ from derivations.meaning.usage import likely_arrays
 from derivations.notation.syntax import Face, Syntax
 from derivations.terms import build
 from derivations.terms.nodes import (
+    Number,
+    Power,
     Symbol,
 )
 from derivations.terms.shapes import SCALAR, Dim, Shape
 from derivations.terms.walk import free_names
 
+_HIGHEST_POWER = 100
 ALL_PLAIN = "all plain small letters are scalars"
 
 
 def dimension(s: Session, tree: Syntax) -> Dim:
     s.survey.indices.update(mentions(tree))
     size = s.term(tree)
+    match size:
+        case Power(Number(base), Number(exponent)) if exponent in range(_HIGHEST_POWER):
+            size = Number(base ** int(exponent))
     if build.as_dim(size) is None:
         # A letter that once had a formula is here a size again.
         with s.binding({name.single.key: Symbol(s.spelt(name.single)) for name in mentions(tree)}):

@@ -175,7 +175,7 @@ def _drawn(s: Session, drawn: Drawn) -> Statement:
 
 
 def has_plus_minus(tree: Syntax) -> bool:
-    return any(node.kind is Kind.SIGNED and node.text in (r"\pm", r"\mp") for node in tree.walk())
+    return not tree.texts.isdisjoint((r"\pm", r"\mp"))
 
 
 def _split_at_words(condition: Syntax) -> Syntax:

@@ -40,19 +40,17 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     sides = goal.parts[::2] if goal.kind is Kind.RELATION else ()
     found = Survey(goal=mentions(goal), gives_a_number=any(map(numerals.is_printed, sides)))
     found.operands = set(_operands(goal))
-    found.has_moments = any(
-        node.text.lower() in _MOMENTS and node.text != "e" for node in goal.walk()
-    )
+    found.has_moments = any(text.lower() in _MOMENTS and text != "e" for text in goal.texts)
     pending = [goal, *(tree for fact in setting.premises for tree in trees_of(fact.content))]
     if setting.optimum and setting.optimum.objective:
         pending.append(setting.optimum.objective)
     found.operands.update(*map(_operands, pending[1 : 1 + len(setting.premises)]))
     found.dependents = _dependents(scope, pending)
     found.variables = derivatives.variables_in(goal)
-    found.has_total_derivative = bool(found.variables) and not any(
-        node.is_mark(r"\partial", r"\nabla") for node in goal.walk()
+    found.has_total_derivative = bool(found.variables) and goal.texts.isdisjoint(
+        (r"\partial", r"\nabla")
     )
-    if not (scope.declaration(Name("d")) or scope.binding(Name("d"))):
+    if "d" in goal.texts and not (scope.declaration(Name("d")) or scope.binding(Name("d"))):
         found.varied = differentials.varied_in(goal)
     if scope.usage.implicit_in == scope.paragraph and found.variables == (Name("x"),):
         found.dependents.setdefault(Name("y"), found.variables)
@@ -66,10 +64,11 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     while pending:
         tree = pending.pop(0)
         found.has_arrays = found.has_arrays or usage.shows_arrays(tree)
-        counts.update(_counts(tree))
-        found.scalars |= _cells(tree)
-        found.residuals |= _residuals(tree)
-        laws |= _laws(tree)
+        texts = tree.texts
+        counts.update(_counts(tree) if r"\sum" in texts else ())
+        found.scalars.update(_cells(tree) if "matrix" in texts or "cases" in texts else ())
+        found.residuals.update(_residuals(tree) if "y" in texts or "Y" in texts else ())
+        laws.update(_laws(tree) if "E" in texts or "⟨⟩" in texts else ())
         for name in mentions(tree):
             if name in found.names:
                 continue
@@ -148,7 +147,12 @@ def _laws(tree: Syntax) -> frozenset[Syntax]:
 
 
 def _dependents(scope: Scope, trees: list[Syntax]) -> dict[Name, tuple[Name, ...]]:
-    pairs = {pair: None for tree in trees for pair in _quotients(tree)}
+    pairs = {
+        pair: None
+        for tree in trees
+        if derivatives.may_differentiate(tree)
+        for pair in _quotients(tree)
+    }
     direct: dict[Name, list[Name]] = {}
     for function, variable in pairs:
         declared = scope.declaration(function)

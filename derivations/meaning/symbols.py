@@ -1,9 +1,10 @@
 """What a name stands for: a local, a definition, a constant, or itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.meaning import attributes, members
+from derivations.meaning import members
 from derivations.meaning.definitions import binding_of, defined_value, is_known
 from derivations.meaning.entries import Array
 from derivations.meaning.names import Name, syntax_of, with_symbols
@@ -22,6 +23,10 @@ from derivations.terms.nodes import (
 )
 from derivations.terms.shapes import SCALAR, Shape
 
+_OTHER_MEANS = re.compile(
+    "weight|geometric|harmonic|trimmed|moving|running|median|conjugate|加权|几何"
+)
+"""What else a bar may stand for than the arithmetic mean."""
 _MEAN = parse(r"\frac{1}{n} \sum_{i=1}^{n} x")
 _CONSTANTS = {r"\pi": Constant(Named.PI), "e": Constant(Named.E)}
 
@@ -88,7 +93,7 @@ def _mean(s: Session, name: Name) -> Term | None:
     plain = replace(name, accents=())
     if name.accents != (r"\bar",) or s.survey.count is None or s.scope.declaration(name):
         return None
-    if (caveat := s.scope.caveat(name)) and attributes.OTHER_MEANS.search(caveat.words):
+    if (caveat := s.scope.caveat(name)) and _OTHER_MEANS.search(caveat.words):
         return None
     members = (other for other in s.survey.names if other.whole == plain)
     if not any(len(member.indices) == 1 for member in members):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from functools import cached_property
+from itertools import chain
 
 
 class Kind(Enum):
@@ -67,10 +68,20 @@ class Syntax:
 
     def walk(self) -> Iterator["Syntax"]:
         """Every node, parents first and from left to right."""
-        pending = [self]
+        return chain((self,), self._below) if self.parts else iter((self,))
+
+    @cached_property
+    def _below(self) -> list["Syntax"]:
+        nodes, pending = [], list(self.parts[::-1])
         while pending:
-            yield (node := pending.pop())
+            nodes.append(node := pending.pop())
             pending += node.parts[::-1]
+        return nodes
+
+    @cached_property
+    def texts(self) -> frozenset[str]:
+        """Of every node; a quick way to see that a sign is not there."""
+        return frozenset([self.text, *[node.text for node in self._below]])
 
     def is_mark(self, *texts: str) -> bool:
         return self.kind is Kind.MARK and self.text in texts
