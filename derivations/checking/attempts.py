@@ -1,5 +1,6 @@
 """Put the readings of a relation to the judge, setting by setting, until one holds."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -9,8 +10,9 @@ from derivations.checking.report import Verdict
 from derivations.meaning.interpret import Fault, Reading, readings
 from derivations.meaning.roles import Question
 from derivations.meaning.session import Setting
-from derivations.terms.nodes import Apply, Number, Relation, Sign, Symbol
-from derivations.terms.walk import subtrees
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import INFINITY, Add, Apply, Number, Relation, Sign, Symbol
+from derivations.terms.walk import children, free_names, subtrees
 
 PLAINEST = Setting(definitions=False, bare=True)
 _READINGS_ELSEWHERE = 3
@@ -41,7 +43,8 @@ def attempted(question: Question) -> Attempt:
             attempt.first = reading if is_home and at == 0 else attempt.first
             if isinstance(reading, Fault) or not (is_home or _may_help(reading)):
                 continue
-            if (judgement := _trusted(holds(reading.claim), reading)) is None:
+            is_hopeless = _has_a_lone_summand(reading.claim)
+            if is_hopeless or (judgement := _trusted(holds(reading.claim), reading)) is None:
                 attempt.failed.append(reading)
             elif judgement.verdict is Verdict.TESTED and setting in alone:
                 # The hypotheses and lines of its own setting may still prove it.
@@ -54,6 +57,21 @@ def attempted(question: Question) -> Attempt:
         if attempt.success and is_home:
             break
     return attempt
+
+
+def _has_a_lone_summand(claim: Claim) -> bool:
+    """A symbol or function that stands once, as a summand, can be given a value that fails."""
+    if not isinstance(relation := claim.statement, Relation) or relation.sign is Sign.UNEQUAL:
+        return False
+    sides = relation.left, relation.right
+    summands = [x for side in sides for x in (side.terms if isinstance(side, Add) else (side,))]
+    counts = Counter(name for part in (*summands, *claim.context) for name in free_names(part))
+    is_infinite = any(INFINITY in subtrees(side) for side in sides)
+    return not is_infinite and any(
+        counts[x.name] == 1 and not any(x.name in free_names(inner) for inner in children(x))
+        for x in summands
+        if isinstance(x, Symbol | Apply)
+    )
 
 
 def _trusted(judgement: Judgement | None, reading: Reading) -> Judgement | None:

@@ -53,6 +53,8 @@ class Absorber(Declarer):
         if link.cue is Cue.SUPPOSE and not answer.holds:
             self._note_operator(link)
         self._note_rounding(link, answer)
+        if link.cue is Cue.AT and link.sign == "=" and link.earlier is None:
+            self.scope.point = self.scope.sentence, name_of(link.sides[0])
         if link.trailing and link.sign == "=" and link.lead.endswith("for "):
             self.listed = self.scope.sentence, name_of(link.sides[0])
         threads = {line.thread for line in asked.home.premises}

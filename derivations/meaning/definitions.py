@@ -80,12 +80,13 @@ def spread(s: Session, arguments: Sequence[Term], count: int) -> Sequence[Term]:
 
 def point_of(s: Session, parameter: Name) -> Name:
     """After "at w* = (1, 2)", a bare ∇E may be ∇E(w*)."""
-    values = (b for b in s.scope.latest(Binding, parameter) if b.is_value and not b.name.indices)
-    points = [
-        b.name for b in values if b.sentence == s.scope.sentence and b.name.face is parameter.face
-    ]
-    is_open = len(points) == 1 and not binding_of(s, parameter)
-    return s.choose(f"point for {parameter.stem}", parameter, *points) if is_open else parameter
+    sentence, point = s.scope.point
+    is_recent = point is not None and sentence >= s.scope.sentence - 1 and not point.indices
+    if not (
+        point and is_recent and (point.letter, point.face) == (parameter.letter, parameter.face)
+    ):
+        return parameter
+    return parameter if binding_of(s, parameter) else s.choose("the point", parameter, point)
 
 
 def _root(s: Session, variance: Term) -> Term:

@@ -32,6 +32,8 @@ class Scope:
         self.roundings: dict[str, Term] = {}
         """For the digits of a printed rounding, the exact value that they came from."""
         self.labelled: dict[str, list[Fact | Binding]] = {}
+        self.point: tuple[int, Name | None] = 0, None
+        """The last sentence that said "at w* = …", and that name."""
         self.sentence = self.paragraph = self.section = self.count = 0
         self._entries: dict[tuple[type, str], list[Entry]] = defaultdict(list)
         self._ending: dict[Extent, list[Entry]] = defaultdict(list)

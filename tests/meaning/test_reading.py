@@ -86,6 +86,7 @@ HOLD = [
     r"Let $B$ be a matrix. Then $-B^\top B \preceq 0$.",
     r"Let $q > 0$. Suppose $q + q e^t = 1$. So $1 = q(1 + e^t)$.",
     r"Let $g(u) = 3e^{-(u - c)^2}$. Then $g(u) \propto e^{2cu - u^2}$.",
+    r"Let $K(v) = v^3$. At $v^* = 2$, $\nabla K = 12$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
