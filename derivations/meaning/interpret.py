@@ -12,6 +12,7 @@ from derivations.meaning import (
     expansions,
     hypotheses,
     numerals,
+    recurrences,
     statements,
     units,
 )
@@ -211,6 +212,8 @@ def _statement(s: Elaborator, goal: Goal) -> tuple[Statement, Expansion | None]:
         return s.statement(tree), None
     if found := expansions.expansion(s, tree, goal.scale):
         return statements.compare(s, found.left, n.Sign.EQUAL, found.right), found
+    if tree.parts[1] == _EQUALS and (solved := recurrences.closed_form(s, *tree.parts[::2])):
+        return solved, None
     left, sign, right = units.without_unit(s, tree).parts
     rounded = next((side for side in (right, left) if _roundable(side, approximate=False)), None)
     terms = []

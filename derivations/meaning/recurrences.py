@@ -1,15 +1,16 @@
 """The members of a family that is given by a recurrence, such as `v_t = \\beta v_{t-1} + g_t`."""
 
 import re
+from dataclasses import replace
 
 from derivations.meaning import numerals
 from derivations.meaning.entries import Binding, Standing
-from derivations.meaning.names import Name, spelling
+from derivations.meaning.names import Name, mentions, name_of, spelling, syntax_of
 from derivations.meaning.session import Session
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build
-from derivations.terms.nodes import Term
-from derivations.terms.shapes import ONE, Dim
+from derivations.terms.nodes import INFINITY, And, Every, Statement, Term
+from derivations.terms.shapes import ONE, SCALAR, Dim
 
 _SHIFT = re.compile(r"[-+]?\d{1,3}")
 _MOST_STEPS = 12
@@ -31,6 +32,51 @@ def unrolled(s: Session, name: Name, index: Term) -> Term | None:
     s.used[rule] = None
     with s.binding(step):
         return s.term(rule.body)
+
+
+def closed_form(s: Session, left: Syntax, right: Syntax) -> Statement | None:
+    """`w_t = c^t w_0` says that this formula starts right, and obeys the recurrence."""
+    name = name_of(left)
+    rule = s.scope.recurrence(name) if name else None
+    if not (name and rule and _is_usable(s, rule) and name.indices[0].kind is Kind.LETTER):
+        return None
+    letter, members = name.indices[0].text, [x for x in mentions(right) if x.key == name.key]
+    earlier = {
+        x: _offset(x.indices[0]) for x in mentions(rule.body) if x.key == name.key and x.indices
+    }
+    stated = _offset(rule.name.indices[0])
+    if stated is None or not all(x.is_numbered for x in members) or letter not in right.texts:
+        return None
+    shifts = {
+        x: at[1] for x, at in earlier.items() if at and at[0] == stated[0] and at[1] < stated[1]
+    }
+    known = {*_starts(s, name, Dim()), *(int(x.indices[0].text) for x in members)}
+    if not known or not shifts or len(shifts) < len(earlier):
+        return None
+    first, depth = min(known), stated[1] - min(shifts.values())
+    if not known >= {*range(first, first + depth)}:
+        return None
+
+    def formula(index: Term) -> Term:
+        with s.binding({letter: index}):
+            return s.term(right)
+
+    step = s.variable(Name(stated[0]), SCALAR)
+    s.survey.indices.add(Name(letter))
+    at = {
+        shift: build.size(Dim.of(step.name).plus(ONE, shift))
+        for shift in (*shifts.values(), stated[1])
+    }
+    with s.binding({stated[0]: step} | {x.single.key: formula(at[k]) for x, k in shifts.items()}):
+        by_the_rule = s.term(rule.body)
+    obeys = s.make(build.equal, *s.alike(formula(at[stated[1]]), by_the_rule))
+    starts = []
+    for index in range(first, first + depth):
+        given = s.term(syntax_of(replace(name, indices=(Syntax(Kind.NUMERAL, str(index)),))))
+        starts.append(s.make(build.equal, *s.alike(formula(build.number(index)), given)))
+    s.used[rule] = None
+    s.doubt(f"it may define {name.stem} anew")
+    return And((*starts, Every(obeys, step, build.number(first - min(shifts.values())), INFINITY)))
 
 
 def _is_usable(s: Session, rule: Binding) -> bool:

@@ -266,7 +266,7 @@ def _placed(
         return replace(asked, role=Role.NAMING, home=home, adjacent=adjacent)
     if name and not any(_has(line, name) for line in lines):
         follows_by_rule = densities.is_density(name) and densities.has_densities(link.sides[1])
-        if scope.recurrence(name) and cued and name.is_numbered and not mentions(link.sides[1]):
+        if scope.recurrence(name) and cued:
             return identity
         follows_by_rule = follows_by_rule or scope.recurrence(name) is not None
         if follows_by_rule or name in mentions(link.sides[1]):

@@ -87,6 +87,7 @@ HOLD = [
     r"Let $q > 0$. Suppose $q + q e^t = 1$. So $1 = q(1 + e^t)$.",
     r"Let $g(u) = 3e^{-(u - c)^2}$. Then $g(u) \propto e^{2cu - u^2}$.",
     r"Let $K(v) = v^3$. At $v^* = 2$, $\nabla K = 12$.",
+    r"Let $c_1 = 2$ and $c_{k+1} = 3c_k - 2$. Then $c_k = 3^{k-1} + 1$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -161,6 +162,7 @@ NEVER_PASSED = [
     "Case 2: $v < 0$. Then $v + 1 = u$, so $v = u + 1$.",
     r"$u_1 - u_2 + \dots + u_n = u_1 - u_2 + \sum_{i=3}^n u_i$",
     r"So $p(u \mid v) \propto p(v \mid u)$.",
+    r"Let $c_1 = 2$ and $c_{k+1} = 3c_k - 2$. Then $c_k = 3^k + 1$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
