@@ -120,6 +120,12 @@ def test_a_constant_that_would_close_the_gap_is_no_rival_to_a_slip():
     assert (claim.fix, claim.edit.new) == ("x^2 - 2x + 1", "+")
 
 
+def test_a_function_is_mistaken_only_for_a_function():
+    context = r"Let $f$ and $g$ be functions, and $x \in \mathbb{R}$."
+    assert checked(context, "(f(x)+g(x))^2 - f(x)^2 = 2f(x)g(x) + f(x)^2").fix.endswith("g(x)^2")
+    assert checked(context, "x(x + g(x)) = f(x) + x g(x)").fix != "x(x) + x g(x)"
+
+
 def test_a_fruitless_search_reads_few_edits_afresh(monkeypatch):
     afresh, calls = search.Rereader.afresh, []
     monkeypatch.setattr(search.Rereader, "afresh", lambda *x: calls.append(x) or afresh(*x))
@@ -130,6 +136,10 @@ def test_a_fruitless_search_reads_few_edits_afresh(monkeypatch):
 
 def test_a_fix_that_says_nothing_is_not_offered():
     assert checked(SCALARS, r"\sin(x + y) = \sin(x - y)").fix is None
+    assert checked(SCALARS, r"x^2 - x(x - 1) = x \frac{a}{b}").fix not in (
+        r"x \frac{a}{a}",
+        r"x \frac{b}{b}",
+    )
 
 
 @pytest.mark.parametrize(

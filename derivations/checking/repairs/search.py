@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice, takewhile
 
-from derivations.checking.judge import passes
+from derivations.checking.judge import holds, passes
 from derivations.checking.repairs.hypotheses import free_symbols
 from derivations.checking.repairs.rereading import Rereader
 from derivations.checking.repairs.slips import Shapes, Slips
@@ -15,6 +15,7 @@ from derivations.checking.repairs.trials import Trials
 from derivations.checking.repairs.values import Values
 from derivations.checking.repairs.witness import Witness
 from derivations.checking.repairs.writing import Change, Writing
+from derivations.checking.report import Verdict
 from derivations.checking.screening import Entries, failing_sides, screened
 from derivations.meaning import sets
 from derivations.meaning.interpret import Fault
@@ -25,7 +26,7 @@ from derivations.notation.lexer import Is, tokenize
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax, Unreadable
 from derivations.terms.claim import Claim
-from derivations.terms.nodes import Relation, Sign, Term
+from derivations.terms.nodes import Apply, Relation, Sign, Term
 from derivations.terms.walk import free_names, subtrees
 
 _MOST_EDITS = 500
@@ -82,6 +83,7 @@ class _Mender:
         self.reader = Rereader(question.scope, setting, goal)
         self.original = self.reader.claim
         self.trials = Trials(self.original)
+        self._cancelled = _cancellations(self.left.tree, self.right.tree)
 
     @cached_property
     def witness(self) -> Witness | None:
@@ -93,7 +95,8 @@ class _Mender:
 
     def of_sign(self) -> Repair | None:
         for sign in _OTHER_SIGNS.get(self.link.sign, ()):
-            if self.trials.holds(self.reader.afresh(self._with_sign(sign))):
+            claim = self.reader.afresh(self._with_sign(sign))
+            if claim and self.trials.holds(claim) and _is_convincing(claim):
                 return Repair(f"{sign} {self.link.right.latex}")
         return None
 
@@ -138,8 +141,10 @@ class _Mender:
         if (claim := self.original) is None:
             return Slips(side, other, None)
         scalars = [symbol.name for symbol in free_symbols(claim) if symbol.shape.is_scalar]
-        terms = (part for part in subtrees(claim.statement) if isinstance(part, Term))
-        return Slips(side, other, Shapes(scalars, any(not x.shape.is_scalar for x in terms)))
+        terms = [part for part in subtrees(claim.statement) if isinstance(part, Term)]
+        functions = frozenset(x.name.partition("_")[0] for x in terms if isinstance(x, Apply))
+        has_matrices = any(not term.shape.is_scalar for term in terms)
+        return Slips(side, other, Shapes(scalars, has_matrices, functions))
 
     def _values(self) -> Values | None:
         if self.original is None or (sides := failing_sides(self.original)) is None:
@@ -168,7 +173,7 @@ class _Mender:
         claim = self.reader.afresh(tree) if self.original else claim
         if claim is None or self._is_ruled_out(claim):
             return False
-        return self._holds(claim) and _is_general(claim)
+        return self._holds(claim) and _is_convincing(claim)
 
     def _is_ruled_out(self, claim: Claim) -> bool:
         return self.witness is not None and self.witness.rules_out(claim.statement)
@@ -192,9 +197,11 @@ class _Mender:
         return None if self._is_idle(left, right) else sets.related(left, self.link.sign, right)
 
     def _is_idle(self, left: Syntax, right: Syntax) -> bool:
-        """Whether it would hold and say nothing: `a = a`, `p = 1/p` for `p = 1`, `r² ≥ -r`."""
+        """Whether it says nothing: `a = a`, `p/p`, `p = 1/p` for `p = 1`, `r² ≥ -r`."""
         name, written = name_of(left), self.right.tree
         if _summands(left) == _summands(right):
+            return True
+        if _cancellations(left, right) > self._cancelled:
             return True
         if name in mentions(right) and name not in mentions(written):
             return True
@@ -205,13 +212,30 @@ class _Mender:
         return sets.related(self.left.tree, sign, self.right.tree)
 
 
-def _is_general(claim: Claim) -> bool:
-    """Whether it has values at ordinary points, and not only at a few special ones."""
+def _is_convincing(claim: Claim) -> bool:
+    """It has values at ordinary points. An inequality in an unknown function takes a proof."""
+    statement = claim.statement
+    is_inequality = isinstance(statement, Relation) and statement.sign is not Sign.EQUAL
+    if is_inequality and any(isinstance(part, Apply) for part in subtrees(statement)):
+        return (judgement := holds(claim)) is not None and judgement.verdict is Verdict.PROVED
     return all(search.generic or search.goal.is_determined for search in screened(claim))
 
 
 def _first_few(changes: Iterable[Change]) -> Iterator[Change]:
     return islice(dict.fromkeys(changes), _MOST_EDITS)
+
+
+def _cancellations(*sides: Syntax) -> int:
+    """How often they have an `a/a` or an `a - a`."""
+    return sum(
+        (node.kind is Kind.FRACTION and node.parts[0] == node.parts[1])
+        or (
+            node.kind is Kind.SUM
+            and any(x.text == "-" and x.parts[0] in _summands(node) for x in node.parts if x.parts)
+        )
+        for side in sides
+        for node in side.walk()
+    )
 
 
 def _summands(side: Syntax) -> Counter[Syntax]:

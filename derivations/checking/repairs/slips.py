@@ -25,13 +25,15 @@ class Shapes(NamedTuple):
 
     scalars: Sequence[str]
     has_matrices: bool
+    functions: frozenset[str] = frozenset()
+    """The letters of those that have no formula."""
 
 
 class Slips:
     """`other` is the other side, whose names may have been meant."""
 
     def __init__(self, side: Writing, other: Writing, shapes: Shapes | None) -> None:
-        scalars, self.has_matrices = shapes or Shapes((), True)
+        scalars, self.has_matrices, self.functions = shapes or Shapes((), True)
         self.side, self.is_ill_shaped = side, shapes is None
         self.scalars = scalars[:_MOST_SCALARS]
         sides = (other, side)
@@ -42,6 +44,8 @@ class Slips:
             if _is_name(each, node) and (node.text in scalars or not _is_fixed(each, node))
         )
         self.names = list(dict.fromkeys(named))[:_MOST_NAMES]
+        callees = (x.source(y) for x in sides for y in x.nodes if y.text in self.functions)
+        self.callees = list(dict.fromkeys(callees))
         self.copied = set(other.nodes)
         self.indices = {id(node) for part in side.nodes for node in _indices(part)}
         self.families = {x.source(y.core) for x in sides for y in x.nodes if y.kind is Kind.SUB}
@@ -249,7 +253,9 @@ class Slips:
             yield side.put(node, other)
         if node.kind is Kind.ACCENT:
             yield side.put(node, side.source(node.parts[0]))
-        if _is_name(side, node):
+        if _is_name(side, node) and node.core.text in self.functions:
+            yield from (side.put(node, name) for name in self.callees if name != side.source(node))
+        elif _is_name(side, node):
             unfit = {side.source(node), *(self.families if id(node) in self.indices else ())}
             yield from (side.put(node, name) for name in self.names if name not in unfit)
 
