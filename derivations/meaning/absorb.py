@@ -34,9 +34,6 @@ class Absorber(Declarer):
     last = 0
     """The order of what the latest equation left in the scope."""
 
-    listed: tuple[int, Name | None] = 0, None
-    """A sentence, and the n of its closing "for n = 1, 2, 3"."""
-
     def relation(self, asked: Question, answer: Answer) -> None:
         link = asked.link
         link.held = answer.holds
@@ -55,8 +52,6 @@ class Absorber(Declarer):
         self._note_rounding(link, answer)
         if link.cue is Cue.AT and link.sign == "=" and link.earlier is None:
             self.scope.point = self.scope.sentence, name_of(link.sides[0])
-        if link.trailing and link.sign == "=" and link.lead.endswith("for "):
-            self.listed = self.scope.sentence, name_of(link.sides[0])
         threads = {line.thread for line in asked.home.premises}
         if answer.refuted and link.earlier is None:
             self._drop_lines(link, threads)
@@ -189,7 +184,7 @@ class Absorber(Declarer):
     def _can_bind(self, link: Link, name: Name, parameters: tuple[Name, ...]) -> bool:
         """A name whose formula leads back to it is an equation or an update."""
         body = link.sides[1]
-        if self.listed[0] == self.scope.sentence and self.listed[1] in parameters:
+        if link.listed in parameters:
             self.caution(name, f"{name.single.stem} is given only at some points", Extent.SECTION)
             return False
         if self.scope.leads_to(body, name, parameters):

@@ -8,7 +8,7 @@ from derivations.documents.model import Located, Span
 from derivations.meaning import cues, numerals, sets
 from derivations.meaning.clauses import Mood, Phrase, Stream, length_of
 from derivations.meaning.cues import Cue
-from derivations.meaning.names import mentions, name_of, stems, syntax_of
+from derivations.meaning.names import Name, mentions, name_of, stems, syntax_of
 from derivations.notation.layout import Side
 from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 
@@ -70,6 +70,8 @@ class Link:
     """The words of its sentence before and after its chain, with `§` for each formula."""
     beside: tuple[str, ...] = ()
     """The formulas of its sentence that hold no relation."""
+    listed: Name | None = None
+    """The n of a "for n = 1, 2, 3" that follows it."""
     held: bool = False
     may_define: bool = True
     """False where its left side only looks like a new name: `f'(x)` for a known f."""
@@ -155,6 +157,9 @@ class Linker:
             else:
                 links += self._connected(phrase, new, links)
             words = ""
+        for link, following in pairwise(links):
+            if following.sign == "=" and following.gap <= 1 and following.lead.endswith("for "):
+                link.listed = name_of(following.sides[0])
         self.gap += length_of(stream.after)
         return links
 
