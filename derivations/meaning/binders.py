@@ -1,5 +1,7 @@
 """Operators that bind a variable in what follows, and among them limits and optima."""
 
+from itertools import product
+
 from derivations.meaning.integrals import integral
 from derivations.meaning.names import mentions, name_of
 from derivations.meaning.reach import OPTIMA
@@ -8,14 +10,18 @@ from derivations.meaning.session import Session, Unsupported
 from derivations.meaning.sets import real_space
 from derivations.meaning.shaping import dimension, shape_of
 from derivations.notation.syntax import Kind, Syntax, joined
+from derivations.terms import build
 from derivations.terms.nodes import (
+    Apply,
     Extreme,
+    Function,
     Limit,
+    Negate,
     Optimum,
     Term,
 )
 from derivations.terms.shapes import SCALAR, Shape
-from derivations.terms.walk import free_names
+from derivations.terms.walk import free_names, subtrees
 
 
 def bind(s: Session, operator: Syntax, rest: tuple[Syntax, ...]) -> tuple[Term, int]:
@@ -53,6 +59,26 @@ def _limit(s: Session, below: Syntax, body: Syntax) -> Term:
     if variable.name not in free_names(inside):
         raise Unsupported(f"it is not said how this depends on {name.stem}")
     return Limit(inside, variable, s.make(scalar, s.term(target)), side)
+
+
+def objectives(s: Session, left: Term, right: Term) -> tuple[Term, Term]:
+    """The argmax of an unknown function has no value to compare. But two are the same if their
+    objectives, or the logarithms of those, have one gradient."""
+    if not (isinstance(left, Optimum) and isinstance(right, Optimum)):
+        return left, right
+    is_a_point = {left.kind, right.kind} <= {Extreme.ARGMIN, Extreme.ARGMAX}
+    is_alike = (left.variable, left.constraints) == (right.variable, right.constraints)
+    parts = (*subtrees(left), *subtrees(right))
+    if not (is_a_point and is_alike and any(isinstance(part, Apply) for part in parts)):
+        return left, right
+    logarithms = s.choose("the logarithm of an objective", *product((False, True), repeat=2))
+    slopes = []
+    for side, by_logarithm in zip((left, right), logarithms, strict=True):
+        body = s.call(Function.LOG, side.body) if by_logarithm else side.body
+        slopes.append(
+            build.derivative(Negate(body) if side.kind is Extreme.ARGMAX else body, side.variable)
+        )
+    return slopes[0], slopes[1]
 
 
 def optimum(s: Session, kind: Extreme, below: Syntax, body: Syntax) -> Term:

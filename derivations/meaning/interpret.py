@@ -229,7 +229,8 @@ def _statement(s: Elaborator, goal: Goal) -> tuple[Statement, Expansion | None]:
     s.roundable = {}
     if s.antiderivatives:
         terms = antiderivatives.differentiated(s, terms)
-    return statements.compare(s, terms[0], n.Sign.EQUAL, terms[1]), None
+    first, second = binders.objectives(s, *terms)
+    return statements.compare(s, first, n.Sign.EQUAL, second), None
 
 
 def _roundable(side: Syntax, approximate: bool) -> dict[Syntax, n.Number]:

@@ -17,10 +17,11 @@ from derivations.documents.model import (
 from derivations.meaning import tables, unknowns, usage
 from derivations.meaning.absorb import Absorber
 from derivations.meaning.clauses import Mood, Stream, length_of, stream_of
-from derivations.meaning.cues import Tone
+from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.descriptions import by_pronoun, describe, subjects_of
 from derivations.meaning.discourse import Discourse, explains, in_mood, retracts
-from derivations.meaning.entries import Declaration, Extent
+from derivations.meaning.entries import Array, Binding, Declaration, Extent
+from derivations.meaning.factorisations import factorisations
 from derivations.meaning.guard import Guard
 from derivations.meaning.links import Link, Linker
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
@@ -123,6 +124,8 @@ class _Reader:
             if trees:
                 usage.note(self.scope.usage, joined(Kind.LIST, trees), self.scope.section)
         unknowns.sought_ranges(stream)
+        if not self.guard:
+            self.factorise(stream)
         links = [_without_bare_optimum(link) for link in self.linker.links(stream, opens_line)]
         tones = stream.tones | ({Tone.CLAIMED} if instruction is Instruction.CLAIM else set())
         tones |= {Tone.UNSOUND} if self.retracted or self.lists_mistakes else set()
@@ -143,6 +146,21 @@ class _Reader:
                 self.link(link.premises.pop(), tones, reported)
             if not link.trailing:
                 self.link(link, tones, reported)
+
+    def factorise(self, stream: Stream) -> None:
+        """Authors differ on which factors are square, so what fails of them is in doubt."""
+        for phrase, product, facts in factorisations(stream):
+            phrase.mood, phrase.cue = Mood.SUPPOSED, Cue.SUPPOSE
+            for fact in facts:
+                self.absorber.assume(fact, Mood.SUPPOSED)
+            for name in (name for name in mentions(product) if name.is_capital):
+                self.absorber.declare(Declaration(name, Array.MATRIX), Mood.SUPPOSED)
+                self.absorber.caution(
+                    name, f"{name.stem} is a factor of a decomposition", Extent.SECTION
+                )
+            wholes = [p.tree for p in stream.phrases if p.tree and p.before.endswith(" of ")]
+            if not phrase.chain.signs and wholes and (whole := name_of(wholes[0])):
+                self.absorber.bind(Binding(whole, product))
 
     def _is_stationarity(self, premise: Link) -> bool:
         """The first line towards a minimum is a claim, though ⟹ follows it."""

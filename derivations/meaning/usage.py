@@ -44,7 +44,18 @@ def _arrays_in(node: Syntax) -> list[Syntax]:
         follows_a_row = is_transposed(before) and name and name.is_capital and name.letter != "N"
         if follows_a_row or (before.kind is Kind.WORD and before.text in _OF_MATRICES):
             found.append(factor)
+    # The D of U D Vᵀ: a scalar would stand in front.
+    for before, factor, after in zip(node.parts, node.parts[1:], node.parts[2:], strict=False):
+        if all(_is_a_capital(part) for part in (before, factor, after)) and is_transposed(after):
+            found.append(
+                factor.parts[0] if factor.kind is Kind.SUP and not name_of(factor) else factor
+            )
     return found
+
+
+def _is_a_capital(factor: Syntax) -> bool:
+    name = name_of(factor.core)
+    return name is not None and name.is_capital and name.letter != "N"
 
 
 def _identity(node: Syntax) -> bool:

@@ -88,6 +88,9 @@ HOLD = [
     r"Let $g(u) = 3e^{-(u - c)^2}$. Then $g(u) \propto e^{2cu - u^2}$.",
     r"Let $K(v) = v^3$. At $v^* = 2$, $\nabla K = 12$.",
     r"Let $c_1 = 2$ and $c_{k+1} = 3c_k - 2$. Then $c_k = 3^{k-1} + 1$.",
+    r"Let $UDV^T$ be the SVD of $B$. Then $BV = UD$.",
+    r"Let $B = Q \Lambda Q^T$ be its eigendecomposition. Then $B^3 = Q \Lambda^3 Q^T$.",
+    r"$\arg\max_v p(v \mid u) = \arg\max_v \ln p(u \mid v) + \ln p(v)$",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -163,6 +166,9 @@ NEVER_PASSED = [
     r"$u_1 - u_2 + \dots + u_n = u_1 - u_2 + \sum_{i=3}^n u_i$",
     r"So $p(u \mid v) \propto p(v \mid u)$.",
     r"Let $c_1 = 2$ and $c_{k+1} = 3c_k - 2$. Then $c_k = 3^k + 1$.",
+    r"Let $B = UDV^T$ be the SVD. Then $B^T B = U D^2 U^T$.",
+    r"Let $U$ and $V$ be orthogonal. Then $U D U^T = V D V^T$.",
+    r"$\arg\max_v g(v) = \arg\min_v \ln g(v)$",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
