@@ -44,18 +44,15 @@ def _arrays_in(node: Syntax) -> list[Syntax]:
         follows_a_row = is_transposed(before) and name and name.is_capital and name.letter != "N"
         if follows_a_row or (before.kind is Kind.WORD and before.text in _OF_MATRICES):
             found.append(factor)
-    # The D of U D Vᵀ: a scalar would stand in front.
-    for before, factor, after in zip(node.parts, node.parts[1:], node.parts[2:], strict=False):
-        if all(_is_a_capital(part) for part in (before, factor, after)) and is_transposed(after):
-            found.append(
-                factor.parts[0] if factor.kind is Kind.SUP and not name_of(factor) else factor
-            )
     return found
 
 
-def _is_a_capital(factor: Syntax) -> bool:
-    name = name_of(factor.core)
-    return name is not None and name.is_capital and name.letter != "N"
+def _after_a_matrix(node: Syntax) -> list[Syntax]:
+    """The D of `U D V^T`. If this is about arrays, it is one too: a scalar would stand in front."""
+    pairs = pairwise(node.parts) if node.kind is Kind.FACTORS else ()
+    factors = (factor for before, factor in pairs if before.core.text in _MATRIX_LETTERS)
+    bases = (x.parts[0] if x.kind is Kind.SUP and not name_of(x) else x for x in factors)
+    return [x for x in bases if (name := name_of(x)) and name.is_capital and name.letter != "N"]
 
 
 def _identity(node: Syntax) -> bool:
@@ -94,7 +91,7 @@ def note(usage: Usage, tree: Syntax, section: int) -> None:
         if node.kind is Kind.LIST and any(item.is_mark(r"\dots") for item in node.parts):
             last = node.parts[-1].scripts[1]
             usage.counts.update([last.text] if last and last.text in _COUNTS else [])
-        for part in _arrays_in(node):
+        for part in (*_arrays_in(node), *_after_a_matrix(node)):
             for summand in unbracketed(part).summands:
                 bare = summand.parts[0] if summand.kind is Kind.SIGNED else summand
                 if array := name_of(bare):
