@@ -105,7 +105,7 @@ def test_a_slip_on_the_left_is_shown_with_the_whole_relation_and_never_applied()
 def test_an_edit_may_not_avoid_the_values_or_sizes_where_the_claim_fails(
     monkeypatch, context, wrong, narrower
 ):
-    def only(slips):
+    def only(slips, **_):
         yield slips.side.put(slips.side.tree, narrower)
 
     monkeypatch.setattr(search.Slips, "changes", only)
@@ -124,6 +124,12 @@ def test_a_function_is_mistaken_only_for_a_function():
     context = r"Let $f$ and $g$ be functions, and $x \in \mathbb{R}$."
     assert checked(context, "(f(x)+g(x))^2 - f(x)^2 = 2f(x)g(x) + f(x)^2").fix.endswith("g(x)^2")
     assert checked(context, "x(x + g(x)) = f(x) + x g(x)").fix != "x(x) + x g(x)"
+
+
+def test_a_term_that_a_step_drops_is_not_struck_from_the_left():
+    assert (
+        checked(SCALARS, r"(x - \sin y)^3 + (x - \sin y) = x^3 + x").fix != "(x)^3 + (x) = x^3 + x"
+    )
 
 
 def test_a_fruitless_search_reads_few_edits_afresh(monkeypatch):

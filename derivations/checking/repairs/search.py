@@ -131,7 +131,8 @@ class _Mender:
         """Only where the left side is the author's own work: a name is what it is."""
         if head_of(self.left.tree) or self.right.is_printed or self.link.sign != "=":
             return None
-        slips = self._slips(self.left, self.right).changes()
+        # A step may well drop a term that is known to vanish.
+        slips = self._slips(self.left, self.right).changes(extra_terms=False)
         for change in self._working(self.left, _first_few(slips)):
             left = _tidy(self.left.after(change))
             return Repair(f"{left} {self.link.sign} {self.link.right.latex}")

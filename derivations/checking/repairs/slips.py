@@ -53,14 +53,15 @@ class Slips:
         marks = (found[0] for each in sides if (found := _TRANSPOSE.search(each.text)))
         self.transpose = next(marks, r"^\top")
 
-    def changes(self) -> Changes:
+    def changes(self, extra_terms: bool = True) -> Changes:
         """The likeliest first. No sign or constant factor makes shapes fit."""
+        extras = (self._extra_factors, self._extra_terms) if extra_terms else (self._extra_factors,)
         if self.is_ill_shaped:
-            kinds = (self._transposes, self._order, self._names, self._extra_parts)
+            kinds = (self._transposes, self._order, self._names, *extras)
             return self._everywhere(*kinds, self._exponents, self._brackets, self._lost_marks)
         return self._everywhere(
             *(self._signs, self._transposes, self._exponents, self._digits, self._order),
-            *(self._constant_factors, self._names, self._extra_parts, self._doubled),
+            *(self._constant_factors, self._names, *extras, self._doubled),
             *(self._brackets, self._offsets, self._lost_factors, self._crossings),
             *(self._lost_marks, self._operations, self._lost_terms),
         )
@@ -77,7 +78,7 @@ class Slips:
             (copied if is_copy else fresh).append(node)
         for nodes in (fresh, copied):
             for kind, node in product(kinds, nodes):
-                if id(node) in self.indices and kind not in (*of_indices, self._extra_parts):
+                if id(node) in self.indices and kind not in (*of_indices, self._extra_terms):
                     continue
                 for change in kind(node):
                     yield change
@@ -259,11 +260,13 @@ class Slips:
             unfit = {side.source(node), *(self.families if id(node) in self.indices else ())}
             yield from (side.put(node, name) for name in self.names if name not in unfit)
 
-    def _extra_parts(self, node: Syntax) -> Changes:
+    def _extra_factors(self, node: Syntax) -> Changes:
         if node.kind is Kind.FACTORS:
             plain = (at for at, part in enumerate(node.parts) if part.core.kind is not Kind.MARK)
             yield from (self.side.without_factor(node, at) for at in plain)
-        elif node.kind is Kind.SUM:
+
+    def _extra_terms(self, node: Syntax) -> Changes:
+        if node.kind is Kind.SUM:
             yield from (Change(kept.end, part.end, "") for kept, part in pairwise(node.parts))
 
     def _lost_factors(self, node: Syntax) -> Changes:
