@@ -161,7 +161,13 @@ class Failure:
         if question.role is Role.NAMING:
             return self._naming()
         if not reading.free and not reading.premised:
-            if reading.definitions and hedges.changes_the_object(question.link):
+            # After "normalising", ‖v‖ is that of another v; but det(2M) shows its own doubling.
+            scales = (
+                x.factors[0].kind is Kind.NUMERAL
+                for x in question.link.sides[0].walk()
+                if x.kind is Kind.FACTORS
+            )
+            if reading.definitions and hedges.changes_the_object(question.link) and not any(scales):
                 return False
             # A bare "Q ≥ 1" may quote a condition, whatever value Q has by now.
             is_a_range = not self.is_equation and any(map(name_of, question.link.sides))

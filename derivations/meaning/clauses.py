@@ -7,7 +7,7 @@ from enum import Enum, auto
 from derivations.documents.model import Formula, Piece
 from derivations.meaning import cues
 from derivations.meaning.cues import Cue, Tone
-from derivations.meaning.names import listed_names, mentions, stems
+from derivations.meaning.names import head_of, listed_names, mentions, stems
 from derivations.notation.layout import Break, Chain, Side, lay_out
 from derivations.notation.lexer import Is, Token
 from derivations.notation.syntax import Kind, Syntax
@@ -294,7 +294,12 @@ def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> boo
 
 def _qualifies(phrase: Phrase, main: Phrase, words: str) -> bool:
     """The range in `\\sqrt{x^2} = x, \\quad x \\ge 0`."""
-    beside = phrase.formula is main.formula and set(words) - {" "} == {","} and not phrase.new_row
+    defines_a_function = main.tree is not None and (head := head_of(main.tree)) and head[1]
+    beside = (
+        (phrase.formula is main.formula or defines_a_function)
+        and set(words) - {" "} == {","}
+        and not phrase.new_row
+    )
     if not beside or phrase.is_equation or not main.is_equation or main.mood.is_given:
         return False
     return _looks_supposed(phrase) and not phrase.connective

@@ -221,6 +221,7 @@ LAYOUT = re.compile(spoken("(numerator|denominator)[- ]layout"))
 AS_ROWS = re.compile(spoken("row by row|as (?:the |its )?rows|rows? of", "按行"))
 LIST_FOLLOWS = re.compile(spoken("the following|as follows", "如下|以下"))
 OPTION = re.compile(r"\(?[a-e]\)[ .]*§|[a-e][.．、] ?§")
+NEXT_OPTION = re.compile(r"(?<![a-z.])[a-e][.．] ?$")
 LOG_BASES = {
     re.compile(spoken(r"natural log\w*|log\w* (?:\w+ ){0,2}natural", "自然对数")): None,
     re.compile(spoken(r"log\w* (?:\w+ ){0,3}base (?:2|two)|base-2 log\w*")): 2,

@@ -19,7 +19,7 @@ _DEFINITIONS = ("definition", "assumption", "notation")
 class Discourse:
     def __init__(self, declarer: Declarer) -> None:
         self.declarer, self.scope = declarer, declarer.scope
-        self.after_question = self.in_theorem = False
+        self.after_question = self.in_theorem = self.labels_next = False
 
     def begin(self, sentence: Sentence, stream: Stream) -> None:
         """Prepare the scope for the sentence, and give it the mood that its place does."""
@@ -29,10 +29,15 @@ class Discourse:
         if _affirms(stream, cues.WITHDRAWS):
             self._withdraw(stream)
         self._set_the_reach_of_hypotheses(sentence, stream)
-        is_listed = sentence.numbered or bool(cues.OPTION.match(stream.text.lstrip()))
+        is_listed = self.labels_next or sentence.numbered
+        self.labels_next = bool(cues.NEXT_OPTION.search(stream.after))
+        is_listed = is_listed or bool(cues.NEXT_OPTION.match(stream.text.lstrip()))
+        is_listed = is_listed or bool(cues.OPTION.match(stream.text.lstrip()))
         is_option = self.after_question and is_listed
         if not is_listed or stream.is_question:
-            asks = stream.is_question or (_opens_with(stream, Cue.ASK) and not stream.phrases)
+            asks = stream.is_question or (
+                _has_cue(stream, Cue.ASK, self.labels_next) and not stream.phrases
+            )
             self.after_question = asks and not is_listed
         if is_option or stream.is_question or sentence.environment in _QUESTIONS:
             in_mood(stream, Mood.WITHHELD, keep=not is_option)
@@ -106,6 +111,11 @@ def in_mood(stream: Stream, mood: Mood, keep: bool = False) -> Stream:
 def _affirms(stream: Stream, words: re.Pattern[str]) -> bool:
     found = words.search(text := stream.text.lstrip())
     return bool(found and not cues.NEGATION.search(text[: found.start()]))
+
+
+def _has_cue(stream: Stream, cue: Cue, anywhere: bool) -> bool:
+    cued = (found.lastgroup == cue.name for found in cues.CUES.finditer(stream.text))
+    return any(cued) if anywhere else _opens_with(stream, cue)
 
 
 def _opens_with(stream: Stream, cue: Cue) -> bool:

@@ -14,6 +14,7 @@ _METHOD = re.compile(
     spoken(r"(?:trapezoid\w*|midpoint) rule|simpson\S*|stirling\S*|newton\S*|monte carlo")
 )
 _OTHER_ARITHMETIC = re.compile(r"\\mathbb\s*\{?[ZF]\}?\s*[_/]|\\[bp]?mod\b[^=]*$")
+_OPEN_DECIMAL = re.compile(r"\d[.,]\(")
 _OUTSIDE_BEFORE = re.compile(r"(?:[×÷*+/=]|\s[-−x]) *$")
 _OUTSIDE_AFTER = re.compile(
     r" *(?:[×÷*+%°]|万|亿|度|"
@@ -58,6 +59,8 @@ def unread_marks(link: Link) -> str:
     formula = link.right.text.text
     start = link.left.side.start if link.left.text is link.right.text else 0
     written = formula[start : link.right.side.end]
+    if _OPEN_DECIMAL.search(formula, max(0, start - 2), start + 1):
+        return "it may begin with a repeating decimal"
     if _OUTSIDE_BEFORE.search(link.lead) and link.earlier is None:
         return "a part of it may stand outside the formula"
     if _OUTSIDE_AFTER.match(link.trail) and link.right.side.end >= len(formula.rstrip(" .,")):

@@ -109,6 +109,7 @@ REFUTED = [
     r"We know that $g(t + h) - g(t) = h u$. If $h = 0.01$, then $h^2 = 0.001$.",
     r"Let $c_1 = 2$ and $c_{k+1} = 3c_k$. Then $c_3 = 12$.",
     r"So $\frac{\partial}{\partial u} (u^T B u) = 2Bu$.",
+    r"Let $B = \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}$. Tripling it gives $\det(3B) = 3$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -214,6 +215,9 @@ NEVER_REFUTED = [
     r"Let $g(k) = 1/k$ for $k = 1, 2, 3$. Then $g(5) = 0$.",
     r"Let $\sigma^2 = 1$. The next run has $\sigma^2 = 4$.",
     r"Suppose $\ln t = 0$. In the interval $0 < t < 1$ it is negative.",
+    r"The density is $g(t) = 2t$, $0 < t < 1$. So $g(3) = 0$.",
+    r"Which of these is right? A. $1 + 1 = 2$ B. $2 + 2 = 5$",
+    r"$0.(6) = 2/3$",
 ]
 
 
