@@ -30,6 +30,9 @@ class Prover(Protocol):
     def consult(self, function: Callable[..., T], *args: object) -> T | None:
         """A library call that may not return. `None` once the proof's time for those is used up."""
 
+    def affords(self, script: str) -> bool:
+        """Whether z3 may be given this. Side questions share a budget for the length of theirs."""
+
 
 Method = Callable[[Claim, Prover], Proof | None]
 

@@ -17,6 +17,8 @@ from derivations.terms.walk import subtrees
 _MOST_DEPTH = 14
 _MOST_PARTS, _LONG_GOAL = 1500, 60
 """Over all the methods: the parts and hypotheses of the subgoals that need more than rules."""
+_MOST_SCRIPT = 200_000
+"""Characters, over all the side questions that are put to z3."""
 
 
 class Effort(IntEnum):
@@ -55,6 +57,7 @@ class Search:
         self._goals_left = dict(_MOST_GOALS)
         self.cited: list[str] = []
         self.allowance = Allowance()
+        self.script_left = _MOST_SCRIPT
         self._parts_left = _MOST_PARTS
         self._depth = 0
         self._in_tactic = False
@@ -140,3 +143,9 @@ class _Asker:
 
     def consult(self, function: Callable[..., T], *args: object) -> T | None:
         return self.search.allowance.run(function, *args)
+
+    def affords(self, script: str) -> bool:
+        if self.full is Effort.STRATEGY:
+            return True
+        self.search.script_left -= len(script)
+        return self.search.script_left >= 0

@@ -4,9 +4,10 @@ So the expectation of a polynomial is exact. Any other is a sum or an integral o
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from math import comb, factorial, prod
 from operator import add
 from random import Random
@@ -20,7 +21,12 @@ from derivations.evidence.evaluation.quadrature import Curve
 from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.failures import Undecided, Undefined
 from derivations.evidence.numbers.matrices import Value, entries, entrywise
-from derivations.evidence.numbers.polynomials import NotPolynomial, Polynomial, coefficients
+from derivations.evidence.numbers.polynomials import (
+    Monomial,
+    NotPolynomial,
+    Polynomial,
+    coefficients,
+)
 from derivations.evidence.numbers.reals import HALF, ONE, ZERO, Real, integer_power
 from derivations.limits.budget import DEGREE, Budget
 from derivations.terms import nodes as n
@@ -259,6 +265,8 @@ class Averager:
         """The expectation, given the values of the sources with these keys."""
         level, sources, numbers = reals.new_level(), list[Source](), dict[object, int]()
 
+        known: dict[Monomial, Real] = {}
+
         def look(source: Source) -> Real:
             if source.key in fixed:
                 return fixed[source.key]
@@ -268,14 +276,18 @@ class Averager:
 
         def mean(x: Real) -> Real:
             return reals.total(
-                value * prod(moments(monomial), start=ONE)
+                value * mass
                 for monomial, value in coefficients(x, level).items()
+                if not reals.is_zero(mass := expected(monomial)) or reals.is_infinite(value)
             )
 
-        def moments(monomial: Sequence[int]) -> Iterator[Real]:
-            for number, order in Counter(monomial).items():
-                self.budget.spend(order**2 // 4)
-                yield _moment(sources[number], order, self.chance)
+        def expected(monomial: Monomial) -> Real:
+            if monomial not in known:
+                orders = [(number, len(list(run))) for number, run in groupby(monomial)]
+                self.budget.spend(sum(order**2 // 4 for _, order in orders))
+                moments = (_moment(sources[number], order, self.chance) for number, order in orders)
+                known[monomial] = prod(moments, start=ONE)
+            return known[monomial]
 
         try:
             return entrywise(mean, self.outcome(look))

@@ -29,6 +29,8 @@ System = Callable[[list[Real]], Sequence[Real]]
 _CONVERGED = arb(2) ** -190
 _RADIUS = arb(2) ** -170
 _MOST_STEPS = 30
+_STEPS_TO_HALVE = 5
+"""Slower than this, Newton's method is heading for a least error that is not zero."""
 _DISTANCES = [
     *(fmpq(1, k) for k in (10**500, 10**14, 10**6, 1000, 50, 10, 4, 2)),
     *(fmpq(k, 4) for k in (3, 4, 6, 8, 10, 12, 16, 20, 28, 40, 80, 200, 400)),
@@ -54,11 +56,14 @@ def _settled(x: Real) -> Real:
 
 def newton(system: System, start: Sequence[Real]) -> list[Real]:
     """A zero of `system` near `start`. Each step is the shortest that cancels the linear part."""
-    x = list(map(_midpoint, start))
+    x, errors = list(map(_midpoint, start)), list[Real]()
     for _ in range(_MOST_STEPS):
         values, rows = linearise(system, x)
         if (error := _size(values)) < _CONVERGED:
             return list(map(_settled, x))
+        errors.append(error)
+        if len(errors) > _STEPS_TO_HALVE and 2 * error > errors[-1 - _STEPS_TO_HALVE]:
+            break
         rows = [list(map(_midpoint, row)) for row in rows]
         damping = _midpoint(min(error * error, _RADIUS.sqrt().sqrt()) + _RADIUS.sqrt())
         gram = [[dot(a, b) + (damping if a is b else 0) for b in rows] for a in rows]

@@ -77,13 +77,18 @@ def prove_by_solver(claim: Claim, prover: Prover) -> Proof | None:
             support[label := script.declare("Bool")] = used
             formula = f"(=> {label} {formula})"
         script.require(formula)
-    core = unsatisfiable_core("\n".join(script.lines), tuple(support))
+    core = _core(script, tuple(support), prover)
     if core is None and (products := tuple(product_lemmas(atoms))):
         script.require(script.formula(n.And(products)))
-        core = unsatisfiable_core("\n".join(script.lines), tuple(support))
+        core = _core(script, tuple(support), prover)
     if core is None:
         return None
     return Proof(_METHOD, (*(fact for label in core for fact in support[label]), *normaliser.facts))
+
+
+def _core(script: Script, labels: tuple[str, ...], prover: Prover) -> list[str] | None:
+    text = "\n".join(script.lines)
+    return unsatisfiable_core(text, labels) if prover.affords(text) else None
 
 
 def is_arithmetic(statement: Statement) -> bool:
