@@ -103,6 +103,7 @@ class Binding(Entry):
     """The ε of a model `y = Xβ + ε`. Such a y is data, except where chance is the subject."""
     squared: frozenset[Name] = frozenset()
     """The parameters that stand as squares, as σ does in `p(y | \\sigma^2)`."""
+    by_logarithm: bool = False
     is_a_fit: bool = False
     """It is a model such as `y = ax + b`, which the data y need not meet."""
     is_a_centre: bool = False

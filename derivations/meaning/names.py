@@ -232,6 +232,13 @@ def head_of(tree: Syntax) -> tuple[Name, tuple[Name, ...]] | None:
     return density(name, tree.parts[1].parts[0]), parameters
 
 
+def logarithm_of(tree: Syntax) -> tuple[Name, tuple[Name, ...]] | None:
+    """The name and parameters of the function in `\\ln p(y | m)`."""
+    word, *rest = tree.factors
+    is_a_logarithm = word.kind is Kind.WORD and word.text in ("ln", "log") and len(rest) == 2
+    return head_of(joined(Kind.FACTORS, rest)) if is_a_logarithm else None
+
+
 def listed_names(tree: Syntax) -> tuple[Name, ...]:
     """The names of `a, b` or the family of `x_1, \\dots, x_N`; none if anything else is there."""
     items = [item for item in tree.items if not item.is_mark(r"\dots")]

@@ -15,7 +15,15 @@ from derivations.meaning.entries import Binding, Fact, Sought, Standing, trees_o
 from derivations.meaning.expansions import Scale
 from derivations.meaning.interpret import Goal
 from derivations.meaning.links import Link
-from derivations.meaning.names import Name, head_of, mentions, name_of, spread_in, stems
+from derivations.meaning.names import (
+    Name,
+    head_of,
+    logarithm_of,
+    mentions,
+    name_of,
+    spread_in,
+    stems,
+)
 from derivations.meaning.reach import is_binder
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Setting
@@ -235,6 +243,19 @@ def _supposed_role(link: Link, name: Name | None, binding: Binding | None) -> Ro
     return Role.MENTION if mentions(link.tree) else Role.IDENTITY
 
 
+def _as_an_indirect_definition(scope: Scope, link: Link, lines: list[Fact]) -> Role | None:
+    """`\\ln L(\\theta) = \\dots` and `\\sigma^2 = \\dots`"""
+    if (function := logarithm_of(link.sides[0])) and mentions(link.sides[1]):
+        if (old := scope.binding(function[0])) is None:
+            return Role.MENTION
+        return Role.NAMING if old.by_logarithm and link.earlier is None else None
+    if link.earlier or (spread := spread_in(link.sides[0])) is None:
+        return None
+    old = scope.binding(spread)
+    is_new = old.is_value if old else not any(_has(line, spread) for line in lines)
+    return Role.MENTION if is_new else None
+
+
 def _placed(
     asked: Question, name: Name | None, binding: Binding | None, lines: list[Fact], last: int
 ) -> Question:
@@ -244,10 +265,8 @@ def _placed(
     cued = link.mood is not Mood.PLAIN or bool(cited)
     declared = scope.declaration(name) if name else None
     identity = replace(asked, role=Role.IDENTITY)
-    spread = spread_in(link.sides[0]) if link.sign == "=" and link.earlier is None else None
-    variance = scope.binding(spread) if spread else None
-    if spread and (variance.is_value if variance else not any(_has(x, spread) for x in lines)):
-        return replace(asked, role=Role.MENTION)
+    if link.sign == "=" and (role := _as_an_indirect_definition(scope, link, lines)):
+        return replace(asked, role=role)
     if link.earlier is not None or (declared and declared.special):
         return identity
     if (sought := _unknown(scope, link, lines)) and name in (None, sought.name):

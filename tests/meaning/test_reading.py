@@ -91,6 +91,7 @@ HOLD = [
     r"Let $UDV^T$ be the SVD of $B$. Then $BV = UD$.",
     r"Let $B = Q \Lambda Q^T$ be its eigendecomposition. Then $B^3 = Q \Lambda^3 Q^T$.",
     r"$\arg\max_v p(v \mid u) = \arg\max_v \ln p(u \mid v) + \ln p(v)$",
+    r"Let $\ln K(t) = -t^2$. Then $K'(t) = -2t K(t)$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -110,6 +111,7 @@ REFUTED = [
     r"Let $c_1 = 2$ and $c_{k+1} = 3c_k$. Then $c_3 = 12$.",
     r"So $\frac{\partial}{\partial u} (u^T B u) = 2Bu$.",
     r"Let $B = \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}$. Tripling it gives $\det(3B) = 3$.",
+    r"Let $t$ be real and $g(t) = e^{2t}$. Then $\ln g(t) = 3t$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
