@@ -63,7 +63,10 @@ class Failure:
 
     @cached_property
     def repair(self) -> repairs.Repair | None:
-        return repairs.repair(self.question, self.question.home)
+        found = repairs.repair(self.question, self.question.home)
+        # Under a premise in words, the left side is what the author set out from.
+        is_idle = found and found.of_left_side and hedges.names_a_premise(self.question.link)
+        return None if is_idle else found
 
     @cached_property
     def missing_hypothesis(self) -> Statement | None:

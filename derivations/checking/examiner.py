@@ -55,7 +55,14 @@ def _examine(question: Question) -> tuple[CheckedClaim, Answer]:
     if question.role is Role.GIVEN:
         return given(question), Answer()
     result, answer = _tried(question)
-    if answer.holds and link.connective == r"\iff" and (converse := _converse(question)):
+    # In "A ⟺ a ≤ x ≤ b" no one link gives A back.
+    is_whole = not (link.goes_on and link.sign != "=")
+    if (
+        answer.holds
+        and link.connective == r"\iff"
+        and is_whole
+        and (converse := _converse(question))
+    ):
         back, back_answer = _tried(converse)
         if not back_answer.holds:
             verdict = Verdict.UNCHECKED if back.verdict is Verdict.GIVEN else back.verdict

@@ -32,7 +32,7 @@ def binding_in(scope: Scope, setting: Setting, survey: Survey, name: Name) -> Bi
         is_varied = not {*survey.variables}.isdisjoint(mentions(binding.body))
         noise = None if survey.has_moments or (setting.weak and not is_varied) else binding.noise
         # In a derivative in the parameters of a model, its y is data.
-        seen = survey.goal if is_varied else survey.names
+        seen = survey.goal if is_varied else survey.core
         if noise and not any(other.letter == noise.letter for other in seen):
             return None
         if binding.is_value and binding.standing is Standing.WEAK:

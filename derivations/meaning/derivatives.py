@@ -304,6 +304,19 @@ def differentiate(s: Session, operator: Differential, operand: tuple[Syntax, ...
     return result
 
 
+def over_a_sum(summands: list[Syntax]) -> Syntax | None:
+    """`\\frac{d}{dx} f + g` with its brackets put back, if every term has x and no derivative."""
+    head, *own = summands[0].factors
+    operator = differential(head) if may_differentiate(head) and own else None
+    if operator is None or operator.operand or len(operator.variables) != 1 or not summands[1:]:
+        return None
+    variable = name_of(operator.variables[0])
+    if any(variable not in mentions(later) or variables_in(later) for later in summands[1:]):
+        return None
+    body = joined(Kind.SUM, [joined(Kind.FACTORS, own), *summands[1:]])
+    return joined(Kind.FACTORS, [head, joined(Kind.FENCE, [body], "()")])
+
+
 def quotients(factor: Syntax, following: tuple[Syntax, ...]) -> list[tuple[Name, Name]]:
     """The lone symbol that this factor differentiates, paired with each of its variables."""
 

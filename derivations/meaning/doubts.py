@@ -36,7 +36,12 @@ def _shares(s: Session, statement: Statement, free: frozenset[str]) -> str:
     unknown = free - s.declared
     if {"p", "q"} <= unknown and any(isinstance(part, n.Sum) for part in subtrees(statement)):
         return "p and q"
-    families = {part.name for part in subtrees(statement) if isinstance(part, n.Member)} & unknown
+    parts = (
+        part.matrix if isinstance(part, n.Entry) else part
+        for part in subtrees(statement)
+        if isinstance(part, n.Entry | n.Member)
+    )
+    families = {part.name for part in parts if isinstance(part, n.Member | n.Symbol)} & unknown
     is_a_label = any(isinstance(part, n.Call) for part in subtrees(statement))
     return min(families & {"p", "q", r"\pi", *["y"] * is_a_label}, default="")
 

@@ -49,6 +49,10 @@ class Elaborator(Session):
                 return n.INFINITY
             case Syntax(Kind.SUM, _, parts):
                 summands = with_reach(dots.summands_without_dots(parts))
+                if (far := derivatives.over_a_sum(summands)) and self.choose(
+                    "reach of d/dx over a sum", False, True
+                ):
+                    summands = [far]
                 return self.make(build.add, *self.alike(*map(self._summand, summands)))
             case Syntax(Kind.SIGNED):
                 return self._summand(tree)

@@ -219,6 +219,8 @@ class Usage:
     """The section speaks of figures, so its capitals are points."""
     capitals_in: int = -1
     """The sentence that is about matrices."""
+    averages: bool = False
+    """The text speaks of expectation, bias or variance."""
     row_vectors: bool = False
     gamma_scale: bool = False
     """The text speaks of a scale parameter, so a gamma law may have no rate."""

@@ -61,6 +61,8 @@ def _remainder(side: Syntax) -> Syntax | None:
 def expansion(s: Session, relation: Syntax, scale: Scale) -> Expansion | None:
     """None if it has no remainder, and nothing shows in what it is an expansion."""
     written_left, sign, written_right = relation.parts
+    if _remainder(written_left) and not _remainder(written_right):
+        written_left, written_right = written_right, written_left
     remainder = _remainder(written_right)
     if remainder is None and not (sign.text == r"\approx" and mentions(written_right)):
         return None

@@ -299,7 +299,8 @@ def _function(s: Session, word: str, head: Syntax, rest: Factors) -> tuple[Term,
         word, above = functions.inverse_of(word), None
     listed = is_bracket(base) and base.parts[0].kind is not Kind.GRID and rest[0].scripts[1] is None
     may_reach = word in ("ln", "log", "det") or (word == "expectation" and base.text == "()")
-    if listed and power is not None and may_reach:
+    # The brackets of E(X)^2 would be idle, were the square under the E.
+    if listed and power is not None and may_reach and not name_of(base.parts[0]):
         listed = s.choose(f"{word} before a power", False, True)
     if listed:
         arguments, taken = [s.term(item) for item in base.parts[0].items], 1

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from derivations.meaning.definitions import binding_of, is_known
-from derivations.meaning.names import Name
+from derivations.meaning.entries import Drawn
+from derivations.meaning.names import Name, mentions
 from derivations.meaning.opaque import is_no_term
 from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax
@@ -50,9 +51,7 @@ def known_function(s: Session, head: Syntax, following: Syntax | None) -> str | 
         return None
     square = bracketed and following.scripts[0].text in ("[]", "‖‖", "||")
     marked = base.face is Face.DOUBLE or (bracketed and base.face is not Face.PLAIN)
-    capitals = (
-        bracketed and head is base and any(n.text in ("X", "Y", "Z") for n in following.walk())
-    )
+    capitals = bracketed and head is base and _looks_random(s, following)
     if base.text == "E" and (marked or square or capitals) and not _labelled(head):
         return "expectation"
     if base.text == "V" and base.face is Face.DOUBLE:
@@ -62,6 +61,16 @@ def known_function(s: Session, head: Syntax, following: Syntax | None) -> str | 
         if base.text == r"\Gamma" and head is base and bracketed and not s.survey.has_arrays
         else None
     )
+
+
+def _looks_random(s: Session, bracket: Syntax) -> bool:
+    """`E(X)` and `E(\\hat\\theta - \\theta)` are means, but `E(w)` may be an error."""
+    if not bracket.texts.isdisjoint(("X", "Y", "Z", "E")):
+        return True
+    facts = (fact for name in mentions(bracket) for fact in s.scope.facts(name))
+    if any(isinstance(fact.content, Drawn) for fact in facts):
+        return True
+    return s.scope.usage.averages and not bracket.texts.isdisjoint((r"\hat", r"\epsilon"))
 
 
 def _labelled(head: Syntax) -> bool:

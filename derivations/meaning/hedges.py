@@ -31,6 +31,7 @@ _PREMISE = re.compile(
         |single (?:example|sample|point|data\w*)|sufficiently|(?:large|small) enough
         |for (?:small|large)|(?:first|second)[- ]order in
         |to (?:first|second|leading) order|approximat\w+|asymptotic\w*|in distribution|almost
+        |(?:positive|negative) (?:side|case|branch|half)
         |is (?:even|odd)|one-hot|cross terms? (?:vanish|cancel|drop)\w*
         |rejected|discard\w*|unless|except""",
         "[奇偶]函数|独立|对称性|正交|近似|舍去",

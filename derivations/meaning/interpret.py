@@ -154,7 +154,7 @@ def _variations(choices: dict[str, int], questions: Mapping[str, int]) -> Iterat
 
 def _reading(s: Elaborator, goal: Goal) -> Reading:
     with s.binding(_optimum(s)):
-        statement, expansion = _statement(s, goal)
+        statement, expansion = statement_of(s, goal)
         s.goal_is_read = True
         lines = () if expansion else s.setting.premises
         premises = [statements.content(s, fact.content) for fact in lines]
@@ -166,6 +166,7 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
     s.declared |= s.arguments
     doubts.refuse_other_kinds(s, statement)
     _settle_sizes(s)
+    _name_a_size(s, s.settled(statement))
     statement, premises = s.settled(statement), [s.settled(premise) for premise in premises]
     bearing = hypotheses.connected([statement, *premises], [s.settled(h) for h in stated.values()])
     context = [*bearing, *(premise for premise in premises if free_names(premise))]
@@ -205,7 +206,7 @@ def _optimum(s: Elaborator) -> dict[str, Term]:
     }
 
 
-def _statement(s: Elaborator, goal: Goal) -> tuple[Statement, Expansion | None]:
+def statement_of(s: Elaborator, goal: Goal) -> tuple[Statement, Expansion | None]:
     tree = goal.tree
     plain = tree.kind is Kind.RELATION and SIGNS.get(tree.parts[1].text) is n.Sign.EQUAL
     if not plain or any(side.kind is Kind.LIST for side in tree.parts) or has_plus_minus(tree):
@@ -236,6 +237,20 @@ def _statement(s: Elaborator, goal: Goal) -> tuple[Statement, Expansion | None]:
 def _roundable(side: Syntax, approximate: bool) -> dict[Syntax, n.Number]:
     entries = numerals.printed_entries(side)
     return {e: number for e in entries if (number := numerals.printed(e, approximate)) is not None}
+
+
+def _name_a_size(s: Elaborator, statement: Statement) -> None:
+    """A determinant or a trace depends on the size, and an n beside it may well be that."""
+    calls = (part for part in subtrees(statement) if isinstance(part, n.Call))
+    sizes = {
+        c.arguments[0].shape.rows for c in calls if c.function in (n.Function.DET, n.Function.TRACE)
+    }
+    open_sizes = sorted((size for size in sizes if "?" in str(size)), key=str)
+    counts = [x for x in "nNdpm" if x in written(statement) - s.counters - s.declared]
+    if open_sizes and counts:
+        s.doubt(f"{counts[0]} may be the size of a matrix")
+        if s.choose("a count as a size", False, True):
+            s.unify(open_sizes[0], Dim.of(counts[0]))
 
 
 def _settle_sizes(s: Elaborator) -> None:

@@ -32,6 +32,7 @@ def unsaid_randomness(s: Session, statements: list[Statement]) -> list[Statement
             settled = part.name in random or part.name in s.counters or part.name[0] == "?"
             constant = part.name in s.declared | _USUAL_CONSTANTS | outside
             constant = constant and not (part.name in ("X", "Y", "Z") and part.shape.is_scalar)
+            constant = constant and not part.name.startswith(r"\hat")
             if not settled and (part is operand or not constant) and part.name not in s.declared:
                 indices = (
                     tuple(map(Symbol, "ijk"[: len(part.indices)]))
@@ -44,7 +45,12 @@ def unsaid_randomness(s: Session, statements: list[Statement]) -> list[Statement
     # Beside a noise whose law is given, the x of a regression is mostly fixed.
     inputs = [name for name in guessed if name.removesuffix("{}") == "x"]
     is_alone = any(isinstance(x, Symbol | Member) and x.name in inputs for x in averaged)
-    if inputs and random and not is_alone and s.choose("a fixed design", False, True):
+    if (
+        inputs
+        and (random or len(guessed) > len(inputs))
+        and not is_alone
+        and s.choose("a fixed design", False, True)
+    ):
         guessed = {name: law for name, law in guessed.items() if name not in inputs}
     if not any(free_names(operand) & (random | guessed.keys()) for operand in averaged):
         raise Unsupported("it is not said what is random")

@@ -79,6 +79,8 @@ class Survey:
     """What is known before any term is made: all that the relation mentions or leads to."""
 
     names: dict[Name, None] = field(default_factory=dict)
+    core: set[Name] = field(default_factory=set)
+    """Those that it has with its premises and definitions, but without the hypotheses."""
     goal: tuple[Name, ...] = ()
     """The names in the relation itself."""
     operands: set[Name] = field(default_factory=set)

@@ -59,14 +59,18 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
             found.dependents.setdefault(name, tuple(x for x in found.variables if x != name))
     found.has_arrays = scope.usage.capitals_in == scope.sentence
     laws: set[Syntax] = set()
+    supposed: set[Syntax] = set()
     facts: dict[Fact, None] = {}
     counts: set[Syntax] = set()
     while pending:
         tree = pending.pop(0)
         found.has_arrays = found.has_arrays or usage.shows_arrays(tree)
+        found.core.update(() if tree in supposed else mentions(tree))
         texts = tree.texts
         counts.update(_counts(tree) if r"\sum" in texts else ())
-        found.scalars.update(_cells(tree) if "matrix" in texts or "cases" in texts else ())
+        found.scalars.update(
+            _cells(tree) if "matrix" in texts or "cases" in texts or "," in texts else ()
+        )
         found.residuals.update(_residuals(tree) if "y" in texts or "Y" in texts else ())
         laws.update(_laws(tree) if "E" in texts or "⟨⟩" in texts else ())
         for name in mentions(tree):
@@ -90,6 +94,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
                 if usable and fact not in facts and len(facts) < _MAX_FACTS:
                     facts[fact] = None
                     pending += trees_of(fact.content)
+                    supposed.update(trees_of(fact.content))
     found.facts = _consistent(fact for fact in facts if fact not in setting.premises)
     found.has_several_laws = len(laws) > 1
     found.count = counts.pop() if len(counts) == 1 else None
@@ -121,7 +126,11 @@ def _quotients(tree: Syntax) -> tuple[tuple[Name, Name], ...]:
 @lru_cache(maxsize=1 << 13)
 def _cells(tree: Syntax) -> frozenset[Name]:
     """The plain small letters that stand alone in a matrix that is written out."""
-    rows = (row for node in tree.walk() if node.kind is Kind.GRID for row in node.parts)
+    rows = [row for node in tree.walk() if node.kind is Kind.GRID for row in node.parts]
+    sides = tree.parts[::2] if tree.kind is Kind.RELATION else (tree,)
+    rows += [
+        side.parts[0] for side in sides if side.text == "()" and side.parts[0].kind is Kind.LIST
+    ]
     names = filter(None, (name_of(cell) for row in rows for cell in row.parts))
     return frozenset(name for name in names if not name.is_capital)
 

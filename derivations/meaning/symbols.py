@@ -126,6 +126,16 @@ def apply(s: Session, name: Name, arguments: Sequence[Term]) -> Term:
     hidden += [local for key, local in s.locals.items() if key in name.label.split(",")]
     function = name.single if name.is_numbered else name.whole
     spelt = s.spelt(function, name)
+    names = [argument.name for argument in arguments if isinstance(argument, Symbol)]
+    if (
+        s.survey.has_moments
+        and r"\hat" in name.accents
+        and len(names) == len(arguments)
+        and not s.locals
+    ):
+        # Under an expectation it is the fitted function that is random, and not its argument.
+        s.symbols[value := f"{spelt}({', '.join(names)})"] = name
+        return Symbol(value)
     if declared and declared.function and declared.free:
         s.declared.add(spelt)
     arrays = likely_arrays(s.scope.usage, name, among_arrays=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivations.notation.lexer import MAX_NESTING, Is, Token, tokenize
-from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
+from derivations.notation.syntax import Face, Kind, Syntax, Unreadable, joined
 
 _LEAVES = {
     Is.NUMERAL: Kind.NUMERAL,
@@ -294,6 +294,8 @@ def _with_subscript(base: Syntax, script: Syntax, end: int) -> Syntax:
 def _with_accent(accented: Syntax) -> Syntax:
     """`\\hat{\\beta_1}` is `\\hat{\\beta}_1`."""
     inside = accented.parts[0]
+    if accented.text == r"\underline" and inside.text in ("0", "1"):
+        return replace(inside, face=Face.BOLD, start=accented.start, end=accented.end)
     if inside.kind is not Kind.SUB:
         return accented
     base, script = inside.parts

@@ -92,6 +92,13 @@ HOLD = [
     r"Let $B = Q \Lambda Q^T$ be its eigendecomposition. Then $B^3 = Q \Lambda^3 Q^T$.",
     r"$\arg\max_v p(v \mid u) = \arg\max_v \ln p(u \mid v) + \ln p(v)$",
     r"Let $\ln K(t) = -t^2$. Then $K'(t) = -2t K(t)$.",
+    r"For an estimator, $E(\hat t - t)  = E(\hat t) - t$.",
+    r"$E[(\hat g(x) - E[\hat g(x)])^2] = E[\hat g(x)^2] - E[\hat g(x)]^2$",
+    r"$\frac{d}{dt} t^2 + 3t = 2t + 3$",
+    r"$1 + r + r^2 + \dots = \frac{1}{1 - r}$",
+    r"Let $u = (r, 0)$. Then $\|u\|^2 = r^2$.",
+    r"Let $u \in \mathbb{R}^n$. Then $u - u = \underline{0}$.",
+    r"So $\det(2 B^T) = 2^n \det(B)$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -172,6 +179,9 @@ NEVER_PASSED = [
     r"Let $B = UDV^T$ be the SVD. Then $B^T B = U D^2 U^T$.",
     r"Let $U$ and $V$ be orthogonal. Then $U D U^T = V D V^T$.",
     r"$\arg\max_v g(v) = \arg\min_v \ln g(v)$",
+    r"$E[\hat g(x)^2] = E[\hat g(x)]^2$",
+    r"For an estimator, $E(\hat t^2) = E(\hat t)^2$.",
+    r"$E(X^2) = E(X)^2$",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
@@ -220,6 +230,7 @@ NEVER_REFUTED = [
     r"The density is $g(t) = 2t$, $0 < t < 1$. So $g(3) = 0$.",
     r"Which of these is right? A. $1 + 1 = 2$ B. $2 + 2 = 5$",
     r"$0.(6) = 2/3$",
+    r"Let $t$ be real. On the positive side, $\frac{d}{dt} |t| = 1$.",
 ]
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from derivations.meaning.elaborate import Elaborator
-from derivations.meaning.interpret import Fault, Goal, Reading, _statement, readings
+from derivations.meaning.interpret import Fault, Goal, Reading, readings, statement_of
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Misfit, Setting, Unsupported
 from derivations.notation.syntax import Syntax
@@ -83,7 +83,7 @@ class Rereader:
         session = copy(self._session)
         session.recalled, session.antiderivatives = recalled, {}
         with session.binding(self._outer):
-            return session.settled(_statement(session, replace(self._goal, tree=tree))[0])
+            return session.settled(statement_of(session, replace(self._goal, tree=tree))[0])
 
 
 def _claim_of(reading: Reading | Fault) -> Claim | None:

@@ -45,6 +45,7 @@ class Repair:
     """The right side as it should be. If the sign or the left side changes, it begins there."""
     change: Change | None = None
     """Set if the fix is an edit of the right side, and no other was found."""
+    of_left_side: bool = False
 
 
 def repair(question: Question, setting: Setting) -> Repair | None:
@@ -135,7 +136,7 @@ class _Mender:
         slips = self._slips(self.left, self.right).changes(extra_terms=False)
         for change in self._working(self.left, _first_few(slips)):
             left = _tidy(self.left.after(change))
-            return Repair(f"{left} {self.link.sign} {self.link.right.latex}")
+            return Repair(f"{left} {self.link.sign} {self.link.right.latex}", of_left_side=True)
         return None
 
     def _slips(self, side: Writing, other: Writing) -> Slips:
