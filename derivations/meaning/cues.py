@@ -206,6 +206,14 @@ NEGATION = re.compile(spoken(r"not|\w+n't|cannot|never|without", "不"))
 NEAR = re.compile(spoken("near|around|about|close to") + " $")
 SMALL_FORMULA = re.compile(r"small (?:values of )?§|§ (?:is )?(?:\w+ )?small")
 SCALE_PARAMETER = re.compile(spoken("scale", "尺度"))
+METHODS = {
+    "least squares": re.compile(spoken("least[- ]squares?|ols|lse", "最小二乘")),
+    "other": re.compile(
+        spoken(
+            r"ridge|lasso|regulari\w+|penal\w+|weighted|generali[sz]ed|prior|logistic", "岭|正则"
+        )
+    ),
+}
 AVERAGES = re.compile(spoken("expect(?:ation|ed)|(?:un)?biased|variance|estimator", "期望|方差"))
 ROW_VECTORS = re.compile(spoken("vectors (?:are|as) rows?|row vectors?", "行向量"))
 OPERATOR_NORM = re.compile(spoken("(?:spectral|operator|induced) norms?", "谱范数|算子范数"))

@@ -74,6 +74,7 @@ class Discourse:
             usage.rows.update(stems(*filter(None, (phrase.tree for phrase in stream.phrases))))
         if layout := cues.LAYOUT.search(text):
             usage.layout = layout[1]
+        usage.methods.update(kind for kind, words in cues.METHODS.items() if words.search(text))
         usage.averages |= bool(cues.AVERAGES.search(text))
         usage.row_vectors |= bool(cues.ROW_VECTORS.search(text))
         usage.operator_norm |= bool(cues.OPERATOR_NORM.search(text))

@@ -219,6 +219,8 @@ class Usage:
     """The section speaks of figures, so its capitals are points."""
     capitals_in: int = -1
     """The sentence that is about matrices."""
+    methods: set[str] = field(default_factory=set)
+    """The ways of fitting that the text has named: `least squares`, or `other`."""
     averages: bool = False
     """The text speaks of expectation, bias or variance."""
     row_vectors: bool = False

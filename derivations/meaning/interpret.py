@@ -31,7 +31,7 @@ from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.nodes import Statement, Term
 from derivations.terms.shapes import Dim, ShapeClash
-from derivations.terms.walk import free_names, written
+from derivations.terms.walk import free_names, subtrees, written
 
 _MAX_ATTEMPTS = 40
 _MAX_READINGS = 8

@@ -1,18 +1,17 @@
 """What a name stands for: a local, a definition, a constant, or itself."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.meaning import members
+from derivations.meaning.customs import customary
 from derivations.meaning.definitions import binding_of, defined_value, is_known
 from derivations.meaning.entries import Array
-from derivations.meaning.names import Name, syntax_of, with_symbols
+from derivations.meaning.names import Name
 from derivations.meaning.session import Session, Unsupported
 from derivations.meaning.shaping import ALL_PLAIN, dimension, is_plain, shape_of
 from derivations.meaning.usage import likely_arrays
-from derivations.notation.parser import parse
-from derivations.notation.syntax import Face, Kind, Syntax
+from derivations.notation.syntax import Face
 from derivations.terms.nodes import (
     Apply,
     Constant,
@@ -23,11 +22,6 @@ from derivations.terms.nodes import (
 )
 from derivations.terms.shapes import SCALAR, Shape
 
-_OTHER_MEANS = re.compile(
-    "weight|geometric|harmonic|trimmed|moving|running|median|conjugate|加权|几何"
-)
-"""What else a bar may stand for than the arithmetic mean."""
-_MEAN = parse(r"\frac{1}{n} \sum_{i=1}^{n} x")
 _CONSTANTS = {r"\pi": Constant(Named.PI), "e": Constant(Named.E)}
 
 
@@ -71,7 +65,7 @@ def value(s: Session, name: Name) -> Term:
         return _CONSTANTS[name.key]
     if name.face is Face.DOUBLE:
         raise Unsupported("it is about sets")
-    return _mean(s, name) or free_symbol(s, name)
+    return customary(s, name) or free_symbol(s, name)
 
 
 def free_symbol(s: Session, name: Name) -> Term:
@@ -86,23 +80,6 @@ def free_symbol(s: Session, name: Name) -> Term:
         s.survey.dependents[name] = variables
         return Apply(spelt, arguments, shape)
     return Symbol(spelt, shape)
-
-
-def _mean(s: Session, name: Name) -> Term | None:
-    """An undefined `\\bar x` beside a sum of the `x_i` is their mean, by custom."""
-    plain = replace(name, accents=())
-    if name.accents != (r"\bar",) or s.survey.count is None or s.scope.declaration(name):
-        return None
-    if (caveat := s.scope.caveat(name)) and _OTHER_MEANS.search(caveat.words):
-        return None
-    members = (other for other in s.survey.names if other.whole == plain)
-    if not any(len(member.indices) == 1 for member in members):
-        return None
-    if not s.choose(f"{name.stem} as a mean", True, False):
-        return None
-    s.doubt(f"it is not said by a formula that {name.stem} is the mean")
-    member = syntax_of(replace(plain, indices=(Syntax(Kind.LETTER, "i"),)))
-    return s.term(with_symbols(_MEAN, {"x": member, "n": s.survey.count}))
 
 
 def _is_identity(s: Session, name: Name) -> bool:

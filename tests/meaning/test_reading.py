@@ -99,6 +99,8 @@ HOLD = [
     r"Let $u = (r, 0)$. Then $\|u\|^2 = r^2$.",
     r"Let $u \in \mathbb{R}^n$. Then $u - u = \underline{0}$.",
     r"So $\det(2 B^T) = 2^n \det(B)$.",
+    r"So $X^\top (y - X \hat w_{\mathrm{OLS}}) = 0$.",
+    r"We use least squares. So $X^\top X \hat w = X^\top y$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -182,6 +184,8 @@ NEVER_PASSED = [
     r"$E[\hat g(x)^2] = E[\hat g(x)]^2$",
     r"For an estimator, $E(\hat t^2) = E(\hat t)^2$.",
     r"$E(X^2) = E(X)^2$",
+    r"So $X^\top (y - X \hat w_{\mathrm{ridge}}) = 0$.",
+    r"We add a penalty to least squares. So $X^\top X \hat w = X^\top y$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
