@@ -5,7 +5,7 @@ from functools import cache, partial, reduce
 from itertools import combinations_with_replacement
 from math import gcd, prod
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpq_poly, fmpz
 
 from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.failures import Undefined
@@ -13,6 +13,9 @@ from derivations.evidence.numbers.matrices import Value, entries
 from derivations.evidence.numbers.reals import ONE, ZERO, Real
 from derivations.limits.budget import DEGREE, DIGITS, TERMS
 from derivations.terms.nodes import ENTRYWISE, Function
+
+_MOST_EXPANDED = 64
+"""Past this degree, too many digits of a ball would cancel."""
 
 
 def _factorial(x: Real) -> Real:
@@ -46,11 +49,27 @@ def _recurrence(weights: Callable[[int], tuple[fmpq, fmpq]], degree: Real, x: Re
     if (count := reals.whole(degree)) < 0:
         raise Undefined("a degree is negative")
     DEGREE.check(count)
+    if isinstance(x, reals.Extension) and x.level > 0 and count <= _MOST_EXPANDED:
+        return _expanded(weights, count, x)
     previous, current = ONE, x
     for k in range(1, count):
         a, b = weights(k)
         previous, current = current, reals.bounded(x * current * a - previous * b)
     return current if count else previous
+
+
+def _expanded(weights: Callable[[int], tuple[fmpq, fmpq]], degree: int, x: Real) -> Real:
+    """By Horner's rule in x², with a sixth of the operations on an x that is costly."""
+    result, *lower = _coefficients(weights, degree)[::-2]
+    square = x * x
+    for coefficient in lower:
+        result = result * square + coefficient
+    return result * x if degree % 2 else result
+
+
+@cache
+def _coefficients(weights: Callable[[int], tuple[fmpq, fmpq]], degree: int) -> list[fmpq]:
+    return list(fmpq_poly(_recurrence(weights, fmpq(degree), fmpq_poly([0, 1]))).coeffs())
 
 
 def squared_norm(value: Value) -> Real:
