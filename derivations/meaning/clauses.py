@@ -7,7 +7,7 @@ from enum import Enum, auto
 from derivations.documents.model import Formula, Piece
 from derivations.meaning import cues
 from derivations.meaning.cues import Cue, Tone
-from derivations.meaning.names import head_of, listed_names, mentions, stems
+from derivations.meaning.names import head_of, listed_names, mentions, name_of, stems
 from derivations.notation.layout import Break, Chain, Side, lay_out
 from derivations.notation.lexer import Is, Token
 from derivations.notation.syntax import Kind, Syntax
@@ -185,6 +185,12 @@ def _looks_supposed(phrase: Phrase) -> bool:
     return phrase.chain.signs[0].text != "=" or (len(trees) == 2 and not mentions(trees[1]))
 
 
+def _equates_names(phrase: Phrase) -> bool:
+    """`x = a`"""
+    trees = [side.tree for side in phrase.chain.sides]
+    return phrase.is_equation and all(isinstance(x, Syntax) and name_of(x) for x in trees)
+
+
 @dataclass
 class _Clause:
     cue: Cue | None = None
@@ -221,7 +227,8 @@ def _governs(cue: Cue, word: str, before: str, following: str, phrase: Phrase) -
     match cue:
         case Cue.AT:
             is_a_case = word == "for" and phrase.chain.signs[0].text != "=" and " and " in before
-            return _is_near(following) and (_looks_supposed(phrase) or is_a_case)
+            is_a_point = word in ("at", "near", "around", "about") and _equates_names(phrase)
+            return _is_near(following) and (_looks_supposed(phrase) or is_a_case or is_a_point)
         case Cue.WITH:
             # "Using (a + b)^2 = …" cites a fact, and supposes nothing.
             sides = [side.tree for side in phrase.chain.sides if isinstance(side.tree, Syntax)]

@@ -202,6 +202,14 @@ WITHDRAWS = re.compile(
         "去掉.{0,6}(?:假设|条件)|不再假设",
     )
 )
+OTHERWISE = re.compile(spoken("otherwise|else", "否则"))
+CASE_LABEL = re.compile(r"[\s*_]*case \w{1,3}\b[^a-z]*$|情[况形]")
+QUIZ = re.compile(
+    spoken(
+        r"(?:select|circle|choose|mark|tick|pick) (?:all|each|one|the (?:correct|right|best|true))",
+        "选择|判断下列",
+    )
+)
 NEGATION = re.compile(spoken(r"not|\w+n't|cannot|never|without", "不"))
 NEAR = re.compile(spoken("near|around|about|close to") + " $")
 SMALL_FORMULA = re.compile(r"small (?:values of )?§|§ (?:is )?(?:\w+ )?small")
@@ -210,7 +218,9 @@ METHODS = {
     "least squares": re.compile(spoken("least[- ]squares?|ols|lse", "最小二乘")),
     "other": re.compile(
         spoken(
-            r"ridge|lasso|regulari\w+|penal\w+|weighted|generali[sz]ed|prior|logistic", "岭|正则"
+            r"ridge|lasso|regulari\w+|penal\w+|weighted|generali[sz]ed|prior|logistic"
+            r"|subject to|constrain\w+|other than|(?:\w+-\w+|partial|total|nonlinear|robust) least",
+            "岭|正则",
         )
     ),
 }

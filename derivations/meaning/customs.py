@@ -15,10 +15,7 @@ _OTHER_MEANS = re.compile(
 """What else a bar may stand for than the arithmetic mean."""
 _MEAN = r"\frac{1}{n} \sum_{i=1}^{n} x"
 _LEAST_SQUARES = r"(X^\top X)^{-1} X^\top y"
-_ESTIMATES = {
-    **dict.fromkeys(("ols", "ls", "lse"), _LEAST_SQUARES),
-    "ridge": r"(X^\top X + \lambda I)^{-1} X^\top y",
-}
+_ITS_MARKS = ("ols", "ls", "lse")
 _WEIGHTS = (r"\beta", r"\theta", "w")
 
 
@@ -43,16 +40,19 @@ def _mean(s: Session, name: Name) -> Term | None:
 
 
 def _estimate(s: Session, name: Name) -> Term | None:
-    """Beside X and y. A bare β̂ is that of least squares, if the text has named no other method."""
+    """That of least squares, beside X and y: marked so, or if no other method was named."""
     if name.letter not in _WEIGHTS or name.accents != (r"\hat",) or s.scope.binding(name):
         return None
     method = re.sub(r"\\mathrm|[^A-Za-z]", "", name.label + name.mark).lower()
     is_bare = not (name.label or name.mark) and s.scope.usage.methods == {"least squares"}
-    formula = _LEAST_SQUARES if is_bare else _ESTIMATES.get(method)
     data = {x.letter.replace("Y", "y"): x for x in s.survey.names if x.is_simple and not x.indices}
-    if formula is None or not {"X", "y"} <= data.keys() or not s.setting.definitions:
+    if (
+        not (is_bare or method in _ITS_MARKS)
+        or not {"X", "y"} <= data.keys()
+        or not s.setting.definitions
+    ):
         return None
     if not s.choose(f"{name.stem} as the usual estimate", False, True):
         return None
     s.doubt(f"it is not said by a formula what {name.stem} is")
-    return s.term(with_symbols(parse(formula), {key: syntax_of(data[key]) for key in "Xy"}))
+    return s.term(with_symbols(parse(_LEAST_SQUARES), {key: syntax_of(data[key]) for key in "Xy"}))

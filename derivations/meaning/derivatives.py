@@ -311,6 +311,8 @@ def over_a_sum(summands: list[Syntax]) -> Syntax | None:
     if operator is None or operator.operand or len(operator.variables) != 1 or not summands[1:]:
         return None
     variable = name_of(operator.variables[0])
+    if is_bracket(own[-1]) and len(own) == 1:
+        return None
     if any(variable not in mentions(later) or variables_in(later) for later in summands[1:]):
         return None
     body = joined(Kind.SUM, [joined(Kind.FACTORS, own), *summands[1:]])

@@ -17,7 +17,7 @@ from derivations.terms.nodes import Function, Trait
 
 _VERBS = "be|is|are|denotes?|ha(?:ve|s)|represents?|stands? for|(?:that|which) (?:is|are)|an?|to be"
 _COPULA = re.compile(rf"\s*,?\s*(?:{spoken(_VERBS, '[均都皆]?[是为]|表示')})")
-_ADJECTIVE = re.compile(r"\s*(?:real|non-?zero|positive|symmetric|invertible|fixed)\b")
+_ADJECTIVE = re.compile(r"\s*(?:real|non-?zero|positive|symmetric|invertible|diagonal|fixed)\b")
 _NOUN_PHRASE = re.compile(r"((?:[a-z.,-]+ ){0,5}|[\u4e00-\u9fff]{0,6} ?)$")
 _BEFORE_A_NOUN_PHRASE = re.compile(
     spoken(

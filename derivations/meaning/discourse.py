@@ -8,7 +8,7 @@ from derivations.meaning.clauses import Mood, Stream, length_of
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.declarations import Declarer
 from derivations.meaning.entries import Extent
-from derivations.meaning.names import mentions, stems
+from derivations.meaning.names import listed_names, mentions, stems
 
 _ENDS = {Opening.ITEM: Extent.ITEM, Opening.PARAGRAPH: Extent.PARAGRAPH}
 _THEOREMS = ("theorem", "lemma", "proposition", "corollary")
@@ -19,7 +19,7 @@ _DEFINITIONS = ("definition", "assumption", "notation")
 class Discourse:
     def __init__(self, declarer: Declarer) -> None:
         self.declarer, self.scope = declarer, declarer.scope
-        self.after_question = self.in_theorem = self.labels_next = False
+        self.after_question = self.in_theorem = self.labels_next = self.in_quiz = False
 
     def begin(self, sentence: Sentence, stream: Stream) -> None:
         """Prepare the scope for the sentence, and give it the mood that its place does."""
@@ -33,7 +33,9 @@ class Discourse:
         self.labels_next = bool(cues.NEXT_OPTION.search(stream.after))
         is_listed = is_listed or bool(cues.NEXT_OPTION.match(stream.text.lstrip()))
         is_listed = is_listed or bool(cues.OPTION.match(stream.text.lstrip()))
-        is_option = self.after_question and is_listed
+        is_listed = is_listed or (self.in_quiz and sentence.item is not None)
+        self.in_quiz = bool(cues.QUIZ.search(stream.text)) or (self.in_quiz and is_listed)
+        is_option = (self.after_question or self.in_quiz) and is_listed
         if not is_listed or stream.is_question:
             asks = stream.is_question or (
                 _has_cue(stream, Cue.ASK, self.labels_next) and not stream.phrases
@@ -75,6 +77,8 @@ class Discourse:
         if layout := cues.LAYOUT.search(text):
             usage.layout = layout[1]
         usage.methods.update(kind for kind, words in cues.METHODS.items() if words.search(text))
+        of = (p.tree for p in stream.phrases if p.tree and p.before.endswith("function of "))
+        usage.varied = tuple(name for tree in of for name in listed_names(tree))
         usage.averages |= bool(cues.AVERAGES.search(text))
         usage.row_vectors |= bool(cues.ROW_VECTORS.search(text))
         usage.operator_norm |= bool(cues.OPERATOR_NORM.search(text))
@@ -98,6 +102,8 @@ class Discourse:
                 self.scope.end(Extent.THEOREM)
         lasts = self.in_theorem or cues.LIST_FOLLOWS.search(stream.text)
         self.declarer.local = Extent.THEOREM if lasts else None
+        if not lasts and cues.CASE_LABEL.match(stream.text):
+            self.declarer.local = Extent.PARAGRAPH
         for phrase in stream.phrases if Tone.UNSOUND in stream.tones else ():
             phrase.mood = Mood.LOCAL if phrase.mood is Mood.SUPPOSED else phrase.mood
 

@@ -36,6 +36,7 @@ def _range(before: list[Syntax], last: Syntax) -> tuple[Syntax, Syntax, Syntax]:
     if not low.text.isdigit() or (high.text.isdigit() and int(high.text) <= int(low.text)):
         raise _UNCLEAR
     doubles = low.text == "2" and high.text.isdigit() and int(high.text).bit_count() == 1
+    doubles = doubles or (high.kind is Kind.SUP and high.parts[0] == low)
     if doubles and pattern == _INDEX:
         raise _UNCLEAR
     earlier: set[tuple[Syntax, Syntax]] = set()

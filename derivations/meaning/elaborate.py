@@ -224,7 +224,7 @@ class Elaborator(Session):
 
     def _is_a_small_transpose(self, base: Term) -> bool:
         """Some write `X^t`; but `(I - ηA)^t` is a power."""
-        if base.shape.is_scalar or "t" in self.scope.usage.indices or is_known(self, Name("t")):
+        if base.shape.is_scalar or self.scope.usage.has_a_t:
             return False
         return self.shape(base).is_vector or self.choose("a t above a matrix", True, False)
 

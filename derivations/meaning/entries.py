@@ -221,6 +221,10 @@ class Usage:
     """The sentence that is about matrices."""
     methods: set[str] = field(default_factory=set)
     """The ways of fitting that the text has named: `least squares`, or `other`."""
+    varied: tuple[Name, ...] = ()
+    """The sentence in hand views something "as a function of" these."""
+    has_a_t: bool = False
+    """A t has stood elsewhere than above something, so `X^t` is a power."""
     averages: bool = False
     """The text speaks of expectation, bias or variance."""
     row_vectors: bool = False

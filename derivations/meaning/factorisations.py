@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.entries import Content, Described
-from derivations.meaning.names import name_of, with_symbols
+from derivations.meaning.names import name_of, spelling, with_symbols
 from derivations.meaning.usage import is_transposed
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax
@@ -18,6 +18,7 @@ _SPECTRAL = words(
 )
 _QR = words("qr (?:decomposition|factori[sz]ation)")
 _SHORTENED = words("compact|reduced|truncated|low-rank")
+_FULL = words("full(?= svd| singular)")
 _ORTHONORMAL = parse(r"A^\top A = I")
 
 
@@ -26,6 +27,9 @@ def factorisations(stream: Stream) -> Iterator[tuple[Phrase, Syntax, list[Conten
     text = stream.text
     if not any(pattern.search(text) for pattern in (_SINGULAR, _SPECTRAL, _QR)):
         return
+    # Which of U and V is square depends on which size is the greater.
+    is_ordered = any(sign.text in "<>" for p in stream.phrases for sign in p.chain.signs)
+    text += " compact" * is_ordered
     for phrase in stream.phrases:
         product = phrase.chain.sides[-1].tree
         is_plain = not phrase.chain.signs or (len(phrase.chain.signs) == 1 and phrase.is_equation)
@@ -46,6 +50,8 @@ def _is_turned(factor: Syntax) -> bool:
 def _facts(text: str, product: Syntax) -> list[Content]:
     turned = [_is_turned(factor) for factor in product.factors]
     bare = [f.parts[0] if turn else f for f, turn in zip(product.factors, turned, strict=True)]
+    if len(bare) == 3 and bare[2].parts[:1] == (bare[0],) and spelling(bare[2].parts[-1]) == "-1":
+        return [Described(bare[1], Trait.DIAGONAL)] if _SPECTRAL.search(text) else []
     if not all(name and name.is_capital for name in map(name_of, bare)):
         return []
     orthonormal = [with_symbols(_ORTHONORMAL, {"A": factor}) for factor in bare]
@@ -53,6 +59,8 @@ def _facts(text: str, product: Syntax) -> list[Content]:
         return [orthonormal[0]]
     if len(bare) != 3 or turned[1] or turned[0] == turned[2]:
         return []
+    if _FULL.search(text):
+        return [Described(factor, Trait.ORTHOGONAL) for factor in bare[::2]]
     is_whole = not _SHORTENED.search(text)
     last = Described(bare[2], Trait.ORTHOGONAL) if is_whole else orthonormal[2]
     if bare[0] == bare[2]:

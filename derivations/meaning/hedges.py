@@ -2,7 +2,7 @@
 
 import re
 
-from derivations.meaning.cues import spoken
+from derivations.meaning.cues import OTHERWISE, spoken
 from derivations.meaning.links import Link
 from derivations.meaning.names import stems
 
@@ -86,6 +86,8 @@ def names_a_premise(link: Link) -> bool:
     notes = " ".join(re.findall(r"\\text\w*\s*\{([^{}]*)\}", link.right.text.text)).lower()
     return bool(
         _PREMISE.search(f"{link.lead} {link.trail} {notes}")
+        or OTHERWISE.search(link.lead)
+        or OTHERWISE.fullmatch(link.trail.strip(" ,."))
         or any(map(_ON_AN_INTERVAL.match, (link.lead, link.trail)))
     )
 

@@ -19,7 +19,7 @@ from derivations.meaning import (
 from derivations.meaning.elaborate import Elaborator
 from derivations.meaning.expansions import Expansion, Scale
 from derivations.meaning.names import syntax_of
-from derivations.meaning.randomness import unsaid_randomness
+from derivations.meaning.randomness import unsaid_randomness, without_moving_laws
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Doubt, Misfit, Setting, Unsupported
 from derivations.meaning.shaping import ALL_PLAIN
@@ -169,6 +169,7 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
     _name_a_size(s, s.settled(statement))
     statement, premises = s.settled(statement), [s.settled(premise) for premise in premises]
     bearing = hypotheses.connected([statement, *premises], [s.settled(h) for h in stated.values()])
+    bearing = without_moving_laws([statement, *premises], bearing)
     context = [*bearing, *(premise for premise in premises if free_names(premise))]
     doubts.refuse_tied_variables(s)
     context += unsaid_randomness(s, [statement, *context])

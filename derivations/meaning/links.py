@@ -148,7 +148,10 @@ class Linker:
             for link in new:
                 link.lead, link.trail = stream.round(at)
                 link.beside = beside
-            first.opens_clause = bool(links and _OWN_CLAUSE.search(words))
+            is_else = cues.OTHERWISE.search(words) or cues.OTHERWISE.fullmatch(
+                first.trail.strip(" ,.")
+            )
+            first.opens_clause = bool(links and (_OWN_CLAUSE.search(words) or is_else))
             first.references += (*_REFERENCE.findall(words), *_NUMBER.findall(words))
             first.opens_line = (
                 phrase.new_row or phrase.formula.display or (opens_line and not links)

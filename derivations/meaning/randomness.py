@@ -1,7 +1,15 @@
 """Which symbols under an expectation are random, where the author has not said."""
 
 from derivations.meaning.session import Session, Unsupported
-from derivations.terms.nodes import Expectation, Member, Random, Statement, Symbol
+from derivations.terms.nodes import (
+    Derivative,
+    Expectation,
+    Independent,
+    Member,
+    Random,
+    Statement,
+    Symbol,
+)
 from derivations.terms.walk import Tree, children, free_names, subtrees
 
 _USUAL_CONSTANTS = frozenset(
@@ -14,6 +22,25 @@ def _outside(node: Tree) -> set[str]:
         return set()
     own = {node.name} if isinstance(node, Symbol | Member) else set()
     return own.union(*map(_outside, children(node)))
+
+
+def without_moving_laws(claimed: list[Statement], hypotheses: list[Statement]) -> list[Statement]:
+    """Outside an expectation an observed x stays put, though its law has the μ of `∂/∂μ`."""
+    parts = [part for statement in claimed for part in subtrees(statement)]
+    if any(isinstance(part, Expectation) for part in parts):
+        return hypotheses
+    varied = {part.variable.name for part in parts if isinstance(part, Derivative)}
+    varied |= {
+        name for part in parts if isinstance(part, Derivative) for name in free_names(part.at)
+    }
+    moving = [
+        h
+        for h in hypotheses
+        if isinstance(h, Random) and any(varied & free_names(x) for x in h.parameters)
+    ]
+    return [
+        h for h in hypotheses if h not in moving and not (moving and isinstance(h, Independent))
+    ]
 
 
 def unsaid_randomness(s: Session, statements: list[Statement]) -> list[Statement]:

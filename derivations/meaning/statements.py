@@ -109,7 +109,10 @@ def _proportional(s: Session, left: Syntax, right: Syntax) -> Statement:
         raise Unsupported("it is not said in what the sides are proportional")
     separators = left.parts[1].parts[0].text.replace(";", "|")
     variables = head[1][: separators.index("|") + 1] if "|" in separators else head[1]
-    options = [variables, *((name,) for name in variables if len(variables) > 1)]
+    variables = s.scope.usage.varied or variables
+    # A joint density is often meant as a function of one of its variables.
+    is_joint = head[0].letter in "pP" and len(variables) > 1 and not s.scope.usage.varied
+    options = [variables, *((name,) for name in variables if is_joint)]
     varied = s.choose("the variables of ∝", *options)
     s.doubt("it is not said which factors count as constant")
     here = {name.single.key: free_symbol(s, in_its_typeface(s, name)) for name in varied}

@@ -85,6 +85,8 @@ def note(usage: Usage, tree: Syntax, section: int) -> None:
             # A bold x_0 is a point, and no entry.
             usage.from_zero.update({name.stem: section} if name.face is not Face.BOLD else {})
     for node in tree.walk():
+        parts = node.parts[:1] if node.kind is Kind.SUP else node.parts
+        usage.has_a_t |= tree.text == "t" or any(part.text == "t" for part in parts)
         base, _, above = node.scripts
         if above is not None and above.text in _COUNTS and base.is_mark(r"\sum", r"\prod"):
             usage.counts.add(above.text)

@@ -101,6 +101,11 @@ HOLD = [
     r"So $\det(2 B^T) = 2^n \det(B)$.",
     r"So $X^\top (y - X \hat w_{\mathrm{OLS}}) = 0$.",
     r"We use least squares. So $X^\top X \hat w = X^\top y$.",
+    r"Let $u \sim N(m, \sigma^2)$. Then $\frac{\partial}{\partial m} (u - m)^2 = 2(m - u)$.",
+    r"Around $u = c$, $g(u) \approx g(c) + g'(c)(u - c)$.",
+    r"Let $g(k \mid r) = r^k e^{-r} / k!$. As a function of $r$, $g(k \mid r) \propto r^k e^{-r}$.",
+    r"Let $B = PDP^{-1}$ be its eigendecomposition. Then $B^T = P^{-T} D P^T$.",
+    r"Let $g(t) = |t|$. **Case 2** ($t < 0$). $g'(t) = -1$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -186,6 +191,14 @@ NEVER_PASSED = [
     r"$E(X^2) = E(X)^2$",
     r"So $X^\top (y - X \hat w_{\mathrm{ridge}}) = 0$.",
     r"We add a penalty to least squares. So $X^\top X \hat w = X^\top y$.",
+    r"Let $u \sim N(m, 1)$. Then $\frac{\partial}{\partial m} (u - m)^2 = 0$.",
+    r"Around $u = c$, $g(u) \approx g(c) + 3g'(c)(u - c)$.",
+    r"Let $K(m, s) = e^{-m^2} / s$. Then $K(m, s) \propto e^{-m^2}$.",
+    r"Let $B = UDV^T$ be the full SVD. Then $B^T B = V D^2 V^T$.",
+    r"We use non-negative least squares. So $X^\top X \hat w = X^\top y$.",
+    r"Let $B$ be a square matrix. After $t$ steps, $\det(B^t) = \det(B)$.",
+    r"$\frac{d}{dt}(t^2) + 3t = 2t + 3$",
+    r"Let $t$ be real. If $t > 0$ then $|t| = t$, otherwise $|t| = t$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
@@ -235,6 +248,8 @@ NEVER_REFUTED = [
     r"Which of these is right? A. $1 + 1 = 2$ B. $2 + 2 = 5$",
     r"$0.(6) = 2/3$",
     r"Let $t$ be real. On the positive side, $\frac{d}{dt} |t| = 1$.",
+    r"Let $g(t) = \max(0, t)$, $t$ real. If $t > 0$ then $g'(t) = 1$, else $g'(t) = 0$.",
+    r"$1 + 2 + \dots + 2^k = 2^{k+1} - 1$",
 ]
 
 
@@ -345,3 +360,14 @@ def test_an_untrusted_text_may_name_things():
 
 def test_a_huge_power_under_a_derivative_is_not_computed():
     assert not last(r"Let $t$ be real. So $\frac{d}{dt} t^{10^{11}} = t$.").verdict.holds
+
+
+def test_a_hypothesis_stands_until_its_otherwise():
+    report = derivations.check("Let $t$ be real. If $t > 0$ then $|t| = t$, otherwise $|t| = -t$.")
+    first, second = (claim.verdict for claim in report.claims[1:])
+    assert (first, second != "refuted") == ("proved", True)
+
+
+def test_the_options_of_a_quiz_are_not_asserted():
+    report = derivations.check("Tick all that hold.\n\n- $2 + 2 = 5$\n- $2 + 2 = 4$")
+    assert [claim.verdict for claim in report.claims] == ["given", "given"]
