@@ -7,7 +7,7 @@ from itertools import islice
 from derivations.checking.judge import holds
 from derivations.checking.judgement import Judgement
 from derivations.checking.report import Verdict
-from derivations.meaning.interpret import Fault, Reading, readings
+from derivations.meaning.interpret import Fault, Reading, readings_by_setting
 from derivations.meaning.roles import Question
 from derivations.meaning.session import Setting
 from derivations.terms.claim import Claim
@@ -34,9 +34,11 @@ def attempted(question: Question) -> Attempt:
     attempt = Attempt()
     # What holds by itself is cheaper to see, and needs no earlier line.
     alone = [setting for setting in (PLAINEST, Setting()) if setting in question.others]
-    for setting in dict.fromkeys((*alone, question.home, *question.others)):
+    settings = dict.fromkeys((*alone, question.home, *question.others))
+    for setting, options in readings_by_setting(
+        question.scope, settings, question.home, question.goal
+    ):
         is_home = setting == question.home
-        options = readings(question.scope, setting, question.goal)
         is_long = len({reading.claim for reading in attempt.failed}) > _MANY_FAILURES
         most = None if is_home else 1 if is_long else _READINGS_ELSEWHERE
         for at, reading in enumerate(islice(options, most)):

@@ -115,6 +115,7 @@ class Failure:
             return False
         if link.sign == r"\approx" or defined_name(link):
             is_rewritten = link.mood is Mood.REWRITTEN and not link.connective
+            is_rewritten = is_rewritten and self.left == self.right
             return self.is_worth_mending if self.reading.expansion else is_rewritten
         operates = self.is_later or any(map(is_operation, link.sides))
         return len(self.left | self.right) > (0 if operates else 2)

@@ -28,7 +28,7 @@ from derivations.evidence.numbers import reals
 from derivations.evidence.numbers.failures import NoValue
 from derivations.evidence.samples import replays
 from derivations.evidence.sampling import usage
-from derivations.evidence.sampling.setting import flattened
+from derivations.evidence.sampling.setting import flattened, is_costly
 from derivations.evidence.search import Obstacle, Search, unmeetable
 from derivations.evidence.shrink import shrunk
 from derivations.evidence.witnesses import Disproved, Witnesses
@@ -106,7 +106,11 @@ def _judge(claim: Claim, effort: Effort) -> Judgement | Search:
         if not search.agreed and (obstacle := unmeetable(search.goal.context)) is not None:
             return _without(claim, obstacle)
         search.look_for_any()
-        if search.goal.keeps_domain:
+        # An inequality that needs a hypothesis on a gradient is seldom true, and slow to try.
+        is_costly_bound = kind_of(claim.statement) == "inequality" and any(
+            map(is_costly, search.goal.context)
+        )
+        if search.goal.keeps_domain or is_costly_bound:
             search.look_thoroughly()
     if all_agree(searches):
         if (proved := _proved(claim, searches, effort)) is not None:
@@ -114,7 +118,8 @@ def _judge(claim: Claim, effort: Effort) -> Judgement | Search:
         for search in searches:
             search.look_thoroughly()
             search.look_further()
-            if not search.is_over:
+            # z3 knows nothing of roundings, and would only point at a value that is rounded.
+            if not search.is_over and not _rounds(searches):
                 goal = Claim(search.goal.statement, tuple(search.goal.context))
                 search.look_at(suspect_values(goal))
     if failing := failed(searches) or next((x for x in searches if x.suspect), None):

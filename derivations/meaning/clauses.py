@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 from derivations.documents.model import Formula, Piece
 from derivations.meaning import cues
@@ -99,7 +100,7 @@ class Stream:
     phrases: list[Phrase] = field(default_factory=list)
     after: str = ""
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join(f"{phrase.before}§" for phrase in self.phrases) + self.after
 
@@ -109,7 +110,7 @@ class Stream:
         following = [phrase.before for phrase in self.phrases[at + 1 : at + _AROUND]]
         return "§".join(gaps), "§".join([*following, self.after])
 
-    @property
+    @cached_property
     def tones(self) -> frozenset[Tone]:
         text = self.text
         tones = {tone for tone, words in cues.TONES.items() if words.search(text)}

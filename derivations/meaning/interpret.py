@@ -1,7 +1,7 @@
 """One relation as typed claims: one for each way in which its notation can be read."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -21,7 +21,7 @@ from derivations.meaning.expansions import Expansion, Scale
 from derivations.meaning.names import syntax_of
 from derivations.meaning.randomness import unsaid_randomness, without_moving_laws
 from derivations.meaning.scope import Scope
-from derivations.meaning.session import Doubt, Misfit, Setting, Unsupported
+from derivations.meaning.session import Doubt, Misfit, Setting, Survey, Unsupported
 from derivations.meaning.shaping import ALL_PLAIN
 from derivations.meaning.statements import SIGNS, has_plus_minus
 from derivations.meaning.survey import survey
@@ -90,12 +90,47 @@ def readings(
     scope: Scope, setting: Setting, goal: Goal, session: Callable[..., Elaborator] = Elaborator
 ) -> Iterator[Reading | Fault]:
     """The likeliest first; or else one `Fault`."""
-    known = survey(scope, setting, goal.tree)
+    return _readings(
+        scope, setting, goal, survey(scope, setting, goal.tree), session, _MAX_ATTEMPTS
+    )
+
+
+def readings_by_setting(
+    scope: Scope, settings: Iterable[Setting], home: Setting, goal: Goal
+) -> Iterator[tuple[Setting, Iterator[Reading | Fault]]]:
+    """Without those, other than `home`, that would draw on just what an earlier one did."""
+    seen = set()
+    for setting in settings:
+        known = survey(scope, setting, goal.tree)
+        old_values = setting.weak and known.gives_a_number
+        drawn_on = (
+            *known.facts,
+            *known.bindings,
+            old_values,
+            setting.definitions,
+            setting.premises,
+            setting.unbound,
+            setting.optimum,
+        )
+        if drawn_on not in seen or setting == home:
+            attempts = _MAX_ATTEMPTS if setting == home else _MAX_ATTEMPTS // 4
+            yield setting, _readings(scope, setting, goal, known, Elaborator, attempts)
+        seen.add(drawn_on)
+
+
+def _readings(
+    scope: Scope,
+    setting: Setting,
+    goal: Goal,
+    known: Survey,
+    session: Callable[..., Elaborator],
+    attempts: int,
+) -> Iterator[Reading | Fault]:
     queue: deque[dict[str, int]] = deque([{}])
     tried: list[dict[str, int]] = []
     claims: set[Claim] = set()
     faults: list[Fault] = []
-    while queue and len(tried) < _MAX_ATTEMPTS and len(claims) < _MAX_READINGS:
+    while queue and len(tried) < attempts and len(claims) < _MAX_READINGS:
         tried.append(choices := queue.popleft())
         s = session(scope, setting, known, choices)
         open_questions: dict[str, int] = {}

@@ -86,6 +86,7 @@ class Survey:
     operands: set[Name] = field(default_factory=set)
     """The names that somewhere have no bracket after them, and so are no functions."""
     facts: list[Fact] = field(default_factory=list)
+    bindings: dict[Binding, None] = field(default_factory=dict)
     indices: set[Name] = field(default_factory=set)
     scalars: set[Name] = field(default_factory=set)
     """Likely to be scalars even among arrays: entries, and the constants of a scalar formula."""
@@ -236,7 +237,7 @@ class Session(ABC):
 
     def make(self, constructor: Callable[..., T], *parts: Term) -> T:
         """Call a constructor of `build`, and say which symbols are in a clash."""
-        parts = tuple(self.settled(part) for part in parts)
+        parts = tuple([self.settled(part) for part in parts]) if self._sizes else parts
         try:
             return constructor(*parts)
         except ShapeClash as clash:

@@ -27,6 +27,10 @@ SIGNS = {sign.value: sign for sign in Sign} | dict.fromkeys(
 _DEFINITE = {r"\succ": Trait.POSITIVE_DEFINITE, r"\succeq": Trait.POSITIVE_SEMIDEFINITE}
 _REVERSED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
 DEFINITE_SIGNS = (*_DEFINITE, *_REVERSED)
+_WEAK_SIGNS = {
+    frozenset((Sign.GREATER, Sign.EQUAL)): Sign.AT_LEAST,
+    frozenset((Sign.LESS, Sign.EQUAL)): Sign.AT_MOST,
+}
 _OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "o/w", "其他", "否则")
 _JOINING_WORDS = {"and": ",", "or": "∨", "且": ",", "或": "∨"}
 _CONDITION_WORDS = ("if", "for", "when", "如果", "当", "若")
@@ -65,11 +69,20 @@ def statement(s: Session, tree: Syntax) -> Statement:
     tree = unbracketed(tree)
     if tree.kind is Kind.LIST and set(tree.text) <= {",", "∨"}:
         parts = tuple(map(s.statement, tree.parts))
-        return n.Or(parts) if "∨" in tree.text else n.And(parts)
+        return _either(parts) if "∨" in tree.text else n.And(parts)
     if tree.kind is not Kind.RELATION:
         raise Unsupported("a condition is in words")
     links = zip(tree.parts[:-2:2], tree.parts[1::2], tree.parts[2::2], strict=True)
     return build.both(*(relate(s, left, sign.text, right) for left, sign, right in links))
+
+
+def _either(parts: tuple[Statement, ...]) -> Statement:
+    """ "a > b or a = b" is one relation."""
+    relations = [part for part in parts if isinstance(part, n.Relation)]
+    if len(relations) == len(parts) and len({(x.left, x.right) for x in relations}) == 1:
+        sign = _WEAK_SIGNS.get(frozenset(relation.sign for relation in relations))
+        return n.Relation(sign, relations[0].left, relations[0].right) if sign else n.Or(parts)
+    return n.Or(parts)
 
 
 def relate(s: Session, left: Syntax, sign: str, right: Syntax) -> Statement:

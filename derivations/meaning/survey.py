@@ -80,6 +80,7 @@ def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
             found.indices.update(inner for index in name.indices for inner in mentions(index))
             for related in dict.fromkeys((name, name.twin, name.whole, name.whole.twin)):
                 if binding := binding_in(scope, setting, found, related):
+                    found.bindings[binding] = None
                     pending += filter(None, (binding.body, binding.restated))
                     if len(binding.parameters) > 1 and not usage.shows_arrays(binding.body):
                         found.scalars.update({*mentions(binding.body)} - {*found.goal})
