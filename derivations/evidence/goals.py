@@ -25,6 +25,7 @@ from derivations.terms.nodes import Extreme, Function, Sign, Statement, Term
 from derivations.terms.walk import Tree, free_names, fresh_name, substitute, subtrees
 
 _INFINITIES = {n.INFINITY, n.Negate(n.INFINITY)}
+_RATIONAL = (n.Number, n.Add, n.Negate, n.Multiply, n.Divide, n.Power, n.Relation, n.And)
 _KINKED = {
     *(Function.ABS, Function.SIGN, Function.FLOOR, Function.CEILING, Function.MAX, Function.MIN),
     *(Function.NORM_1, Function.NORM_MAX, Function.RANK, Function.ARCSIN, Function.ARCCOS),
@@ -72,6 +73,18 @@ class Goal:
         if any(isinstance(part, n.Relation) and part.sign is Sign.EQUAL for part in facts):
             return False
         return not any(map(_has_thresholds, subtrees(statement)))
+
+    @cached_property
+    def has_one_unknown(self) -> bool:
+        """Whether all is about one real number, which a rational equation ties down."""
+        everything = n.And((self.statement, *self.context))
+        parts = [part for part in subtrees(everything) if not isinstance(part, _RATIONAL)]
+        powers = (part.exponent for part in subtrees(everything) if isinstance(part, n.Power))
+        if len(parts) != 1 or not isinstance(parts[0], n.Symbol) or not parts[0].shape.is_scalar:
+            return False
+        equations = (x for x in self.context if isinstance(x, n.Relation) and x.sign is Sign.EQUAL)
+        is_whole = all(isinstance(x, n.Number) and x.value.denominator == 1 for x in powers)
+        return is_whole and any(map(free_names, equations))
 
     def read(self, scope: Scope) -> Reading:
         statement = self.statement

@@ -124,6 +124,13 @@ class Search:
             return
         self._is_thorough = True
         self._patience = self._wasted + _THOROUGH_WASTE * (3 if self.agreed else 1)
+        if self.goal.has_one_unknown and self.agreed:
+            # Further draws would only find the same roots again, and a probe visits each of them.
+            self._run(
+                takewhile(lambda _: self.generic < ENOUGH, plans.MEDLEY), _THOROUGH_STEPS, ENOUGH
+            )
+            self._probe(self.agreed[:2])
+            return
         # The cheapest trials go first, so that even a costly goal meets every style of value.
         self._run(plans.EACH_STYLE_SMALL[self._small :], self.spent + _THOROUGH_STEPS * 2, enough=0)
         self._run(plans.EACH_STYLE, self.spent + _THOROUGH_STEPS // 2, ENOUGH)

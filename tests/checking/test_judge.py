@@ -12,7 +12,9 @@ from derivations.checking import screening
 from derivations.checking.judge import disproves, failing_sides, judge
 from derivations.checking.report import Verdict
 from derivations.proofs.proof import Proof
-from derivations.terms.nodes import Law
+from derivations.terms import build
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Law, Sign, Symbol
 from tests.evidence import blackboard as bb
 from tests.evidence.blackboard import about, claim, exp, integral, ln, num, oo, sin, symbols, total
 from tests.evidence.examples import FALSE_CLAIMS, TRUE_CLAIMS
@@ -281,3 +283,12 @@ def test_counterexamples_do_not_depend_on_the_hash_seed():
         for seed in "12"
     }
     assert len(outputs) == 1
+
+
+def test_every_root_of_an_equation_in_one_unknown_is_tried():
+    t = Symbol("t")
+    roots = [build.number(root) for root in (-311, -7, 2, 58, 390)]
+    equation = build.equal(build.multiply(*(build.subtract(t, r) for r in roots)), build.number(0))
+    for root in roots:
+        avoids_it = Claim(build.relation(Sign.UNEQUAL, t, root), (equation,))
+        assert judge(avoids_it).verdict == "refuted"
