@@ -90,7 +90,8 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it|,)|solutions? (?:of|to)|equations?|conditions?
         |(?:the|an?|this) inequality|constraints?|system|model|line|plane|curve|circle|graph of
         |^or|roots? of|assignment|update(?: rule)?|we (?:want|must have|seek)(?! to)
-        |(?:choos|chos|pick|select|tun|adjust|scal|normali[sz])\w+ (?:[^\s,]+ ){0,6}so that""",
+        |(?:choos|chos|pick|select|tun|adjust|scal|normali[sz])\w+ (?:[^\s,]+ ){0,6}so that
+        |(?:exists?|there (?:is|are)) (?:[^\s,]+ ){0,6}so that""",
     Cue.REWRITE: r"""(?:expand|divid|multiply|substitut|rearrang|collect|simplif[yi]|cancell?
         |factor(?:i[sz])?|squar(?=ing)|complet(?=ing|e the)|differentiat|integrat(?=ing)|add(?=ing)
         |subtract|plugg?|mov(?=ing)|splitt?|pull|combin|distribut(?=ing)|rewrit|insert|isolat

@@ -36,9 +36,15 @@ def _operands(tree: Syntax) -> frozenset[Name]:
     )
 
 
+def _gives_a_number(goal: Syntax) -> bool:
+    """A sign, or a 0, is too easily met by some value of long ago."""
+    is_an_equation = goal.kind is Kind.RELATION and goal.parts[1].text in ("=", r"\approx")
+    numbers = (side for side in goal.parts[::2] if numerals.is_printed(side))
+    return is_an_equation and not all(map(numerals.is_zero, numbers))
+
+
 def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
-    sides = goal.parts[::2] if goal.kind is Kind.RELATION else ()
-    found = Survey(goal=mentions(goal), gives_a_number=any(map(numerals.is_printed, sides)))
+    found = Survey(goal=mentions(goal), gives_a_number=_gives_a_number(goal))
     found.operands = set(_operands(goal))
     found.has_moments = any(text.lower() in _MOMENTS and text != "e" for text in goal.texts)
     pending = [goal, *(tree for fact in setting.premises for tree in trees_of(fact.content))]

@@ -137,6 +137,7 @@ GIVEN = [
     r"Let $v = (1, 2)$. Then $L(v_{best}) = 3$. So $L(v_{other}) = 4$.",
     REALS + r"The feasible region is $a^2 + b^2 \le 1$.",
     r"$w \leftarrow w - \eta \nabla E(w)$",
+    r"Let $u$ be real. There exists some $c > 0$ so that $c - u > 0$.",
 ]
 NEVER_PASSED = [
     r"Let $U, V$ be random variables that are not independent. Then $\mathrm{Cov}(U, V) = 0$.",
@@ -199,6 +200,8 @@ NEVER_PASSED = [
     r"Let $B$ be a square matrix. After $t$ steps, $\det(B^t) = \det(B)$.",
     r"$\frac{d}{dt}(t^2) + 3t = 2t + 3$",
     r"Let $t$ be real. If $t > 0$ then $|t| = t$, otherwise $|t| = t$.",
+    r"At $c = 0$ nothing happens. We go on. So $1 - c > 0$.",
+    r"At $c = 0$ nothing happens. We go on. So $c^2 = 0$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
