@@ -90,8 +90,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it|,)|solutions? (?:of|to)|equations?|conditions?
         |(?:the|an?|this) inequality|constraints?|system|model|line|plane|curve|circle|graph of
         |^or|roots? of|assignment|update(?: rule)?|we (?:want|must have|seek)(?! to)
-        |(?:choos|chos|pick|select|tun|adjust|scal|normali[sz])\w+ (?:[^\s,]+ ){0,6}so that
-        |(?:exists?|there (?:is|are)) (?:[^\s,]+ ){0,6}so that""",
+        |(?:choos|chos|pick|select|tun|adjust|scal|normali[sz])\w+ (?:[^\s,]+ ){0,6}so that""",
     Cue.REWRITE: r"""(?:expand|divid|multiply|substitut|rearrang|collect|simplif[yi]|cancell?
         |factor(?:i[sz])?|squar(?=ing)|complet(?=ing|e the)|differentiat|integrat(?=ing)|add(?=ing)
         |subtract|plugg?|mov(?=ing)|splitt?|pull|combin|distribut(?=ing)|rewrit|insert|isolat
@@ -203,6 +202,7 @@ WITHDRAWS = re.compile(
         "去掉.{0,6}(?:假设|条件)|不再假设",
     )
 )
+EXISTS = re.compile(spoken(r"there (?:\w+ )?(?:exists?|is|are)", "存在"))
 OTHERWISE = re.compile(spoken("otherwise|else", "否则"))
 CASE_LABEL = re.compile(r"[\s*_]*case \w{1,3}\b[^a-z]*$|情[况形]")
 QUIZ = re.compile(

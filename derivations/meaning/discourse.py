@@ -29,6 +29,9 @@ class Discourse:
         if _affirms(stream, cues.WITHDRAWS):
             self._withdraw(stream)
         self._set_the_reach_of_hypotheses(sentence, stream)
+        for phrase in stream.phrases if cues.EXISTS.search(stream.text) else ():
+            if phrase.before.rstrip(" :").endswith("so that"):
+                phrase.mood, phrase.cue = Mood.POSED, Cue.SOLVE
         is_listed = self.labels_next or sentence.numbered
         self.labels_next = bool(cues.NEXT_OPTION.search(stream.after))
         is_listed = is_listed or bool(cues.NEXT_OPTION.match(stream.text.lstrip()))
