@@ -55,14 +55,7 @@ def _examine(question: Question) -> tuple[CheckedClaim, Answer]:
     if question.role is Role.GIVEN:
         return given(question), Answer()
     result, answer = _tried(question)
-    # In "A ⟺ a ≤ x ≤ b" no one link gives A back.
-    is_whole = not (link.goes_on and link.sign != "=")
-    if (
-        answer.holds
-        and link.connective == r"\iff"
-        and is_whole
-        and (converse := _converse(question))
-    ):
+    if answer.holds and link.connective == r"\iff" and (converse := _converse(question)):
         back, back_answer = _tried(converse)
         if not back_answer.holds:
             verdict = Verdict.UNCHECKED if back.verdict is Verdict.GIVEN else back.verdict
@@ -76,8 +69,12 @@ def _converse(question: Question) -> Question | None:
     premises = question.home.premises
     if len(premises) != 1 or not isinstance(tree := premises[0].content, Syntax):
         return None
+    # In "A ⟺ a ≤ x ≤ b" it takes the whole chain to give A back.
+    chain = [question.link]
+    while question.link.sign != "=" and (later := chain[-1].later):
+        chain.append(later)
     home = Setting(
-        (Fact(question.goal.tree, assumed=False),),
+        tuple(Fact(link.tree, assumed=False) for link in chain),
         unbound=question.home.unbound,
         without=premises[0].thread,
     )

@@ -43,6 +43,8 @@ def _estimate(s: Session, name: Name) -> Term | None:
     """That of least squares, beside X and y: marked so, or if no other method was named."""
     if name.letter not in _WEIGHTS or name.accents != (r"\hat",) or s.scope.binding(name):
         return None
+    if (declaration := s.scope.declaration(name)) and declaration.free:
+        return None
     method = re.sub(r"\\mathrm|[^A-Za-z]", "", name.label + name.mark).lower()
     is_bare = not (name.label or name.mark) and s.scope.usage.methods == {"least squares"}
     data = {x.letter.replace("Y", "y"): x for x in s.survey.names if x.is_simple and not x.indices}

@@ -72,8 +72,8 @@ class Link:
     """The formulas of its sentence that hold no relation."""
     listed: Name | None = None
     """The n of a "for n = 1, 2, 3" that follows it."""
-    goes_on: bool = False
-    """Another link of its chain follows."""
+    later: "Link | None" = field(default=None, repr=False, compare=False)
+    """The link after it in its chain."""
     held: bool = False
     may_define: bool = True
     """False where its left side only looks like a new name: `f'(x)` for a known f."""
@@ -163,7 +163,7 @@ class Linker:
                 links += self._connected(phrase, new, links)
             words = ""
         for link, following in pairwise(links):
-            link.goes_on = following.earlier is link
+            link.later = following if following.earlier is link else None
             if following.sign == "=" and following.gap <= 1 and following.lead.endswith("for "):
                 link.listed = name_of(following.sides[0])
         self.gap += length_of(stream.after)

@@ -202,6 +202,7 @@ NEVER_PASSED = [
     r"Let $t$ be real. If $t > 0$ then $|t| = t$, otherwise $|t| = t$.",
     r"At $c = 0$ nothing happens. We go on. So $1 - c > 0$.",
     r"At $c = 0$ nothing happens. We go on. So $c^2 = 0$.",
+    r"Let $\hat w \in \mathbb{R}^d$ be any vector. By least squares, $X^\top X \hat w = X^\top y$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
@@ -374,3 +375,9 @@ def test_a_hypothesis_stands_until_its_otherwise():
 def test_the_options_of_a_quiz_are_not_asserted():
     report = derivations.check("Tick all that hold.\n\n- $2 + 2 = 5$\n- $2 + 2 = 4$")
     assert [claim.verdict for claim in report.claims] == ["given", "given"]
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(2, "proved"), (3, "refuted")])
+def test_an_equivalence_takes_its_whole_chain_back(bound, verdict):
+    report = derivations.check(rf"For real $t$, $t^2 \le 4 \iff -{bound} \le t \le {bound}$.")
+    assert report.claims[0].verdict == verdict
