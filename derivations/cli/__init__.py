@@ -8,9 +8,7 @@ import sys
 from importlib import import_module
 from typing import Any
 
-import typer
-from typer.core import TyperGroup
-from typer.main import get_command
+import click
 
 _SUMMARIES = {
     "check": "Check the mathematics in documents.",
@@ -23,32 +21,31 @@ _SUMMARIES = {
     "serve": "Learn proof steps, check and explore in the browser.",
     "version": "Show the version.",
 }
+_INTERRUPTED = 128 + signal.SIGINT
 
 
-class _Commands(TyperGroup):
+class _Commands(click.Group):
     """Holds a stand-in for each command, and loads the one that is called."""
 
-    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if (name := args[0]) in _SUMMARIES:
-            loaded = typer.Typer(add_completion=False)
-            # An answer may begin with a minus sign.
-            settings = {"ignore_unknown_options": name == "compare"}
-            run = getattr(import_module(f"{__name__}.{name}"), name)
-            loaded.command(name, context_settings=settings)(run)
-            self.commands[name] = get_command(loaded)
+            self.commands[name] = getattr(import_module(f"{__name__}.{name}"), name)
         return super().resolve_command(ctx, args)
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_SUMMARIES)
 
-app = typer.Typer(
-    cls=_Commands,
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would print a line, and exit as if a claim were refuted.
+            ctx.exit(_INTERRUPTED)
+
+
+app = _Commands(
     help="Check mathematical derivations as written, in exact arithmetic.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+    commands=[click.Command(name, short_help=summary) for name, summary in _SUMMARIES.items()],
 )
-for _name, _summary in _SUMMARIES.items():
-    app.command(_name, help=_summary)(lambda: None)
 
 
 def complain(message: str) -> None:
@@ -65,7 +62,7 @@ def _end_on_termination() -> None:
 
 
 def main() -> None:
-    """Typer itself ends quietly on Ctrl-C and on a closed pipe."""
+    """Click itself ends quietly on a closed pipe."""
     # Terms live long and hold no cycles, so frequent collections only cost time.
     gc.set_threshold(200_000, 20, 100)
     _end_on_termination()

@@ -1,32 +1,36 @@
 """`derivations assign`: variants, sheets and solutions for a class."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from derivations.cli.grade import AssignmentFile, IdColumn, Jobs, say
+from derivations.cli.grade import ASSIGNMENT, ID_COLUMN, JOBS, say
+from derivations.cli.options import PATH, option
 from derivations.cli.progress import with_progress
 from derivations.output.printable import counted
 
 
+@click.command()
+@ASSIGNMENT
+@click.argument(
+    "roster",
+    type=PATH,
+    required=False,
+    help="A list of IDs, a table with a column of them, or a gradebook.",
+)
+@option("--out", "-o", type=PATH, help="The folder to write; else NAME-assigned.")
+@option("--gradescope", is_flag=True, help="Also build a Gradescope autograder zip.")
+@option("--show-keys", is_flag=True, help="Let the autograder's feedback give the keys.")
+@ID_COLUMN
+@JOBS
 def assign(
-    assignment: AssignmentFile,
-    roster: Annotated[
-        Path | None,
-        typer.Argument(help="A list of IDs, a table with a column of them, or a gradebook."),
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="The folder to write; else NAME-assigned.")
-    ] = None,
-    gradescope: Annotated[
-        bool, typer.Option("--gradescope", help="Also build a Gradescope autograder zip.")
-    ] = False,
-    show_keys: Annotated[
-        bool, typer.Option("--show-keys", help="Let the autograder's feedback give the keys.")
-    ] = False,
-    id_column: IdColumn = None,
-    jobs: Jobs = None,
+    assignment: Path,
+    roster: Path | None,
+    out: Path | None,
+    gradescope: bool,
+    show_keys: bool,
+    id_column: str | None,
+    jobs: int | None,
 ) -> None:
     """Check an assignment's keys, and write each student's sheet and worked solutions."""
     from derivations import grading

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
+
+from derivations.cli.options import PATH, Member, option
 
 
 class Format(StrEnum):
@@ -23,7 +25,7 @@ class Markup(StrEnum):
 
 @dataclass(frozen=True)
 class Request:
-    paths: list[Path]
+    paths: tuple[Path, ...]
     context: str
     format: Format
     verbose: bool
@@ -38,48 +40,34 @@ class Request:
 STDIN = Path("-")
 
 
-def check(
-    paths: Annotated[
-        list[Path],
-        typer.Argument(
-            help="Markdown, LaTeX or notebooks; folders of them; or - for standard input.",
-            readable=False,
-        ),
-    ],
-    context: Annotated[
-        str, typer.Option(help="Prose with LaTeX, read as if it stood above each document.")
-    ] = "",
-    format: Annotated[Format, typer.Option(help="How to print the results.")] = Format.TEXT,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", "-v", help="List every claim, and how it was read.")
-    ] = False,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Also fail on doubtful and unchecked claims.")
-    ] = False,
-    diff: Annotated[bool, typer.Option("--diff", help="Show what --fix would change.")] = False,
-    fix: Annotated[
-        bool, typer.Option("--fix", help="Repair the refuted claims that have just one repair.")
-    ] = False,
-    watch: Annotated[bool, typer.Option("--watch", help="Check again at every save.")] = False,
-    stdin_format: Annotated[Markup, typer.Option(help="What - holds.")] = Markup.MARKDOWN,
-    force_exclude: Annotated[
-        bool, typer.Option("--force-exclude", help="Skip excluded files even when they are named.")
-    ] = False,
-    jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", min=1, help="Files at once; else one a processor.")
-    ] = None,
-) -> None:
+@click.command()
+@click.argument(
+    "paths",
+    type=PATH,
+    nargs=-1,
+    required=True,
+    help="Markdown, LaTeX or notebooks; folders of them; or - for standard input.",
+)
+@option("--context", default="", help="Prose with LaTeX, read as if it stood above each document.")
+@option("--format", type=Member(Format), default="text", help="How to print the results.")
+@option("--verbose", "-v", is_flag=True, help="List every claim, and how it was read.")
+@option("--strict", is_flag=True, help="Also fail on doubtful and unchecked claims.")
+@option("--diff", is_flag=True, help="Show what --fix would change.")
+@option("--fix", is_flag=True, help="Repair the refuted claims that have just one repair.")
+@option("--watch", is_flag=True, help="Check again at every save.")
+@option("--stdin-format", type=Member(Markup), default="markdown", help="What - holds.")
+@option("--force-exclude", is_flag=True, help="Skip excluded files even when they are named.")
+@option("--jobs", "-j", type=click.IntRange(1), help="Files at once; else one a processor.")
+def check(watch: bool, **asked: Any) -> None:
     """Check the mathematics in documents. Exit 0: nothing refuted; 1: refuted; 2: bad input."""
-    if diff and (fix or format is not Format.TEXT):
-        raise typer.BadParameter("--diff goes with neither --fix nor --format")
-    if watch and fix:
-        raise typer.BadParameter("--fix would change files as they are edited; drop --watch")
-    if STDIN in paths and (diff or fix or watch):
-        raise typer.BadParameter("--diff, --fix and --watch need files, not standard input")
+    request = Request(**asked)
+    if request.diff and (request.fix or request.format is not Format.TEXT):
+        raise click.UsageError("--diff goes with neither --fix nor --format")
+    if watch and request.fix:
+        raise click.UsageError("--fix would change files as they are edited; drop --watch")
+    if STDIN in request.paths and (request.diff or request.fix or watch):
+        raise click.UsageError("--diff, --fix and --watch need files, not standard input")
     # Imported here, so that --help and the other commands start without the engine.
     from derivations.cli.check_run import run, run_at_every_save
 
-    request = Request(
-        paths, context, format, verbose, strict, diff, fix, stdin_format, force_exclude, jobs
-    )
-    raise typer.Exit(run_at_every_save(request) if watch else run(request))
+    raise SystemExit(run_at_every_save(request) if watch else run(request))

@@ -1,10 +1,11 @@
 """`derivations compare`: whether one answer is the key."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from derivations.cli.options import Member, option
 from derivations.output.printable import printable
 
 if TYPE_CHECKING:
@@ -18,16 +19,15 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def compare(
-    key: Annotated[str, typer.Argument(help="The right answer.")],
-    answer: Annotated[
-        str, typer.Argument(help="In LaTeX, plain typing, NumPy, MATLAB or Unicode.")
-    ],
-    context: Annotated[
-        str, typer.Option(help="The question, in prose with $LaTeX$: it declares the symbols.")
-    ] = "",
-    format: Annotated[Format, typer.Option(help="JSON has every field.")] = Format.TEXT,
-) -> None:
+# An answer may begin with a minus sign.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("key", help="The right answer.")
+@click.argument("answer", help="In LaTeX, plain typing, NumPy, MATLAB or Unicode.")
+@option(
+    "--context", default="", help="The question, in prose with $LaTeX$: it declares the symbols."
+)
+@option("--format", type=Member(Format), default="text", help="JSON has every field.")
+def compare(key: str, answer: str, context: str, format: Format) -> None:
     """Say whether an answer is the key: equal, rounded, different, unreadable or undecided.
 
     Exit 0: equal or rounded; 1: different; 2: unreadable or undecided.
@@ -36,7 +36,7 @@ def compare(
 
     result = Key(key, context).compare(answer)
     print(_as_json(result) if format is Format.JSON else "\n".join(map(printable, _lines(result))))
-    raise typer.Exit(_EXIT_CODES[result.outcome])
+    raise SystemExit(_EXIT_CODES[result.outcome])
 
 
 def _lines(result: "Comparison") -> list[str]:

@@ -3,12 +3,12 @@
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from derivations.cli import data_options as options
-from derivations.cli.data_options import model_option, output_option
+from derivations.cli.data_options import column_options, design_options, model_option, output_option
+from derivations.cli.options import PATH, Member, Sectioned
 from derivations.documents.model import InputError
 from derivations.output.printable import printable
 from exact.options import Basis, Penalty, Standardize
@@ -33,49 +33,53 @@ class Picture(StrEnum):
     PDF = "pdf"
 
 
+@click.command(cls=Sectioned)
+@click.argument(
+    "data", type=PATH, required=False, help="A table of numbers. Without one: three example points."
+)
+@column_options
+@model_option(
+    "--penalty",
+    type=Member(Penalty),
+    help="The regulariser Ω; else ridge, or none if no strength is given.",
+)
+@model_option("--lambda", "lam", multiple=True, help="The strength λ, as 0.5 or 1/2; repeatable.")
+@model_option("--C", "-C", "budget", multiple=True, help="Constrain Ω(w) ≤ C instead; repeatable.")
+@model_option("--path", is_flag=True, help="Fit at every strength.")
+@model_option("--l1-ratio", help="The elastic net's share of L1; else 1/2.")
+@design_options
+@model_option(
+    "--standardize-all", is_flag=True, help="The same, but on training and test rows together."
+)
+@output_option(
+    "--format", type=Member(Format), default="table", help="JSON has every exact value in full."
+)
+@output_option(
+    "--digits",
+    type=click.IntRange(1, 1000),
+    help="Significant digits; else 6 in a table, 17 otherwise.",
+)
+@output_option("--plot", is_flag=True, help="Draw the figures that apply to the data.")
+@output_option("--plot-to", type=PATH, help="Their folder; else NAME-figures, after the data file.")
+@output_option("--plot-format", type=Member(Picture), default="svg", help="Their format.")
 def fit(
-    data: Annotated[
-        Path | None, typer.Argument(help="A table of numbers. Without one: three example points.")
-    ] = None,
-    target: options.Target = None,
-    feature: options.Features = None,
-    ignore: options.Ignored = None,
-    split: options.Split = None,
-    decimal: options.Decimal = None,
-    header_line: options.HeaderLine = None,
-    penalty: Annotated[
-        Penalty | None,
-        model_option("The regulariser Ω; else ridge, or none if no strength is given."),
-    ] = None,
-    lam: Annotated[
-        list[str] | None, model_option("The strength λ, as 0.5 or 1/2; repeatable.", "--lambda")
-    ] = None,
-    budget: Annotated[
-        list[str] | None, model_option("Constrain Ω(w) ≤ C instead; repeatable.", "--C", "-C")
-    ] = None,
-    path: Annotated[bool, model_option("Fit at every strength.", "--path")] = False,
-    l1_ratio: Annotated[
-        str | None, model_option("The elastic net's share of L1; else 1/2.")
-    ] = None,
-    degree: options.Degree = 1,
-    basis: options.Polynomials = Basis.MONOMIAL,
-    free_bias: options.FreeBias = False,
-    standardize: options.Standardized = False,
-    standardize_all: Annotated[
-        bool, model_option("The same, but on training and test rows together.", "--standardize-all")
-    ] = False,
-    format: Annotated[Format, output_option("JSON has every exact value in full.")] = Format.TABLE,
-    digits: Annotated[
-        int | None,
-        output_option("Significant digits; else 6 in a table, 17 otherwise.", min=1, max=1000),
-    ] = None,
-    plot: Annotated[
-        bool, output_option("Draw the figures that apply to the data.", "--plot")
-    ] = False,
-    plot_to: Annotated[
-        Path | None, output_option("Their folder; else NAME-figures, after the data file.")
-    ] = None,
-    plot_format: Annotated[Picture, output_option("Their format.")] = Picture.SVG,
+    data: Path | None,
+    penalty: Penalty | None,
+    lam: tuple[str, ...],
+    budget: tuple[str, ...],
+    path: bool,
+    l1_ratio: str | None,
+    degree: int,
+    basis: Basis,
+    free_bias: bool,
+    standardize: bool,
+    standardize_all: bool,
+    format: Format,
+    digits: int | None,
+    plot: bool,
+    plot_to: Path | None,
+    plot_format: Picture,
+    **columns: Any,
 ) -> None:
     """Fit least squares, ridge or the lasso to a table, in exact arithmetic."""
     # Imported here, so that the other commands start without the solvers.
@@ -86,13 +90,11 @@ def fit(
     from exact.design import Design
     from exact.study import Request, study
 
-    choices = Choices(
-        target, tuple(feature or ()), tuple(ignore or ()), split, decimal, header_line
-    )
+    choices = Choices(**columns)
     rows = Standardize.ALL if standardize_all else Standardize.TRAINING if standardize else None
     try:
-        lams = tuple(nonnegative(text, "--lambda") for text in lam or ())
-        budgets = tuple(nonnegative(text, "--C") for text in budget or ())
+        lams = tuple(nonnegative(text, "--lambda") for text in lam)
+        budgets = tuple(nonnegative(text, "--C") for text in budget)
         penalty = _checked_penalty(penalty, lams, budgets, path)
         request = Request(penalty, lams, budgets, _l1_share(penalty, l1_ratio), free_bias)
         if data is None and choices != Choices():
@@ -103,13 +105,13 @@ def fit(
         raise InputError(str(error)) from None
     match format:
         case Format.TABLE:
-            typer.echo(fit_table(dataset, result, digits or 6))
+            click.echo(fit_table(dataset, result, digits or 6))
         case Format.JSON:
-            typer.echo(fit_json(dataset, result, digits or 17))
+            click.echo(fit_json(dataset, result, digits or 17))
         case Format.CSV:
-            typer.echo(fit_csv(result, digits or 17))
+            click.echo(fit_csv(result, digits or 17))
             for note in notes(dataset, result):
-                typer.echo(note, err=True)
+                click.echo(note, err=True)
     if plot or plot_to:
         _plot(
             dataset,
@@ -127,7 +129,7 @@ def _plot(dataset: "Dataset", result: "Study", folder: Path, kind: Picture) -> N
     for figure in figures_of(Fits.of(dataset.sample, result)):
         path = folder / f"{figure.name}.{kind}"
         path.write_bytes(figure.render(kind.value))
-        typer.echo(printable(f"{path}: {figure.caption}"), err=True)
+        click.echo(printable(f"{path}: {figure.caption}"), err=True)
 
 
 def _checked_penalty(

@@ -1,58 +1,60 @@
 """`derivations grade`: marks, feedback and a class report from a class's submissions."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from derivations.cli.options import PATH, option
 from derivations.cli.progress import with_progress
 from derivations.documents.model import InputError
 from derivations.output.printable import counted, printable
 
-AssignmentFile = Annotated[Path, typer.Argument(help="The assignment, in Markdown.")]
-IdColumn = Annotated[
-    str | None, typer.Option(help="The column of student IDs, if it is not found by itself.")
-]
-Jobs = Annotated[int | None, typer.Option(min=1, max=64, help="Processes; else one for each core.")]
+ASSIGNMENT = click.argument("assignment", type=PATH, help="The assignment, in Markdown.")
+ID_COLUMN = option("--id-column", help="The column of student IDs, if it is not found by itself.")
+JOBS = option("--jobs", type=click.IntRange(1, 64), help="Processes; else one for each core.")
 
 _CHANGES_SHOWN = 10
 
 
 def say(line: str) -> None:
-    typer.echo(printable(line))
+    click.echo(printable(line))
 
 
+@click.command()
+@ASSIGNMENT
+@click.argument(
+    "submissions",
+    type=PATH,
+    nargs=-1,
+    required=True,
+    help="A CSV, xlsx, folder or zip. In a later one, attempts are later.",
+)
+@option("--out", "-o", type=PATH, help="The folder of results; else NAME-graded.")
+@option("--gradebook", type=PATH, help="A sheet exported from Canvas or Moodle, to fill in.")
+@option("--gradebook-column", help="Its column to fill, if not the one with this title.")
+@ID_COLUMN
+@option(
+    "--column", multiple=True, metavar="QUESTION=HEADER", help="The column that answers a question."
+)
+@option("--show-keys", is_flag=True, help="Give keys and solutions in the feedback.")
+@JOBS
 def grade(
-    assignment: AssignmentFile,
-    submissions: Annotated[
-        list[Path],
-        typer.Argument(help="A CSV, xlsx, folder or zip. In a later one, attempts are later."),
-    ],
-    out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="The folder of results; else NAME-graded.")
-    ] = None,
-    gradebook: Annotated[
-        Path | None, typer.Option(help="A sheet exported from Canvas or Moodle, to fill in.")
-    ] = None,
-    gradebook_column: Annotated[
-        str | None, typer.Option(help="Its column to fill, if not the one with this title.")
-    ] = None,
-    id_column: IdColumn = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(help="The column that answers a question.", metavar="QUESTION=HEADER"),
-    ] = None,
-    show_keys: Annotated[
-        bool, typer.Option("--show-keys", help="Give keys and solutions in the feedback.")
-    ] = False,
-    jobs: Jobs = None,
+    assignment: Path,
+    submissions: tuple[Path, ...],
+    out: Path | None,
+    gradebook: Path | None,
+    gradebook_column: str | None,
+    id_column: str | None,
+    column: tuple[str, ...],
+    show_keys: bool,
+    jobs: int | None,
 ) -> None:
     """Grade a class. What cannot be read or decided goes to review, and never scores zero."""
     from derivations import grading
 
-    if any("=" not in each for each in column or ()):
+    if any("=" not in each for each in column):
         raise InputError('--column: write the question and the header, as in "2=Your weights"')
-    pairs = (each.partition("=") for each in column or ())
+    pairs = (each.partition("=") for each in column)
     out = out or Path(f"{assignment.stem}-graded")
     results = grading.grade(
         assignment,

@@ -4,10 +4,11 @@ import gc
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from derivations.cli.options import Member, option
 from derivations.cli.parallel import in_parallel
 
 if TYPE_CHECKING:
@@ -23,25 +24,24 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def verify(
-    topics: Annotated[
-        list[str] | None,
-        typer.Argument(
-            help="Topics, or Python files that define a Derivation, to show step by step;"
-            " else all topics, a line each.",
-            metavar="[TOPIC]...",
-        ),
-    ] = None,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every step.")] = False,
-    format: Annotated[Format, typer.Option(help="JSON always has every step.")] = Format.TEXT,
-) -> None:
+@click.command()
+@click.argument(
+    "topics",
+    nargs=-1,
+    metavar="[TOPIC]...",
+    help="Topics, or Python files that define a Derivation, to show step by step;"
+    " else all topics, a line each.",
+)
+@option("--verbose", "-v", is_flag=True, help="Show every step.")
+@option("--format", type=Member(Format), default="text", help="JSON always has every step.")
+def verify(topics: tuple[str, ...], verbose: bool, format: Format) -> None:
     """Verify the lectures on regularisation, or your own derivations, step by step."""
     # Imported here, so that the other commands start without SymPy.
     from derivations.lecture.sources import each_once, sources_of
     from derivations.lecture.topics import NAMES
     from derivations.output.verification import as_json, as_text, lines, records
 
-    every_step = verbose or topics not in (None, [], ["all"])
+    every_step = verbose or topics not in ((), ("all",))
     detail = records if format is Format.JSON else partial(lines, every_step=every_step)
     names = each_once(topics or ["all"])
     gc.freeze()  # Or each collection would walk all that SymPy has loaded.
@@ -49,9 +49,9 @@ def verify(
         verified = list(in_parallel(partial(_built_in, detail), names))
     else:
         verified = [_verified(detail, source) for source in sources_of(names)]
-    typer.echo(as_json(verified) if format is Format.JSON else as_text(verified))
+    click.echo(as_json(verified) if format is Format.JSON else as_text(verified))
     if not all(topic.holds for topic in verified):
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def _built_in(detail: "Detail", name: str) -> "VerifiedTopic":

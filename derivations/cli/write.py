@@ -2,13 +2,19 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from derivations.cli import complain
-from derivations.cli import data_options as options
-from derivations.cli.data_options import data_option, model_option, output_option
+from derivations.cli.data_options import (
+    column_options,
+    data_option,
+    design_options,
+    model_option,
+    output_option,
+)
+from derivations.cli.options import PATH, Member, Sectioned, option
 from derivations.documents.model import InputError
 from derivations.output.writing.options import Detail, Format
 from exact.options import Basis
@@ -17,51 +23,63 @@ if TYPE_CHECKING:
     from derivations.lecture import Derivation
     from derivations.output.writing.api import Written
 
-_derive = partial(options.option, "Derive")
+_derive = partial(option, heading="Derive")
 _BY_SUFFIX = {".md": Format.MARKDOWN, ".qmd": Format.MARKDOWN, ".html": Format.HTML}
 _BY_SUFFIX |= {".pdf": Format.PDF}
 
 
+@click.command(cls=Sectioned)
+@click.argument(
+    "topics",
+    nargs=-1,
+    metavar="[TOPIC]...",
+    help="Topics as `verify` lists them, `all`, or Python files that define a Derivation.",
+)
+@output_option(
+    "--to", type=Member(Format), help="The format; else the one that --output suggests, or latex."
+)
+@output_option("--output", "-o", type=PATH, help="The file to write; else standard output.")
+@output_option("--fragment", is_flag=True, help="Only the body, to paste.")
+@output_option(
+    "--detail", type=Member(Detail), default="full", help="The key steps, or every step."
+)
+@output_option(
+    "--notation",
+    default="z",
+    help="z (Z, y, λ/N), phi (Φ, t, λ/2), x (X, β), or a TOML file of symbols.",
+)
+@output_option("--title", help="The title of the document.")
+@output_option("--blanks", is_flag=True, help="A worksheet, and its key.")
+@output_option("--figures/--no-figures", default=True, help="Draw the figures that apply.")
+@_derive("--minimize", "--minimise", help="An objective to minimise.")
+@_derive("--gradient", help="An objective to differentiate.")
+@_derive("--over", help="The variable; else w.")
+@_derive("--context", help="Prose with LaTeX that declares its symbols.")
+@data_option("--data", type=PATH, help="A table to work the example on.")
+@column_options
+@model_option("--lambda", "lam", help="The example's λ; else 1.")
+@design_options
 def write(
-    topics: Annotated[
-        list[str] | None,
-        typer.Argument(
-            help="Topics as `verify` lists them, `all`, or Python files that define a Derivation.",
-            metavar="[TOPIC]...",
-        ),
-    ] = None,
-    to: Annotated[
-        Format | None, output_option("The format; else the one that --output suggests, or latex.")
-    ] = None,
-    output: Annotated[
-        Path | None, output_option("The file to write; else standard output.", "--output", "-o")
-    ] = None,
-    fragment: Annotated[bool, output_option("Only the body, to paste.", "--fragment")] = False,
-    detail: Annotated[Detail, output_option("The key steps, or every step.")] = Detail.FULL,
-    notation: Annotated[
-        str, output_option("z (Z, y, λ/N), phi (Φ, t, λ/2), x (X, β), or a TOML file of symbols.")
-    ] = "z",
-    title: Annotated[str | None, output_option("The title of the document.")] = None,
-    blanks: Annotated[bool, output_option("A worksheet, and its key.", "--blanks")] = False,
-    figures: Annotated[bool, output_option("Draw the figures that apply.")] = True,
-    minimize: Annotated[
-        str | None, _derive("An objective to minimise.", "--minimize", "--minimise")
-    ] = None,
-    gradient: Annotated[str | None, _derive("An objective to differentiate.")] = None,
-    over: Annotated[str | None, _derive("The variable; else w.")] = None,
-    context: Annotated[str | None, _derive("Prose with LaTeX that declares its symbols.")] = None,
-    data: Annotated[Path | None, data_option("A table to work the example on.")] = None,
-    target: options.Target = None,
-    feature: options.Features = None,
-    ignore: options.Ignored = None,
-    split: options.Split = None,
-    decimal: options.Decimal = None,
-    header_line: options.HeaderLine = None,
-    lam: Annotated[str | None, model_option("The example's λ; else 1.", "--lambda")] = None,
-    degree: options.Degree = 1,
-    basis: options.Polynomials = Basis.MONOMIAL,
-    free_bias: options.FreeBias = False,
-    standardize: options.Standardized = False,
+    topics: tuple[str, ...],
+    to: Format | None,
+    output: Path | None,
+    fragment: bool,
+    detail: Detail,
+    notation: str,
+    title: str | None,
+    blanks: bool,
+    figures: bool,
+    minimize: str | None,
+    gradient: str | None,
+    over: str | None,
+    context: str | None,
+    data: Path | None,
+    lam: str | None,
+    degree: int,
+    basis: Basis,
+    free_bias: bool,
+    standardize: bool,
+    **columns: Any,
 ) -> None:
     """Write derivations as LaTeX, slides, Markdown, HTML or PDF. Every step is verified first."""
     # Imported here, so that the other commands start without SymPy.
@@ -72,15 +90,13 @@ def write(
 
     to = to or _BY_SUFFIX.get(output.suffix.lower() if output else "", Format.LATEX)
     if to is Format.PDF and output is None:
-        output = Path(
-            f"{Path(topics[0]).stem if topics and len(topics) == 1 else 'derivation'}.pdf"
-        )
-    inputs = [Path(name) for name in (*(topics or ()), notation, data or "")]
+        output = Path(f"{Path(topics[0]).stem if len(topics) == 1 else 'derivation'}.pdf")
+    inputs = [Path(name) for name in (*topics, notation, data or "")]
     if output and output.is_file() and any(p.is_file() and p.samefile(output) for p in inputs):
         raise InputError(f"{output} is an input, and would be overwritten")
     try:
         written = api.write(
-            *(topics or ()),
+            *topics,
             *_derived(minimize, gradient, over, context),
             to=to,
             fragment=fragment,
@@ -91,18 +107,16 @@ def write(
             figures=figures,
             data=data,
             lam=lam,
-            columns=Choices(
-                target, tuple(feature or ()), tuple(ignore or ()), split, decimal, header_line
-            ),
+            columns=Choices(**columns),
             degree=degree,
             basis=basis,
             standardize=standardize,
             free_bias=free_bias,
         )
     except NotVerified as error:
-        typer.echo(failures(error.verification), err=True)
+        click.echo(failures(error.verification), err=True)
         complain(f"nothing was written: {error}")
-        raise typer.Exit(1) from None
+        raise SystemExit(1) from None
     for note in written.notes:
         complain(note)
     _deliver(written, output)
@@ -132,7 +146,7 @@ def _deliver(written: "Written", output: Path | None) -> None:
     from derivations.output.writing.pdf import TexFailed
 
     if output is None:
-        typer.echo(written.text_with_key, nl=False)
+        click.echo(written.text_with_key, nl=False)
         if written.omits_figures:
             complain("the figures need --output, to be saved beside the document")
         return

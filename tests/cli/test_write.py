@@ -3,7 +3,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from derivations import InputError
 from derivations.cli import app

@@ -5,7 +5,7 @@ import runpy
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import derivations
 from derivations.cli import app
