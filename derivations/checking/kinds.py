@@ -1,6 +1,7 @@
 """The code that names what kind of claim a statement is."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Sign, Statement
@@ -20,6 +21,7 @@ _KINDS: tuple[tuple[str, Callable[[Tree], bool]], ...] = (
 )
 
 
+@lru_cache(maxsize=64)
 def kind_of(statement: Statement) -> str:
     """The first kind in the table that some part shows. The conditions of cases do not count."""
     parts = list(subtrees(statement))

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
 from typing import NamedTuple
 
 from derivations.documents.located import cut, standing_for
 from derivations.documents.model import Located
+from derivations.lazy import lazy
 
 _BRACKET = re.compile(r"\\.|[][(){}]", re.DOTALL)
 _OPENER = {"]": "[", ")": "("}
@@ -21,7 +21,7 @@ class Tape:
         self.located = located
         self.text = located.text
 
-    @cached_property
+    @lazy
     def partners(self) -> dict[int, int]:
         """Where each bracket closes. Round and square ones pair only within the same braces."""
         partners: dict[int, int] = {}

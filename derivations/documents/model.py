@@ -5,8 +5,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from functools import cached_property
 from pathlib import Path
+
+from derivations.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +18,7 @@ class Source:
     path: Path | None = None
     cell: int | None = None
 
-    @cached_property
+    @lazy
     def _line_starts(self) -> list[int]:
         first = int(self.text.startswith("\ufeff"))
         return [first, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]

@@ -1,7 +1,6 @@
 """A claim as goals: single statements, each with the hypotheses that bear on it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from derivations.evidence.evaluation.scope import Scope
@@ -18,6 +17,7 @@ from derivations.evidence.numbers.matrices import Value, entries, shaped
 from derivations.evidence.numerals import as_rounding, has_numerals
 from derivations.evidence.sampling.setting import flattened, linked, setting_of
 from derivations.evidence.sampling.usage import Use
+from derivations.lazy import lazy
 from derivations.terms import nodes as n
 from derivations.terms.choices import is_choice
 from derivations.terms.claim import Claim
@@ -63,7 +63,7 @@ class Goal:
         """Whether the author stated the whole domain of every name."""
         self.keeps_domain = self.is_declared and _can_lose_domain(statement)
 
-    @cached_property
+    @lazy
     def is_plain(self) -> bool:
         """Whether it is an analytic identity, which a few generic points decide."""
         statement = self.statement
@@ -74,7 +74,7 @@ class Goal:
             return False
         return not any(map(_has_thresholds, subtrees(statement)))
 
-    @cached_property
+    @lazy
     def has_one_unknown(self) -> bool:
         """Whether all is about one real number, which a rational equation ties down."""
         everything = n.And((self.statement, *self.context))

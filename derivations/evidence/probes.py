@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from random import Random
 
 from flint import arb
@@ -23,6 +23,7 @@ from derivations.evidence.sampling import lines
 from derivations.evidence.sampling.moves import Knob, turned
 from derivations.evidence.sampling.setting import Setting
 from derivations.evidence.sampling.usage import Use
+from derivations.lazy import lazy
 from derivations.limits.budget import Budget
 from derivations.terms.nodes import Relation, Sign, Statement, Term
 
@@ -38,7 +39,7 @@ class Prober:
     seeded: Random
     budget: Budget
 
-    @cached_property
+    @lazy
     def _start(self) -> Scope:
         return Scope(Run(self.base.point, self.budget))
 

@@ -28,12 +28,18 @@ _SIMPLEST = [fmpq(text) for text in ("0", "1", "-1", "2", "-2", "3", "4", "1/2")
 
 def _weight(x: Real) -> int:
     """0, 1, -1, 2 and so on come first, then fractions, and irrationals last."""
-    return int(2 * abs(x.p) + (x < 0) + 8 * (x.q - 1)) if isinstance(x, fmpq) else 10**4
+    if not isinstance(x, fmpq):
+        return 10**4
+    above = int(x.p)
+    return 2 * abs(above) + (above < 0) + 8 * (int(x.q) - 1)
 
 
-def _roundings(x: Real) -> list[Real]:
-    exact = [reals.fraction(x)] if reals.is_moderate(x) else []
-    return [reals.rational(value.limit_denominator(q)) for value in exact for q in (1, 10, 100)]
+def _simpler_than(x: Real) -> list[Real]:
+    options: list[Real] = list(_SIMPLEST)
+    if reals.integer(x) is None and reals.is_moderate(x):
+        options += (reals.rational(reals.fraction(x).limit_denominator(q)) for q in (1, 10, 100))
+    weight = _weight(x)
+    return [option for option in options if _weight(option) < weight]
 
 
 def _complexity(goal: Goal, sample: Sample) -> tuple[int, int]:
@@ -73,14 +79,12 @@ class _Shrinker:
         """Small integers, at each size from the least up."""
         setting, statement = self.goal.setting, self.goal.statement
         for wishes in self._smaller_sizes():
-            found = False
             for palette in _PALETTES:
                 with suppress(Unmet, NoValue):
                     point = first_draw(setting, statement, wishes, palette, self.seeded, budget)
                     mender = Mender(setting, palette[0], self.seeded, budget)
-                    found |= self.offer(point, mender)
-            if found:
-                return
+                    if self.offer(point, mender):
+                        return
 
     def simplify_entries(self, budget: Budget) -> None:
         setting = self.goal.setting
@@ -90,9 +94,8 @@ class _Shrinker:
                 mender = Mender(
                     setting, styles.SIMPLE, self.seeded, budget, Daring.LINEAR, knob.slot
                 )
-                for value in (*_SIMPLEST, *_roundings(knob.value)):
-                    is_simpler = _weight(value) < _weight(knob.value)
-                    if is_simpler and self.offer(turned(self.best.point, [knob], [value]), mender):
+                for value in _simpler_than(knob.value):
+                    if self.offer(turned(self.best.point, [knob], [value]), mender):
                         options = knobs(setting, self.best.with_context())
                         break
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
 
 from derivations.documents.model import Formula, Piece
+from derivations.lazy import lazy
 from derivations.meaning import cues
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.names import head_of, listed_names, mentions, name_of, stems
@@ -100,7 +100,7 @@ class Stream:
     phrases: list[Phrase] = field(default_factory=list)
     after: str = ""
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return "".join(f"{phrase.before}§" for phrase in self.phrases) + self.after
 
@@ -110,7 +110,7 @@ class Stream:
         following = [phrase.before for phrase in self.phrases[at + 1 : at + _AROUND]]
         return "§".join(gaps), "§".join([*following, self.after])
 
-    @cached_property
+    @lazy
     def tones(self) -> frozenset[Tone]:
         text = self.text
         tones = {tone for tone, words in cues.TONES.items() if words.search(text)}

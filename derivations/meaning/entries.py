@@ -6,8 +6,8 @@ shapes and hypotheses that are in force there.
 
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
-from functools import cached_property
 
+from derivations.lazy import lazy
 from derivations.meaning.names import Name, mentions
 from derivations.notation.syntax import Syntax
 from derivations.terms.nodes import Function, Law, Trait
@@ -179,7 +179,7 @@ class Fact(Entry):
     reached: tuple[Name, ...] = ()
     """The symbols in the definitions that it uses."""
 
-    @cached_property
+    @lazy
     def names(self) -> tuple[Name, ...]:
         return (
             *(name for tree in trees_of(self.content) for name in mentions(tree)),

@@ -282,8 +282,8 @@ def _name_a_size(s: Elaborator, statement: Statement) -> None:
         c.arguments[0].shape.rows for c in calls if c.function in (n.Function.DET, n.Function.TRACE)
     }
     open_sizes = sorted((size for size in sizes if "?" in str(size)), key=str)
-    counts = [x for x in "nNdpm" if x in written(statement) - s.counters - s.declared]
-    if open_sizes and counts:
+    unexplained = written(statement) - s.counters - s.declared
+    if open_sizes and (counts := [x for x in "nNdpm" if x in unexplained]):
         s.doubt(f"{counts[0]} may be the size of a matrix")
         if s.choose("a count as a size", False, True):
             s.unify(open_sizes[0], Dim.of(counts[0]))

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
+from derivations.lazy import lazy
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.notation.vocabulary import FUNCTIONS
+from derivations.terms.interning import Node
 
 _INDEX_LETTERS = frozenset([*"abcdijklmnpqrstDKLMNQT", r"\ell", r"\tau", r"\iota"])
 _INDEX_RUN = re.compile("[ijklmn]{2,3}|[abijklpq]{2}|[ijkmnt][cdt]")
 _WORDS_LIKE_INDICES = frozenset(("in", "lin", "min", "ml", "lm", "nn"))
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(Node):
     letter: str
     face: Face = Face.PLAIN
     accents: tuple[str, ...] = ()
@@ -24,14 +25,7 @@ class Name:
     """A star, a prime or a word above."""
     indices: tuple[Syntax, ...] = ()
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash((self.letter, self.face, self.accents, self.label, self.mark, self.indices))
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
+    @lazy
     def stem(self) -> str:
         """The name as LaTeX, without its indices, and bold only where that makes no difference."""
         text = (
@@ -43,17 +37,17 @@ class Name:
             text = f"{accent}{{{text}}}"
         return text + (f"_{{{self.label}}}" if self.label else "") + self.mark
 
-    @cached_property
+    @lazy
     def key(self) -> str:
         """Tells one symbol or family from another."""
         return rf"\boldsymbol{{{self.stem}}}" if self.face is Face.BOLD else self.stem
 
-    @cached_property
+    @lazy
     def whole(self) -> "Name":
         """The vector, matrix or family that an indexed name is part of."""
         return replace(self, indices=()) if self.indices else self
 
-    @cached_property
+    @lazy
     def single(self) -> "Name":
         """The indexed name as one symbol of its own: λ₁ is seldom an entry of any λ."""
         label = ",".join(filter(None, (self.label, *map(spelling, self.indices))))
@@ -64,13 +58,13 @@ class Name:
         """`P_i`, for `P_2` or a bare `P`."""
         return replace(self, indices=(Syntax(Kind.LETTER, "i"),))
 
-    @cached_property
+    @lazy
     def twin(self) -> "Name":
         """The same letter, bold if this is not."""
         faces = {Face.PLAIN: Face.BOLD, Face.BOLD: Face.PLAIN}
         return replace(self, face=faces.get(self.face, self.face))
 
-    @property
+    @lazy
     def is_capital(self) -> bool:
         return self.letter.lstrip("\\")[0].isupper()
 

@@ -211,6 +211,8 @@ class Session(ABC):
 
     def unify(self, first: Dim, second: Dim) -> bool:
         """Make two sizes equal by settling one that the author left open."""
+        if first == second:
+            return True
         gap = self.size(first).plus(self.size(second), -1)
         open_names = [(n, sign) for n, sign in gap.names if n[0] == "?" and abs(sign) == 1]
         if not open_names:
@@ -233,7 +235,7 @@ class Session(ABC):
         return substitute(node, {n: build.size(self._sizes[n]) for n in names}) if names else node
 
     def shape(self, term: Term) -> Shape:
-        return Shape(*map(self.size, term.shape))
+        return Shape(*map(self.size, term.shape)) if self._sizes else term.shape
 
     def make(self, constructor: Callable[..., T], *parts: Term) -> T:
         """Call a constructor of `build`, and say which symbols are in a clash."""

@@ -71,8 +71,8 @@ def value(s: Session, name: Name) -> Term:
 def free_symbol(s: Session, name: Name) -> Term:
     spelt = s.spelt(name.single, name)
     shape = shape_of(s, name, spelt)
-    plain = replace(name, accents=())
-    if name.accents == (r"\bar",) and any(x.whole == plain for x in s.survey.variables):
+    plain = replace(name, accents=()) if name.accents == (r"\bar",) else None
+    if plain and any(x.whole == plain for x in s.survey.variables):
         raise Unsupported(f"it is not said how {spelt} depends on {plain.stem}")
     if variables := s.survey.dependents.pop(name, None):
         # It is taken out meanwhile, so that a circle of dependences ends.

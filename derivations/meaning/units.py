@@ -17,7 +17,7 @@ _COUNTED = re.compile(
 
 def without_unit(s: Session, tree: Syntax) -> Syntax:
     """`4 \\cdot 25 = 100 \\text{ parameters}`, where no other unit is named."""
-    units = {unit.text for node in tree.walk() if (unit := _unit_of(node))}
+    units = {unit.text for node in tree.walk() if node.parts and (unit := _unit_of(node))}
     if len(units) != 1 or _MULTIPLES.fullmatch(unit_name := units.pop().lower()):
         return tree
     if not _COUNTED.fullmatch(unit_name):

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from functools import cached_property
 from itertools import chain
+
+from derivations.lazy import lazy
 
 
 class Kind(Enum):
@@ -59,7 +60,7 @@ class Syntax:
     start: int = field(default=0, compare=False)
     end: int = field(default=0, compare=False)
 
-    @cached_property
+    @lazy
     def _hash(self) -> int:
         return hash((self.kind.value, self.text, self.parts, self.face))
 
@@ -70,7 +71,7 @@ class Syntax:
         """Every node, parents first and from left to right."""
         return chain((self,), self._below) if self.parts else iter((self,))
 
-    @cached_property
+    @lazy
     def _below(self) -> list["Syntax"]:
         nodes, pending = [], list(self.parts[::-1])
         while pending:
@@ -78,7 +79,7 @@ class Syntax:
             pending += node.parts[::-1]
         return nodes
 
-    @cached_property
+    @lazy
     def texts(self) -> frozenset[str]:
         """Of every node; a quick way to see that a sign is not there."""
         return frozenset([self.text, *[node.text for node in self._below]])

@@ -1,12 +1,10 @@
 """Immutable nodes. Equal ones are one object, so that comparing and hashing cost nothing."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
+from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 from weakref import ref
 
-T = TypeVar("T")
 N = TypeVar("N", bound="Node")
 
 _FIRST_SWEEP = 50_000
@@ -78,14 +76,3 @@ class Node:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields
-
-
-class lazy(Generic[T]):
-    """`functools.cached_property`, without the lock that makes it slow before Python 3.12."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute, self._name = compute, compute.__name__
-
-    def __get__(self, instance: object, owner: type | None = None) -> T:
-        value = instance.__dict__[self._name] = self._compute(instance)
-        return value

@@ -9,8 +9,8 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import ClassVar, TypeAlias
 
+from derivations.lazy import lazy
 from derivations.terms.interning import Node as Node
-from derivations.terms.interning import lazy
 from derivations.terms.shapes import ONE, SCALAR, Dim, Shape
 
 

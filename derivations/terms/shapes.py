@@ -35,6 +35,11 @@ class Dim(NamedTuple):
         return self.constant + sum(coefficient * sizes[name] for name, coefficient in self.names)
 
     def replace(self, sizes: Mapping[str, "Dim"]) -> "Dim":
+        for name, _ in self.names:
+            if name in sizes:
+                break
+        else:
+            return self
         result = Dim(self.constant)
         for name, coefficient in self.names:
             result = result.plus(sizes.get(name, Dim.of(name)), coefficient)

@@ -123,6 +123,7 @@ def free_names(node: Tree) -> frozenset[str]:
     return frozenset(names)
 
 
+@lru_cache(maxsize=1 << 12)
 def written(node: Tree) -> frozenset[str]:
     """The free symbols, without sizes that only stand in shapes, and without made-up names."""
     named = {part.name for part in subtrees(node) if isinstance(part, Symbol | Member | Apply)}

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 
 from derivations.checking.comparison import wording
 from derivations.checking.comparison.numbers import is_kinked
@@ -117,7 +118,7 @@ class Context:
         self, tree: Syntax, unbound: Name | None = None, may_round: bool = False
     ) -> Iterator[Meaning]:
         """The usual reading first. Raises `Unreadable` if there is none."""
-        is_complex = not self.declares("i") and _has_lone_i(tree)
+        is_complex = "i" in tree.texts and not self.declares("i") and _has_lone_i(tree)
         tree = _with_stand_in(tree) if is_complex else tree
         is_chain = tree.kind is Kind.RELATION and len(tree.parts) > 3
         goal = Goal(joined(Kind.FENCE, [tree], "()") if is_chain else tree, exact=not may_round)
@@ -176,6 +177,7 @@ def symbols_of(*trees: Syntax) -> frozenset[str]:
     return frozenset((*families, *(name.single.stem for name in named)))
 
 
+@lru_cache(maxsize=64)
 def written_names(tree: Tree) -> frozenset[str]:
     """The free names, without their typefaces and without the sizes that nobody wrote."""
     return frozenset(_TYPEFACE.sub(r"\1", name) for name in free_names(tree) if name[0] != "?")

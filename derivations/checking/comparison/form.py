@@ -97,5 +97,7 @@ def _is_reducible(part: Tree) -> bool:
         case n.Power(base, exponent):
             return _is_plain(base) and _is_whole(exponent)
         case n.Call(Function.SQRT, (n.Number(value),)):
-            return value in (0, 1) or any(value % square == 0 for square in _SMALL_SQUARES)
+            return value in (0, 1) or any(
+                value.numerator % square == 0 for square in _SMALL_SQUARES
+            )
     return False

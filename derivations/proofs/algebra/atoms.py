@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 from flint import fmpq
 
-from derivations.terms.interning import lazy
+from derivations.lazy import lazy
 from derivations.terms.nodes import Member, Node, Number, Symbol, Term, Transpose, Unit
 from derivations.terms.walk import Tree, children, free_names
 

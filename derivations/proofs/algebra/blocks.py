@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from derivations.lazy import lazy
 from derivations.proofs.algebra.atoms import Letter
 from derivations.proofs.algebra.ratios import ONE, ZERO, Ratio
 from derivations.proofs.algebra.words import Words
 from derivations.terms import build, shapes
 from derivations.terms import nodes as n
-from derivations.terms.interning import lazy
 from derivations.terms.nodes import Term
 from derivations.terms.shapes import Dim, Shape
 

@@ -13,9 +13,9 @@ from itertools import combinations
 
 from flint import fmpq
 
+from derivations.lazy import lazy
 from derivations.proofs.algebra import polynomials as poly
 from derivations.proofs.algebra.atoms import Atom, Exponent, Monomial, OutOfReach, Polynomial
-from derivations.terms.interning import lazy
 from derivations.terms.nodes import Divide, Term
 
 _MOST_SPLITS = 2000

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from derivations.lazy import lazy
 from derivations.proofs.algebra.atoms import Letter, OutOfReach, Word, flipped
 from derivations.proofs.algebra.polynomials import MOST_PRODUCTS
 from derivations.proofs.algebra.ratios import MINUS_ONE, ONE, ZERO, Ratio
 from derivations.terms import build
-from derivations.terms.interning import lazy
 from derivations.terms.nodes import Add, Identity, Multiply, Term
 from derivations.terms.shapes import SCALAR, Dim, Shape
 
