@@ -41,6 +41,8 @@ _BY_NAMES: dict[str, Macro] = {
     "qty quantity": _forms(
         ("{{", r"#1 \text{#2}"), ("(", _ROUND), ("[", _SQUARE), ("|", _BARS), ("{", _CURLY)
     ),
+    "SI": _forms(("[{{", r"#2 \text{ #3}"), ("{{", r"#1 \text{ #2}")),
+    "num": _forms(("[{", "#2"), ("{", "#1")),
     "pqty": _forms(("m", _ROUND)),
     "bqty": _forms(("m", _SQUARE)),
     "Bqty": _forms(("m", _CURLY)),
@@ -84,6 +86,8 @@ _BY_NAMES: dict[str, Macro] = {
     "smash": _forms(("[m", "{#2}"), ("m", "{#1}")),
     "cfrac": _forms(("[", r"\frac"), ("", r"\frac")),
     "Aboxed": command("#1", 1),
+    "bbox": _forms(("[m", "{#2}"), ("m", "{#1}")),
+    "class cssId style htmlClass htmlId htmlStyle href": command("{#2}", 2),
     "xlongequal": _forms(("[m", r"\overset{#2}{=}"), ("m", r"\overset{#1}{=}")),
     # Displays that differ from `align` only in how they are set.
     "begin{dmath} begin{dmath*}": _forms(("[", r"\begin{align}"), ("", r"\begin{align}")),

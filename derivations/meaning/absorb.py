@@ -4,10 +4,9 @@ from derivations.meaning import hedges, numerals
 from derivations.meaning.bindings import Definer, is_value
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
-from derivations.meaning.declarations import ORDER_SIGNS
 from derivations.meaning.distributions import covariances
 from derivations.meaning.entries import Array, Binding, Declaration, Extent, Fact, Standing
-from derivations.meaning.links import Link
+from derivations.meaning.links import ORDER_SIGNS, Link
 from derivations.meaning.names import (
     Name,
     head_of,

@@ -21,13 +21,12 @@ from derivations.meaning.entries import (
     Standing,
     Unrelated,
 )
-from derivations.meaning.links import Link
+from derivations.meaning.links import ORDER_SIGNS, Link
 from derivations.meaning.names import Name, listed_names, mentions, spread_in, syntax_of
 from derivations.meaning.scope import Scope
 from derivations.notation.syntax import Face, Syntax
 from derivations.terms.nodes import Law, Trait
 
-ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
 _CUSTOMARY = ("I", "e", r"\pi", r"\delta")
 """They lose their usual meaning once the text gives them another."""
 _ARRAYS = (Array.SCALAR, Array.VECTOR, Array.MATRIX)

@@ -12,6 +12,7 @@ from derivations.meaning.names import Name, mentions, name_of, stems, syntax_of
 from derivations.notation.layout import Side
 from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 
+ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
 _BESIDE = 20
 _LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
@@ -106,6 +107,12 @@ class Link:
         while link.earlier:
             link = link.earlier
         return link
+
+    @property
+    def closes_a_range(self) -> bool:
+        """It is the second half of `a < x < b`."""
+        is_ordered = self.earlier and {self.sign, self.earlier.sign} <= {*ORDER_SIGNS}
+        return bool(is_ordered and name_of(self.sides[0]))
 
     @property
     def latex(self) -> str:

@@ -8,7 +8,6 @@ from fractions import Fraction
 from derivations.meaning import cues, densities, hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue, Tone
-from derivations.meaning.declarations import ORDER_SIGNS
 from derivations.meaning.derivatives import implied_variables, is_differential
 from derivations.meaning.dots import is_dots
 from derivations.meaning.entries import Binding, Fact, Sought, Standing, trees_of
@@ -149,7 +148,7 @@ def _is_supposed(link: Link) -> bool:
         return True
     if link.earlier is None or link.mood is Mood.WITHHELD:
         return link.mood.is_given
-    if link.sign in ORDER_SIGNS and link.earlier.sign in ORDER_SIGNS and name_of(link.sides[0]):
+    if link.closes_a_range:
         return link.mood.is_given
     names_only = any(name_of(side) for side in link.sides) and link.earlier.sign == link.sign
     works_out = link.sign in ("=", r"\approx") and defined_name(link.first) and not names_only
@@ -211,8 +210,8 @@ def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Que
     if link.sign not in _CHECKED_SIGNS:
         return replace(asked, role=Role.UNSUPPORTED)
     lines = _earlier_lines(scope, link)
-    if link.premises:
-        home = Setting(tuple(Fact(p.tree, assumed=False) for p in link.premises), unbound=name)
+    if premises := link.first.premises if link.closes_a_range else link.premises:
+        home = Setting(tuple(Fact(p.tree, assumed=False) for p in premises), unbound=name)
         wider = replace(home, premises=(*reversed(lines[:_RECENT_LINES]), *home.premises))
         others = replace(home, weak=True), wider, replace(home, unbound=None)
         return replace(asked, role=Role.STEP, home=home, others=others, adjacent=True)

@@ -7,6 +7,7 @@ command comes between `{` and `}` however it was typed.
 import re
 import unicodedata
 from enum import Enum, auto
+from itertools import accumulate
 from typing import NamedTuple
 
 from derivations.notation import vocabulary as known
@@ -68,14 +69,16 @@ _SIMPLE = {
     )
     for spelling, sign in table.items()
 }
-_LEXEME = re.compile(r"\\[a-zA-Z]+|\\.|\.\.\.|:=|=:|<=|>=|==|<<|>>|\|\||.", re.DOTALL)
+_PARTNERS = {rf"\{a}{bar}": rf"\{b}{bar}" for a, b in ("lr", "rl") for bar in ("vert", "Vert")}
+"""One of these that has no partner looks like any bar, and authors use it so."""
+_LEXEME = re.compile(r"\\[a-zA-Z]+|\\.|\.\.\.|:=|=:|<?==?>|<=|>=|==|<<|>>|\|\||.", re.DOTALL)
 _BLANK = re.compile(r"(?:\s|\\\s|[\u200b-\u200d\u2060-\u2064\ufeff])*")
 _DECIMALS = r"(?:\.\d*\\(?:overline|bar)\s*(?:\{\d+\}|\d)|\.\d+|\{,\}\d+)?(?:e[-+]?\d+(?![\w.^]))?"
 _NUMERAL = re.compile(
     rf"(?=\.?\d)\d*(?:(?:\{{,\}}|\\,|,\\!\s*)\d{{3}}(?!\d))*{_DECIMALS}", re.ASCII
 )
 _THOUSANDS = re.compile(rf"[1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d){_DECIMALS}", re.ASCII)
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _LETTERS = re.compile(r"[A-Za-z]+")
 _WORD_LIKE = re.compile(r"[A-Z]?(?=[a-z]*[aeiou][a-z]*[aeiourlnst])[a-z]{4,}")
 _NAME = re.compile(r"[A-Za-z](?:[A-Za-z0-9-]|\\_)*[A-Za-z0-9]")
@@ -127,6 +130,12 @@ def _plain_digits(digits: str) -> str:
     return re.sub(r"\\[a-z]+\s*\{?(\d+)\}?", r"(\1)", digits)
 
 
+def _holds_a_relation(tokens: list[Token]) -> bool:
+    """Outside all brackets."""
+    depths = accumulate((x.kind is Is.OPEN) - (x.kind is Is.CLOSE) for x in tokens)
+    return any(x.kind is Is.RELATION and not at for x, at in zip(tokens, depths, strict=True))
+
+
 class _Lexer:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -160,7 +169,7 @@ class _Lexer:
     def group_end(self) -> int:
         """Where the brace that opens here closes."""
         depth = 0
-        for brace in _BRACE.finditer(self.text, self.at):
+        for brace in BRACE.finditer(self.text, self.at):
             depth += {"{": 1, "}": -1}.get(brace.group(), 0)
             if depth == 0:
                 return brace.start()
@@ -211,10 +220,14 @@ class _Lexer:
         self.emit(Is.CLOSE, "}", self.at)
 
     def wrapped(self, start: int, face: Face) -> None:
-        """An argument whose command leaves no token, but belongs to the span of what it wraps."""
+        """An argument whose command leaves no token, but belongs to the span of what it wraps.
+
+        Round a whole relation it belongs to neither side.
+        """
         first = len(self.tokens)
         self.content(face)
-        if len(self.tokens) > first:
+        inside = self.tokens[first:]
+        if inside and not (inside[1:] and _holds_a_relation(inside)):
             self.tokens[first] = self.tokens[first]._replace(start=start)
             self.tokens[-1] = self.tokens[-1]._replace(end=self.at)
 
@@ -231,6 +244,8 @@ class _Lexer:
             return known.FACES[lexeme]
         elif lexeme in known.LETTERS:
             self.emit(Is.LETTER, known.LETTERS[lexeme], start, face)
+        elif lexeme in _PARTNERS and _PARTNERS[lexeme] not in self.text:
+            self.emit(Is.BAR, r"\|" if "V" in lexeme else "|", start)
         elif lexeme in _SIMPLE:
             self.emit(*_SIMPLE[lexeme], start)
         elif lexeme in "^_":

@@ -134,8 +134,9 @@ RELATIONS = _spelt(
 NEGATED = {"=": r"\ne", r"\in": r"\notin", "<": r"\ge", ">": r"\le"}
 CONNECTIVES = _spelt(
     {
-        r"\implies": r"\Rightarrow \Longrightarrow ⇒ ⟹ \therefore ∴",
-        r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow ⇔ ⟺",
+        r"\implies": r"=> ==> \Rightarrow \Longrightarrow ⇒ ⟹ \therefore ∴",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow"
+        " ⇔ ⟺ <=> <==>",
         r"\impliedby": r"\Leftarrow \Longleftarrow ⇐ ⟸",
     }
 )

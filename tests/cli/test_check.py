@@ -158,3 +158,23 @@ def test_a_closed_pipe_is_quiet():
 
 def test_version():
     assert CliRunner().invoke(app, ["version"]).stdout.startswith("derivations 0.")
+
+
+@pytest.mark.parametrize(
+    ("line", "slip", "right"),
+    [
+        (r"\boxed{4(t + 2) = 4t + §}", "6", "8"),
+        (r"{\color{blue} 4(t + 2) = 4t + §}", "6", "8"),
+        (r"\boxed{6 \cdot 9 = §}", "56", "54"),
+        (r"4(t + 2) = \boxed{4t § 8}", "-", "+"),
+        (r"4(t + 2) = \textcolor{red}{§t + 8}", "3", "4"),
+        (r"6 \cdot 9 = \boxed{§}", "56", "54"),
+        (r"6 - 9 = \mathbf{§}", "-4", "-3"),
+        (r"\frac12 + \frac13 = \boxed{\frac{§}{6}}", "1", "5"),
+    ],
+)
+def test_a_fix_leaves_a_box_or_a_colour_whole(line, slip, right):
+    text = f"Let $t$ be real. Then ${line}$."
+    write({"a.md": text.replace("§", slip)})
+    check("a.md", "--fix")
+    assert Path("a.md").read_text() == text.replace("§", right)

@@ -106,6 +106,10 @@ HOLD = [
     r"Let $g(k \mid r) = r^k e^{-r} / k!$. As a function of $r$, $g(k \mid r) \propto r^k e^{-r}$.",
     r"Let $B = PDP^{-1}$ be its eigendecomposition. Then $B^T = P^{-T} D P^T$.",
     r"Let $g(t) = |t|$. **Case 2** ($t < 0$). $g'(t) = -1$.",
+    r"For real $t$, $t^2 \le 4 \implies -2 \le t \le 2$.",
+    r"$3t = 12 => t = 4$",
+    r"$\lVert -v \lVert = \lVert v \lVert$",
+    r"$\num{2.5e3} = 50^2$",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -126,6 +130,8 @@ REFUTED = [
     r"So $\frac{\partial}{\partial u} (u^T B u) = 2Bu$.",
     r"Let $B = \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}$. Tripling it gives $\det(3B) = 3$.",
     r"Let $t$ be real and $g(t) = e^{2t}$. Then $\ln g(t) = 3t$.",
+    r"For real $t$, $t^2 \le 4 \implies -2 \le t \le 1$.",
+    r"$\bbox[5px]{6 \cdot 9 = 56}$",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",

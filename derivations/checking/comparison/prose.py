@@ -9,14 +9,13 @@ from derivations.documents.model import Document, Formula, Table
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Cue
 from derivations.meaning.entries import Extent, Standing
+from derivations.meaning.links import ORDER_SIGNS
 from derivations.meaning.names import Name, mentions, name_of
 from derivations.meaning.reader import read
 from derivations.meaning.roles import Answer, Question
 from derivations.meaning.scope import Scope
 from derivations.notation.layout import Chain, lay_out
 from derivations.notation.syntax import Face, Syntax
-
-_ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
 
 
 def read_prose(prose: str) -> tuple[Scope, list[Chain]]:
@@ -41,7 +40,7 @@ def _scope_of(document: Document, prose: str) -> Scope:
 
     def note(question: Question) -> Answer:
         link = question.link
-        is_bound = link.sign in _ORDER_SIGNS and any(side.text in ("0", "1") for side in link.sides)
+        is_bound = link.sign in ORDER_SIGNS and any(side.text in ("0", "1") for side in link.sides)
         is_typed = link.sign == r"\in" and link.sides[1].core.face is Face.DOUBLE
         are_names = any(all(map(name_of, side.items)) for side in link.sides)
         is_passing = link.mood is Mood.WITHHELD or (link.mood is Mood.LOCAL and link.cue is Cue.AT)

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from derivations.meaning import numerals
 from derivations.meaning.links import Place
+from derivations.notation.lexer import BRACE
 from derivations.notation.syntax import Kind, Syntax
 
 _COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
+_WRAPPED = re.compile(r"(?:\\textcolor\{\w+\}|\\(?!.?frac)[a-z]+)?\s*\{\s*(.*?)\s*\}")
 _ONE_TOKEN = re.compile(r".|\\[A-Za-z]+")
 _TAKES_ONE_TOKEN = re.compile(r"(?:[\^_]|\\sqrt|frac\s*(?:\w|\{[^{}]*\})?)\s*$")
 
@@ -46,8 +48,8 @@ def unsigned(summand: Syntax) -> Syntax:
 class Writing:
     def __init__(self, place: Place, tree: Syntax) -> None:
         self.text, self.start, self.end = place.text.text, place.side.start, place.side.end
-        self.tree = tree
-        self.nodes = [x for x in _parts(tree) if self.start <= x.start < x.end <= self.end]
+        self.tree = _inside_wrappers(tree, self.text)
+        self.nodes = [x for x in _parts(self.tree) if self.start <= x.start < x.end <= self.end]
         """Those that stand in the text, parents first."""
         self.parents = {id(part): node for node in self.nodes for part in node.parts}
 
@@ -152,6 +154,25 @@ class Writing:
         if first is term or first.kind is Kind.NUMERAL:
             return self.put(first, rf"\frac{{{self.source(first)}}}{{{name}}}")
         return self.put(term, rf"\frac{{1}}{{{name}}} {self.source(term)}")
+
+
+def _inside_wrappers(node: Syntax, text: str) -> Syntax:
+    """In `\\boxed{2x + 3}` the first and the last part each span half of the box. Not so here."""
+    is_a_number = numerals.printed(node, approximate=False) or rational(node) is not None
+    while is_a_number and (wrapped := _WRAPPED.fullmatch(text, node.start, node.end)):
+        node = replace(node, start=wrapped.start(1), end=wrapped.end(1))
+    opened: list[int] = []
+    end = node.end
+    for brace in BRACE.finditer(text, node.start, node.end):
+        if brace[0] == "{":
+            opened.append(brace.end())
+        elif brace[0] == "}" and opened:
+            opened.pop()
+        elif brace[0] == "}":
+            end = brace.start()
+            break
+    parts = tuple(_inside_wrappers(part, text) for part in node.parts)
+    return replace(node, parts=parts, start=opened[-1] if opened else node.start, end=end)
 
 
 def _parts(node: Syntax) -> Iterator[Syntax]:
