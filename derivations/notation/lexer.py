@@ -424,6 +424,8 @@ class _Lexer:
             label = len(self.tokens)
             self.content(face)
             del self.tokens[label:]
+            if label > first and self.tokens[first].start == start:
+                self.tokens[-1] = self.tokens[-1]._replace(end=self.at)
 
     def stacked(self, name: str, start: int, face: Face) -> None:
         """A note on a relation sign, or the subscript of an operator."""

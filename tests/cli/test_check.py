@@ -163,8 +163,8 @@ def test_version():
 @pytest.mark.parametrize(
     ("line", "slip", "right"),
     [
-        (r"\boxed{4(t + 2) = 4t + §}", "6", "8"),
-        (r"{\color{blue} 4(t + 2) = 4t + §}", "6", "8"),
+        (r"\boxed{4(t + 2) = 4t + §}", "7", "8"),
+        (r"{\color{blue} 4(t + 2) = 4t + §}", "7", "8"),
         (r"\boxed{6 \cdot 9 = §}", "56", "54"),
         (r"4(t + 2) = \boxed{4t § 8}", "-", "+"),
         (r"4(t + 2) = \textcolor{red}{§t + 8}", "3", "4"),
