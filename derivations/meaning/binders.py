@@ -27,8 +27,9 @@ from derivations.terms.walk import free_names, subtrees
 def bind(s: Session, operator: Syntax, rest: tuple[Syntax, ...]) -> tuple[Term, int]:
     """The operator applied to the factors after it, and how many of them that took."""
     base, below, above = operator.scripts
+    above = above and _as_an_end(above)
     if base.text == r"\int":
-        return integral(s, below, above, rest)
+        return integral(s, below and _as_an_end(below), above, rest)
     if not rest:
         raise Unsupported(f"nothing follows {base.text}")
     if base.text in (r"\sum", r"\prod"):
@@ -39,6 +40,12 @@ def bind(s: Session, operator: Syntax, rest: tuple[Syntax, ...]) -> tuple[Term, 
     if base.text == "lim":
         return _limit(s, below, body), len(rest)
     return optimum(s, OPTIMA[base.text], below, body), len(rest)
+
+
+def _as_an_end(script: Syntax) -> Syntax:
+    """The n of `i = n`."""
+    is_named = script.kind is Kind.RELATION and [x.text for x in script.parts[1::2]] == ["="]
+    return script.parts[2] if is_named and name_of(script.parts[0]) else script
 
 
 def _limit(s: Session, below: Syntax, body: Syntax) -> Term:

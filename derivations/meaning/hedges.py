@@ -15,6 +15,11 @@ _METHOD = re.compile(
 )
 _OTHER_ARITHMETIC = re.compile(r"\\mathbb\s*\{?[ZF]\}?\s*[_/]|\\[bp]?mod\b[^=]*$")
 _OPEN_DECIMAL = re.compile(r"\d[.,]\(")
+_DECIMAL_COMMA = re.compile(r"\d,\d")
+_LOST_GROUP = re.compile(
+    r"(?:\^|\\sqrt(?:\[\d\])? ?)\d\d+(?![\d^])|(?<![\w}^_])\{[^{}()]+[-+][^{}()]+\}\^|\b\d+E-?\d+"
+)
+"""`2^10`, `{a + b}^2`, `1E3`"""
 _OUTSIDE_BEFORE = re.compile(r"(?:[×÷*+/=]|\s[-−x]) *$")
 _OUTSIDE_AFTER = re.compile(
     r" *(?:[×÷*+%°]|万|亿|度|"
@@ -62,6 +67,10 @@ def unread_marks(link: Link) -> str:
     written = formula[start : link.right.side.end]
     if _OPEN_DECIMAL.search(formula, max(0, start - 2), start + 1):
         return "it may begin with a repeating decimal"
+    if _DECIMAL_COMMA.search(formula, max(0, start - 2), start + 1):
+        return "it may begin with a decimal comma"
+    if lost := _LOST_GROUP.search(written):
+        return f"{lost[0]} is not set as it may be meant"
     if _OUTSIDE_BEFORE.search(link.lead) and link.earlier is None:
         return "a part of it may stand outside the formula"
     if _OUTSIDE_AFTER.match(link.trail) and link.right.side.end >= len(formula.rstrip(" .,")):

@@ -220,6 +220,9 @@ class Linker:
             places.pop()
             self.dangling = signs.pop()[0]
         if not signs and same_formula and self.last and not self.dangling:
+            if phrase.new_row and not phrase.before.strip() and _is_a_term(places[0].tree):
+                self.forget()
+                self.tail = places[0]
             return []
         links: list[Link] = []
         labels = tuple(label.lower() for label in (*formula.labels, *_LABEL.findall(formula.text)))
@@ -241,6 +244,11 @@ class Linker:
             self.row_end = None
         self.tail, self.last = places[-1], earlier
         return links
+
+
+def _is_a_term(tree: Syntax | None) -> bool:
+    """Not a remark in brackets, nor dots."""
+    return tree is not None and tree.kind is not Kind.FENCE and bool(mentions(tree))
 
 
 def _skip_omitted_steps(places: list[Place], signs: list[tuple[str, int]]) -> None:

@@ -22,6 +22,7 @@ from derivations.meaning.descriptions import by_pronoun, describe, subjects_of
 from derivations.meaning.discourse import Discourse, explains, in_mood, retracts
 from derivations.meaning.entries import Array, Binding, Declaration, Extent
 from derivations.meaning.factorisations import factorisations
+from derivations.meaning.fragments import mark_fragments
 from derivations.meaning.guard import Guard
 from derivations.meaning.links import Link, Linker
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
@@ -70,6 +71,7 @@ class _Reader:
     def read(self, blocks: tuple[Block, ...], reported: bool) -> None:
         self.reported = reported
         streams = [stream_of(() if isinstance(b, Table) else b.pieces) for b in blocks]
+        mark_fragments(streams)
         solved = [_given_values(stream) for stream in streams]
         for at, (block, stream) in enumerate(zip(blocks, streams, strict=True)):
             self.solved = frozenset().union(*solved[at : at + _LOOKAHEAD])

@@ -86,6 +86,12 @@ def _either(parts: tuple[Statement, ...]) -> Statement:
 
 
 def relate(s: Session, left: Syntax, sign: str, right: Syntax) -> Statement:
+    if (
+        left.kind is Kind.LIST
+        and left.parts[0].kind is Kind.NUMERAL
+        and SIGNS.get(sign) is Sign.EQUAL
+    ):
+        raise Unsupported("a ratio or a decimal comma is not read")
     if left.kind is Kind.LIST:
         items = list(map(syntax_of, listed_names(left))) or left.parts
         return build.both(*(relate(s, item, sign, right) for item in items))

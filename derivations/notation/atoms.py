@@ -11,6 +11,7 @@ _OPENS_A_CLAUSE = re.compile(
     r"|which|that|gives|implies|iff|s\.\s?t|i\.e|e\.g)\b",
     re.IGNORECASE,
 )
+_LABEL = re.compile(r"-*(?:\((?:(?:[A-Z]\.?)?\d[\d.]*[a-z]?|[ivx]+|[a-z]|\*+)'*\)|\[\d+\])")
 NEEDS_A_TERM = (Is.RELATION, Is.SIGN, Is.OPERATOR)
 
 Atom = list[Token]
@@ -76,7 +77,12 @@ def is_prose(atoms: list[Atom], at: int) -> bool:
 def is_a_remark(atom: Atom) -> bool:
     """`(by parts)`, `(a = b)`, or the number of an equation."""
     is_worded = any(token.kind in (Is.PROSE, Is.WORD, Is.RELATION) for token in atom)
-    return atom[0].text == "(" and (is_worded or len(atom) <= 3)
+    return (atom[0].text == "(" and (is_worded or len(atom) <= 3)) or is_a_label([atom])
+
+
+def is_a_label(atoms: list[Atom]) -> bool:
+    """`(2a)`, `(A.2)`, `(ii)`, `[3]`, `(**)`, and the same after a run of dashes."""
+    return bool(_LABEL.fullmatch("".join(token.text for atom in atoms for token in atom)))
 
 
 def opens_a_clause(token: Token) -> bool:

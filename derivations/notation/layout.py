@@ -20,10 +20,12 @@ from derivations.notation.atoms import (
     seen,
     split,
 )
-from derivations.notation.lexer import Is, Token, tokenize
+from derivations.notation.habits import tokens_as_meant
+from derivations.notation.lexer import Is, Token
 from derivations.notation.parser import parse_tokens
 from derivations.notation.rows import joined_rows
 from derivations.notation.syntax import Kind, Syntax, Unreadable
+from derivations.notation.vocabulary import FUNCTIONS
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ _ANY_RELATION = re.compile(r"[=<>≤≥≈≠]|\\(?:leq?|geq?|neq?|approx|in|equ
 @lru_cache(maxsize=4096)
 def lay_out(text: str) -> tuple[Item, ...]:
     try:
-        atoms = atoms_of(tokenize(text))
+        atoms = atoms_of(tokens_as_meant(text))
     except Unreadable as fault:
         if not (sign := _ANY_RELATION.search(text)):
             return (Chain((Side(fault, 0, len(text)),), ()),)
@@ -81,8 +83,22 @@ def _parts_at_gap(run: list[Atom], rest: list[Atom]) -> bool:
         return False
     if following[0][0].kind in (Is.RELATION, Is.OPERATOR) or following[0][0].text == "+":
         return False
+    after_it = rest[rest.index(following[0]) + 1 :]
+    if following[0][0].kind is Is.SIGN and has(after_it[:1], Is.GAP):
+        return False
+    is_a_differential = following[0][0].text == "d" and any(x[0].text == r"\int" for x in run)
+    if is_a_differential or _awaits_an_operand(run):
+        return False
     remarks = len(following) == 1 and is_a_remark(following[0])
     return has(run, Is.RELATION) and (has(following, Is.RELATION) or remarks)
+
+
+def _awaits_an_operand(run: list[Atom]) -> bool:
+    """It ends in `\\sum_i` or `\\max_x`."""
+    at = len(run) - 1
+    while at >= 2 and run[at - 1][0].kind is Is.SCRIPT:
+        at -= 2
+    return run[at][0].text in (r"\sum", r"\prod", r"\int") or run[at][0].text in FUNCTIONS
 
 
 def _runs(atoms: list[Atom]) -> Iterator[tuple[list[Atom], Token | Break | None]]:

@@ -65,19 +65,26 @@ _SIMPLE = {
         (Is.CLOSE, known.CLOSING),
         (Is.BAR, known.BARS),
         (Is.CELL, {"&": "&"}),
-        (Is.GAP, {r"\quad": "", r"\qquad": ""}),
+        (Is.GAP, dict.fromkeys((r"\quad", r"\qquad", r"\hfill", r"\eqno"), "")),
     )
     for spelling, sign in table.items()
 }
 _PARTNERS = {rf"\{a}{bar}": rf"\{b}{bar}" for a, b in ("lr", "rl") for bar in ("vert", "Vert")}
 """One of these that has no partner looks like any bar, and authors use it so."""
-_LEXEME = re.compile(r"\\[a-zA-Z]+|\\.|\.\.\.|:=|=:|<?==?>|<=|>=|==|<<|>>|\|\||.", re.DOTALL)
-_BLANK = re.compile(r"(?:\s|\\\s|[\u200b-\u200d\u2060-\u2064\ufeff])*")
+_LEXEME = re.compile(r"\\[a-zA-Z]+|\\.|\.\.\.|:=|=:|<?==?>|->|<=|>=|==|<<|>>|\|\||.", re.DOTALL)
+_WIDE = r"(?:0?\.[3-9]|[1-9])[\d.]* ?(?:cm|in|em)|(?:[3-9]|\d\d)[\d.]* ?(?:mm|ex)|\d\d[\d.]* ?p[tx]"
+_WIDE_SPACE = re.compile(
+    r"(?:(?:\\[; ]|~|\\enspace\b)\s*){2,}|\\hspace\*?\s*\{\s*(?:" + _WIDE + r")\s*\}"
+)
+_BLANK = re.compile(r"(?:\s|\\(?! \s*(?:\\[; ]|~))\s|[\u200b-\u200d\u2060-\u2064\ufeff])*")
+"""Not the beginning of a wide space."""
+_SPACED = re.compile(r" *(?:\\[,;: ]|~|\\q?quad)")
 _DECIMALS = r"(?:\.\d*\\(?:overline|bar)\s*(?:\{\d+\}|\d)|\.\d+|\{,\}\d+)?(?:e[-+]?\d+(?![\w.^]))?"
 _NUMERAL = re.compile(
     rf"(?=\.?\d)\d*(?:(?:\{{,\}}|\\,|,\\!\s*)\d{{3}}(?!\d))*{_DECIMALS}", re.ASCII
 )
-_THOUSANDS = re.compile(rf"[1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d){_DECIMALS}", re.ASCII)
+_SPACE = r"\\[; ]|[~ ]"
+_THOUSANDS = re.compile(rf"[1-9]\d{{0,2}}(?:(?:,|{_SPACE})\d{{3}})+(?!\d){_DECIMALS}", re.ASCII)
 BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _LETTERS = re.compile(r"[A-Za-z]+")
 _WORD_LIKE = re.compile(r"[A-Z]?(?=[a-z]*[aeiou][a-z]*[aeiourlnst])[a-z]{4,}")
@@ -90,6 +97,7 @@ _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿᵀ]+")
 _SUBSCRIPTS = re.compile("[₀-₉ᵢⱼₖₙₜ]+")
 _CONNECTING_WORDS = frozenset(
     [
+        "all",
         "and",
         "or",
         "if",
@@ -126,14 +134,15 @@ def tokenize(text: str) -> list[Token]:
 
 def _plain_digits(digits: str) -> str:
     """Without marks between thousands, and with a period in brackets."""
-    digits = re.sub(r"(?:\{,\}|\\,|,\\!\s*|,)(?=\d{3}(?!\d))", "", digits).replace("{,}", ".")
+    digits = re.sub(rf"(?:\{{,\}}|\\,|,\\!\s*|,|{_SPACE})(?=\d{{3}}(?!\d))", "", digits)
+    digits = digits.replace("{,}", ".")
     return re.sub(r"\\[a-z]+\s*\{?(\d+)\}?", r"(\1)", digits)
 
 
-def _holds_a_relation(tokens: list[Token]) -> bool:
+def _holds(tokens: list[Token], *kinds: Is) -> bool:
     """Outside all brackets."""
     depths = accumulate((x.kind is Is.OPEN) - (x.kind is Is.CLOSE) for x in tokens)
-    return any(x.kind is Is.RELATION and not at for x, at in zip(tokens, depths, strict=True))
+    return any(x.kind in kinds and not at for x, at in zip(tokens, depths, strict=True))
 
 
 class _Lexer:
@@ -227,19 +236,35 @@ class _Lexer:
         first = len(self.tokens)
         self.content(face)
         inside = self.tokens[first:]
-        if inside and not (inside[1:] and _holds_a_relation(inside)):
+        if inside and not (inside[1:] and _holds(inside, Is.RELATION)):
             self.tokens[first] = self.tokens[first]._replace(start=start)
             self.tokens[-1] = self.tokens[-1]._replace(end=self.at)
+
+    def braced(self, start: int, face: Face) -> None:
+        """In `\\exp{a + b}` the braces are meant as brackets, though they are not seen."""
+        first = len(self.tokens)
+        is_an_argument = first and self.tokens[-1].text in known.FUNCTIONS
+        self.wrapped(start, face)
+        inside = self.tokens[first:]
+        if (
+            is_an_argument
+            and _holds(inside, Is.SIGN, Is.SEPARATOR)
+            and not _holds(inside, Is.RELATION)
+        ):
+            self.tokens.insert(first, Token(Is.OPEN, "(", start, start + 1))
+            self.tokens.append(Token(Is.CLOSE, ")", self.at - 1, self.at))
 
     def one(self, face: Face, single: bool) -> Face:
         """Read one sign or command, and return the typeface that holds after it."""
         start, char = self.at, self.text[self.at]
         if char == "{":
-            self.wrapped(start, face)
+            self.braced(start, face)
         elif "0" <= char <= "9" or (char == "." and _NUMERAL.match(self.text, start)):
             self.numeral(face, single)
         elif char.isascii() and char.isalpha():
             self.letters(face, single)
+        elif not single and self.take(_WIDE_SPACE):
+            self.emit(Is.GAP, "", start)
         elif (lexeme := self.take(_LEXEME)) in known.FACE_SWITCHES:
             return known.FACES[lexeme]
         elif lexeme in known.LETTERS:
@@ -273,6 +298,9 @@ class _Lexer:
     def letters(self, face: Face, single: bool) -> None:
         start = self.at
         run = self.take(_LEXEME if single else _LETTERS)
+        if run in _CONNECTING_WORDS and _SPACED.match(self.text, self.at):
+            self.emit(Is.PROSE, run, start)
+            return
         named = run in known.FUNCTIONS and (len(run) > 2 or self.next_is("(") or run == "ln")
         upright = face is Face.UPRIGHT and len(run) > 1
         upright = upright and not (re.fullmatch("d[a-z]", run) and _CALCULUS.search(self.text))
@@ -336,7 +364,7 @@ class _Lexer:
         elif name in known.UNSEEN_WITH_ARGUMENT:
             self.at += self.text.startswith("*", self.at)
             self.raw_argument()
-        elif name in known.WRAPPERS or name in (r"\textcolor", r"\substack"):
+        elif name in known.WRAPPERS or name in (r"\textcolor", r"\cancelto", r"\substack"):
             self.decorated(name, start, face)
         elif name in (r"\overset", r"\stackrel", r"\underset"):
             self.stacked(name, start, face)
@@ -344,7 +372,7 @@ class _Lexer:
             self.environment(name, start)
         elif name in ("\\\\", r"\cr", r"\newline"):
             self.take(_ROW_SKIP)
-            self.emit(Is.ROW, "", start)
+            self.emit(Is.ROW, "multline" * (r"\begin{multline" in self.text), start)
         elif name == r"\not":
             self.take(_BLANK)
             sign = known.RELATIONS.get(self.take(_LEXEME), "")
@@ -410,7 +438,7 @@ class _Lexer:
                 return
 
     def decorated(self, name: str, start: int, face: Face) -> None:
-        if name == r"\textcolor":
+        if name in (r"\textcolor", r"\cancelto"):
             self.raw_argument()
         first = len(self.tokens)
         self.wrapped(start, face)

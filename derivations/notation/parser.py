@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from derivations.notation.lexer import MAX_NESTING, Is, Token, tokenize
+from derivations.notation.habits import tokens_as_meant
+from derivations.notation.lexer import MAX_NESTING, Is, Token
 from derivations.notation.syntax import Face, Kind, Syntax, Unreadable, joined
 
 _LEAVES = {
@@ -32,7 +33,7 @@ _STARTS_A_FACTOR = (*_LEAVES, Is.OPEN, Is.COMMAND, Is.BEGIN, Is.UNKNOWN)
 
 
 def parse(text: str) -> Syntax:
-    return parse_tokens(tokenize(text), len(text))
+    return parse_tokens(tokens_as_meant(text), len(text))
 
 
 def parse_tokens(tokens: list[Token], end: int) -> Syntax:

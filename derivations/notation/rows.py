@@ -1,9 +1,12 @@
 """The rows of a display: which carry on the row before, and the reasons set beside them."""
 
+from itertools import zip_longest
+
 from derivations.notation.atoms import (
     NEEDS_A_TERM,
     Atom,
     has,
+    is_a_label,
     is_a_remark,
     is_prose,
     opens_a_clause,
@@ -16,25 +19,48 @@ from derivations.notation.vocabulary import FUNCTIONS
 _LONGEST_REASON = 40
 _SPACES = (Is.GAP, Is.CELL)
 _WORDS = (Is.WORD, Is.PROSE)
+_DOWNWARDS = (r"\dots", r"\vdots", r"\Downarrow", r"\downarrow", r"\Updownarrow")
+_OPERATIONS = frozenset(
+    (*map(str.lower, FUNCTIONS), "minimize", "minimise", "maximize", "maximise")
+)
 _POINTERS = (r"\leftarrow", r"\dots", r"\triangleright")
 
 
 def joined_rows(atoms: list[Atom]) -> list[Atom]:
     """Each line is one row. The reason beside a row that is carried on goes after the line."""
     lines: list[tuple[list[Atom], list[Atom]]] = []
-    for row in filter(seen, map(_with_plain_remark, split(atoms, Is.ROW))):
+    is_one_equation = any(atom[0].text == "multline" for atom in atoms)
+    rows = [_with_plain_remark(_without_heading(row)) for row in split(atoms, Is.ROW) if seen(row)]
+    for row, below in zip_longest(rows, rows[1:]):
         line, reasons = lines[-1] if lines else ([], [])
         if line and (at := _reason_before(line, row)):
             reasons += line[at:] if has(line[at:], Is.PROSE) else ()
             del line[at:]
-        if not (line and _continues(line, row)):
+        subtracts = is_one_equation and seen(row)[0][0].kind is Is.SIGN
+        if (
+            not line
+            or not (subtracts or _continues(line, row))
+            or _is_a_left_side(line, row, below)
+        ):
             lines.append((row, []))
             continue
-        if seen(line)[-1][0].text == seen(row)[0][0].text in ("=", "+", r"\times", r"\cdot"):
+        if seen(line)[-1][0].text == seen(row)[0][0].text in ("=", "+", "-", r"\times", r"\cdot"):
             row = seen(row)[1:]
         line += seen(row[:2]) + row[2:]
     new_row = [Token(Is.ROW, "", 0, 0)]
     return [atom for line, reasons in lines for atom in (new_row, *line, *reasons)][1:]
+
+
+def _without_heading(row: list[Atom]) -> list[Atom]:
+    """`(b) \\quad` or `\\text{Example} \\quad` before a relation."""
+    if len(row) < 4 or row[1][0].kind is not Is.GAP or not has(row, Is.RELATION):
+        return row
+    if seen(row[1:])[0][0].kind in (Is.RELATION, Is.OPERATOR) or row[2][0].text == "+":
+        return row
+    first = row[0][0]
+    if first.kind is Is.WORD and first.text.istitle() and first.text.lower() not in _OPERATIONS:
+        return [[first._replace(kind=Is.PROSE)], *row[1:]]
+    return row[2:] if is_a_label(row[:1]) else row
 
 
 def _with_plain_remark(row: list[Atom]) -> list[Atom]:
@@ -47,6 +73,8 @@ def _with_plain_remark(row: list[Atom]) -> list[Atom]:
         if first.kind is Is.BAR and is_whole:
             if sum(atom[0].text == first.text for atom in rest) % 2:
                 return row[:at]
+        elif is_whole and is_a_label(rest) and row[at - 1][0].kind is Is.GAP:
+            return row[:at]
         elif first.text in _POINTERS and is_whole:
             remark = [atom for atom in rest if atom[0].text not in _POINTERS]
             if remark and (remark[0][0].kind in _WORDS or is_a_remark(remark[0])):
@@ -116,6 +144,22 @@ def _continues(before: list[Atom], row: list[Atom]) -> bool:
     if last.kind in NEEDS_A_TERM or first.kind is Is.OPERATOR or first.text == "+":
         return True
     if first.kind is Is.SIGN:
-        return row[0][0].kind is not Is.SIGN or not has(row, Is.RELATION)
+        is_flush = row[0][0].kind is Is.SIGN or (
+            row[0][0].kind is before[0][0].kind is Is.CELL and not _is_indented(row)
+        )
+        return not (is_flush and has(row, Is.RELATION) and has(before, Is.RELATION))
     worded = first.kind in (Is.PROSE, Is.CONNECTIVE) or last.kind in (Is.PROSE, Is.SEPARATOR)
+    is_alone = not seen(row)[1:]
+    worded |= is_alone and (first.text in _DOWNWARDS or bool(_in_words(seen(row)[0], False)))
     return not worded and has(before, Is.RELATION) and not has(row, Is.RELATION)
+
+
+def _is_indented(row: list[Atom]) -> bool:
+    return has(row[:2], Is.GAP)
+
+
+def _is_a_left_side(line: list[Atom], row: list[Atom], below: list[Atom] | None) -> bool:
+    """A term alone on its row, which the row below goes on from, is no further factor."""
+    is_joined = seen(line)[-1][0].kind in NEEDS_A_TERM or seen(row)[0][0].kind in NEEDS_A_TERM
+    is_stated = below is not None and seen(below)[0][0].kind is Is.RELATION
+    return is_stated and not is_joined and not _is_indented(row)

@@ -128,7 +128,7 @@ RELATIONS = _spelt(
         r"\gtrsim": "",
         r"\cong": "≅",
         r"\parallel": "",
-        r"\to": r"\rightarrow \longrightarrow → \mapsto ↦ \downarrow \uparrow \searrow \nearrow",
+        r"\to": r"\rightarrow \longrightarrow → \mapsto ↦ \downarrow \uparrow \searrow \nearrow ->",
     }
 )
 NEGATED = {"=": r"\ne", r"\in": r"\notin", "<": r"\ge", ">": r"\le"}
@@ -313,7 +313,7 @@ UNSEEN = frozenset(
         r"\large",
         r"\Large",
         r"\pause",
-        r"\hfill",
+        r"\footnotemark",
         r"\qed",
         r"\qedhere",
         r"\square",
@@ -332,6 +332,7 @@ UNSEEN = frozenset(
 UNSEEN_WITH_ARGUMENT = frozenset(
     [
         r"\label",
+        r"\footnote",
         r"\tag",
         r"\phantom",
         r"\hphantom",

@@ -110,6 +110,12 @@ HOLD = [
     r"$3t = 12 => t = 4$",
     r"$\lVert -v \lVert = \lVert v \lVert$",
     r"$\num{2.5e3} = 50^2$",
+    r"$12 000 / 3\ 000 = 4$",
+    r"$1 + \mid 2 - 5 \mid = 4$",
+    r"$\exp{-t} \exp{t + 1} = e$",
+    r"$\int_{u=0}^{u=3} 2u \, du = \Sigma_{k=1}^{k=3} (2k - 1)$",
+    r"$\lim_{u -> 3} u^2 = \Pi_{k=1}^2 3$",
+    r"$[2 \quad -1] [1 \quad 3]^T = <(1, 2), (1, -1)>$",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -132,6 +138,7 @@ REFUTED = [
     r"Let $t$ be real and $g(t) = e^{2t}$. Then $\ln g(t) = 3t$.",
     r"For real $t$, $t^2 \le 4 \implies -2 \le t \le 1$.",
     r"$\bbox[5px]{6 \cdot 9 = 56}$",
+    r"$\ln{2 + 3} = \ln 2 + 3$",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -260,6 +267,13 @@ NEVER_REFUTED = [
     r"Let $t$ be real. On the positive side, $\frac{d}{dt} |t| = 1$.",
     r"Let $g(t) = \max(0, t)$, $t$ real. If $t > 0$ then $g'(t) = 1$, else $g'(t) = 0$.",
     r"$1 + 2 + \dots + 2^k = 2^{k+1} - 1$",
+    r"$2^12 = 4096$",
+    r"$12 : 3 = 4$",
+    r"$0,25 \cdot 12 = 3$",
+    r"So $a = 0,25 \cdot 12 = 3$.",
+    r"$3E2 = 300$",
+    r"Let $t$ be real. Then ${t + 1}^2 = t^2 + 2t + 1$.",
+    r"Let $a, b > 0$. Then $0 < a, b > 0$.",
 ]
 
 
