@@ -127,6 +127,7 @@ class Failure:
         if reading.expansion:
             return Tone.UNSOUND not in question.tones and not reading.expansion.lacks_a_slope
         excused = Tone.UNSOUND in question.tones or self.is_loose
+        excused = excused or bool(hedges.is_annotated(question.link) and self.missing_hypothesis)
         if (
             excused
             or question.link.sign == r"\ne"
@@ -229,6 +230,8 @@ class Failure:
         if (reading.free - reading.premised) & reading.undeclared:
             return False
         if not (self.follows_at_once or self.is_rewritten) and self._may_be_posed():
+            return False
+        if hedges.names_some_solution(question.link) and self._picks_a_solution():
             return False
         if not self.undeclared and self.is_cued:
             return True

@@ -31,6 +31,8 @@ def excuse(question: Question, reading: Reading, is_never_true: Callable[[], boo
         return "its sentence names a premise that was not read"
     if reading.premised - reading.free and any(x.hedged for x in question.home.premises):
         return "the line before names a premise that was not read"
+    if reading.premised and hedges.is_a_reason(question.link) and not is_never_true():
+        return "it is given as a reason, and need not follow from the line before"
     has_a_call = any(isinstance(part, Call) for part in subtrees(reading.claim.statement))
     if has_a_call and "C" in reading.premised & reading.free & reading.undeclared:
         return "C may stand for any constant"

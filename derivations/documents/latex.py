@@ -29,6 +29,7 @@ _SPELLINGS = {
     **dict.fromkeys(("~", "&", "\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad", r"\hfill"), " "),
     **dict.fromkeys((r"\dots", r"\ldots", r"\textellipsis"), "..."),
     **dict.fromkeys(("``", "''"), '"'),
+    r"\xmark": "✗",
     r"\LaTeX": "LaTeX",
     r"\ie": "i.e.",
     r"\eg": "e.g.",

@@ -89,6 +89,8 @@ _BY_NAMES: dict[str, Macro] = {
     "bbox": _forms(("[m", "{#2}"), ("m", "{#1}")),
     "class cssId style htmlClass htmlId htmlStyle href": command("{#2}", 2),
     "xlongequal": _forms(("[m", r"\overset{#2}{=}"), ("m", r"\overset{#1}{=}")),
+    "xRightarrow": _forms(("[m", r"\overset{#1 #2}{\implies}"), ("m", r"\overset{#1}{\implies}")),
+    "xLeftrightarrow": _forms(("[m", r"\overset{#1 #2}{\iff}"), ("m", r"\overset{#1}{\iff}")),
     # Displays that differ from `align` only in how they are set.
     "begin{dmath} begin{dmath*}": _forms(("[", r"\begin{align}"), ("", r"\begin{align}")),
     "begin{empheq} begin{IEEEeqnarray} begin{IEEEeqnarray*} begin{xalignat} begin{xalignat*}": (

@@ -256,13 +256,27 @@ def _after_words(clause: _Clause, words: str, phrase: Phrase, more: bool) -> _Cl
         if not _governs(cue, found[0], words[: found.start()], following, phrase):
             continue
         punctuated = bool(_PUNCTUATION.search(passed))
-        if clause.cue in _SHORT and punctuated and not (clause.interrupted and passed == ", "):
+        is_denied = clause.cue is Cue.DENY and bool(cues.UP_TO_A_VERB.fullmatch(passed))
+        is_denied = is_denied and passed.count(",") != 1
+        if (
+            clause.cue in _SHORT
+            and punctuated
+            and not is_denied
+            and not (clause.interrupted and passed == ", ")
+        ):
             clause = clause.ended()
         # In "suppose that the map gives …" the verb belongs to the supposition.
         is_verb = cue is Cue.REWRITE or (cue is Cue.INFER and not cues.CONCLUDES.match(found[0]))
         unfinished = clause.mood.is_given and not clause.relations
         inside = unfinished and clause.cue is Cue.SUPPOSE
-        if cue is Cue.AGAIN:
+        if (
+            unfinished
+            and clause.cue is Cue.DENY
+            and is_verb
+            and cues.UP_TO_A_VERB.fullmatch(passed)
+        ):
+            pass
+        elif cue is Cue.AGAIN:
             clause = clause if clause.mood.is_given else _Clause(Cue.INFER)
             clause.relations = 0
         elif cue in _SHORT:

@@ -67,13 +67,18 @@ _AS_AN_ORDER = r"(?:^|(?<=[,;:.)] )|(?<=^then )|(?<=, then )|(?<=^now )|(?<=^hen
 _ENGLISH: dict[Cue | Tone, str] = {
     Cue.DENY: r"""(?:not|without|never) assum(?:e|ed|ing)(?: that)?|unless|except(?: when| at| for)?
         |equality (?:holds )?(?:only |if and only |exactly )?(?:iff?|when|at)
-        |thinks? that|without(?= $)|^to (?:show|prove|verify|see)(?= that| $)
-        |not(?! (?:only|hard|difficult|necessarily|the zero|zero))|\w+n't|cannot|never|nor
-        |instead of|rather than|would|might|tempting|naively|someone says""",
+        |(?:think|believe|hope|wish|imagine|pretend|conjecture|guess)(?:s|es)?(?= that|:? $)
+        |(?:students?|people|someone|beginners?|he|she) (?:\w+ )?(?:claim|write|wrote|say|said)s?
+        |no (?:longer|reason|guarantee)|by no means|in no way|nothing says|nobody|hardly|fails? to
+        |maybe|perhaps|possibly|beware|avoid writing|without(?= $)
+        |^to (?:show|prove|verify|see)(?= that| $)
+        |not(?! (?:only|hard|difficult|necessarily(?! true| impl| follow| mean)|the zero|zero))
+        |\w+n't|cannot|never|nor|instead of|rather than|would|might|tempting|naively""",
     Cue.ASK: _AS_AN_ORDER
     + r"""(?:show|prove|verify|check|(?:find|determine|compute|evaluate|derive)(?! that))
         (?= that| whether| if| all| the| an? | §)
         |(?:want|wish|need|have|like|remains|suffices|enough) to (?:show|prove|find|verify|check)
+        |disprove|refute|counter-?examples? to|^(?:correct|fix|critici[sz]e) (?:this|the following)
         |whether|which of|^for wh(?:ich|at)|true or false|(?:goal|aim) is""",
     Cue.DEFINE: r"called|said to|we (?:call|say)|known as|iff|if and only if",
     Cue.SUPPOSE: r"""let(?!'s| us)|suppos(?:e|ed)|assum(?:e|ed|es|ption)|denot(?:e|ed|es|ing)
@@ -101,7 +106,8 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Cue.INFER: r"""then|so(?! far| on| that)|hence|thus|therefore|consequently|finally|since|because
         |giv(?:es|ing)|yield(?:s|ing)?|impl(?:y|ies|ying)|follows?(?! an? | the )|leads? to
         |becomes?|shows|means(?! of)|corresponds? to|answer
-        |(?:we|to|one) (?:\w+ )?(?:gets?|obtains?|conclude|deduce|see|arrive|find|derive)""",
+        |(?:we|to|one) (?:(?!cannot|never|not|might|would)\w+ )?
+        (?:gets?|obtains?|conclude|deduce|see|arrive|find|derive)""",
     Cue.AGAIN: r"that is|i\. ?e\.?|in other words|namely|so that",
     Tone.UNIVERSAL: r"for (?:all|any|every|each)|arbitrary|always|identity|in general",
     Tone.EXACT: r"""exact(?:ly)?(?! (?:the|what|one|on|as|when|how|in|at)\b)
@@ -117,7 +123,9 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Tone.CONSTRAINED: r"subject to|s\. ?t\.?|under the constraints?",
     Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|absurd
         |misconception|invalid|contradict\w*|impossible|no (?:real )?solutions?|extraneous|typo
-        |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint|(?:this|which) fails""",
+        |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint|(?:this|which|(?<=§)) ?fails
+        |untrue|erroneous\w*|flawed|nonsense|bogus|myth|not (?:the case|so)(?=\W*$)
+        |(?:common|frequent|typical|classic) (?:error|slip|pitfall|trap)s?|cannot be(?=\W*$)""",
     Tone.SMALL: r"""(?<!not )small|tiny|near(?:by)?|close to|around|taylor|maclaurin|lineari[sz]\w+
         |(?:first|second|third|leading)[- ]order|(?:linear|quadratic) approximation
         |approximating (?:line|quadratic|polynomial)""",
@@ -134,7 +142,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
 }
 
 _CHINESE: dict[Cue | Tone, str] = {
-    Cue.DENY: "不是|并非|而非|不能|不一定|未必",
+    Cue.DENY: "不是|并非|而非|不能|不一定|未必|以为",
     Cue.ASK: "正确的是|求证|证明|试求|是否|验证|目标是|我们希望",
     Cue.DEFINE: "称为|叫做|称作|当且仅当",
     Cue.SUPPOSE: "假设|假定|设|令|定义|记作|记为|表示为",
@@ -154,7 +162,7 @@ _CHINESE: dict[Cue | Tone, str] = {
     Tone.LARGE: "[很较够]大",
     Tone.EXPANDS: "泰勒|近似",
     Tone.FITS: "拟合|模型|回归",
-    Tone.UNSOUND: "[❌✗✘]|错误|不成立|矛盾|不正确|无解",
+    Tone.UNSOUND: "[❌✗✘]|错误|错的|不成立|矛盾|不正确|无解",
     Tone.LOOSE: "忽略|省略|进制|同余",
 }
 
@@ -211,6 +219,8 @@ QUIZ = re.compile(
         "选择|判断下列",
     )
 )
+UP_TO_A_VERB = re.compile(r"(?:[ ,]|\w+ly\b|always|in general|enough|sufficient|allow\w* us)*")
+"""What may stand between a denial and the inference that it denies."""
 NEGATION = re.compile(spoken(r"not|\w+n't|cannot|never|without", "不"))
 NEAR = re.compile(spoken("near|around|about|close to") + " $")
 SMALL_FORMULA = re.compile(r"small (?:values of )?§|§ (?:is )?(?:\w+ )?small")

@@ -6,10 +6,16 @@ from derivations.meaning.cues import OTHERWISE, spoken
 from derivations.meaning.links import Link
 from derivations.meaning.names import stems
 
+_CONDITION = r"[=<>?$]|\\(?:[gl]eq?|neq?|ll|gg|to|in|approx|perp|succ\w*)(?![a-z])"
 _MARKED = re.compile(
-    r"\\[bx]?cancel|\\underbrace(?:(?!\\underbrace).)*?\}_\s*\{?\s*[=0]"
-    r"|\\overset\s*\{[^{}]*="
+    rf"\\(?:under|over)brace(?:(?!brace).)*?\}}[_^]\s*\{{?\s*(?:0|\w? ?(?:{_CONDITION}))"
+    rf"|\\(?:overset|underset|stackrel)\s*\{{(?:[^{{}}]|\\text\w*\{{)*?(?:{_CONDITION})"
 )
+_ANOTHER_EQUALITY = re.compile(r"\\(?:overset|stackrel)\s*\{\s*(?:\+?\s*[cC]|\\cdot|\.)\s*\}")
+"""Up to a constant, or to first order."""
+_STRUCK = re.compile(r"\\[bx]?cancel")
+_TWO_LINES = re.compile(r"=.*[\w)}] *\n *[\w(][^=\n]*=")
+_LEAD_IN = 60
 _METHOD = re.compile(
     spoken(r"(?:trapezoid\w*|midpoint) rule|simpson\S*|stirling\S*|newton\S*|monte carlo")
 )
@@ -35,7 +41,7 @@ _PREMISE = re.compile(
         |by (?:construction|hypothesis)|cent(?:e?red|ring)|stationar\w+|eigen\w+|off-diagonal
         |single (?:example|sample|point|data\w*)|sufficiently|(?:large|small) enough
         |for (?:small|large)|(?:first|second)[- ]order in
-        |to (?:first|second|leading) order|approximat\w+|asymptotic\w*|in distribution|almost
+        |to (?:first|second|leading) order|taylor|approximat\w+|asymptotic\w*|in distribution|almost
         |(?:positive|negative) (?:side|case|branch|half)
         |is (?:even|odd)|one-hot|cross terms? (?:vanish|cancel|drop)\w*
         |rejected|discard\w*|unless|except""",
@@ -49,6 +55,13 @@ _REASON = re.compile(
     + r"|(?:[a-z0-9§]+[ ,]+){3}(?:"
     + spoken("so|hence|thus|therefore")
     + r")|[a-z] means "
+)
+_A_REASON_FOLLOWS = re.compile(r"§[ ,(]*(?:" + spoken("since|because", "因为") + ") ?$")
+_SOME_SOLUTION = re.compile(
+    spoken(
+        r"""is (?:an?|one) (?:\w+ )?(?:solution|root)|works|for (?:example|instance)|e\.g|up to sign
+        |w\.?l\.?o\.?g|without loss of generality|or"""
+    )
 )
 _CASE = re.compile(
     spoken(r"(?:second|third|other|last|next|latter) (?:case|possibility)|case (?:two|three|[2-9])")
@@ -85,9 +98,23 @@ def unread_marks(link: Link) -> str:
         return "it may be the result of an approximate method"
     if all("C" in stems(side) for side in link.first.sides[1:] + link.sides) and r"\int" in formula:
         return "C may stand for any constant"
-    if stems(*link.sides) and _MARKED.search(written):
-        return "a part of it is marked as having a known value"
+    if is_annotated(link):
+        return "a note on it says more of its symbols"
+    if _STRUCK.search(written) or _STRUCK.match(formula.lstrip()):
+        return "a part of it is struck out"
+    if _ANOTHER_EQUALITY.search(written):
+        return "the mark on its sign may mean another relation"
+    if "\\\\" not in formula and _TWO_LINES.search(formula):
+        return "its lines may be separate equations, with no \\\\ between them"
     return ""
+
+
+def is_annotated(link: Link) -> bool:
+    """Whether a condition stands on one of its signs, or under one of its terms."""
+    start = link.left.side.start if link.left.text is link.right.text else 0
+    start = max(0, start - _LEAD_IN * bool(link.connective))
+    text = link.right.text.text[start : link.right.side.end]
+    return bool(stems(*link.sides) and _MARKED.search(text))
 
 
 def names_a_premise(link: Link) -> bool:
@@ -99,6 +126,16 @@ def names_a_premise(link: Link) -> bool:
         or OTHERWISE.fullmatch(link.trail.strip(" ,."))
         or any(map(_ON_AN_INTERVAL.match, (link.lead, link.trail)))
     )
+
+
+def is_a_reason(link: Link) -> bool:
+    """In "A, because B" it is not B that follows from A."""
+    return bool(_A_REASON_FOLLOWS.search(link.lead))
+
+
+def names_some_solution(link: Link) -> bool:
+    """Whether its sentence leaves room for others."""
+    return bool(_SOME_SOLUTION.search(f"{link.lead.rpartition('§')[2]} {link.trail}"))
 
 
 def opens_a_case(link: Link) -> bool:

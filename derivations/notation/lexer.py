@@ -78,6 +78,9 @@ _WIDE_SPACE = re.compile(
 )
 _BLANK = re.compile(r"(?:\s|\\(?! \s*(?:\\[; ]|~))\s|[\u200b-\u200d\u2060-\u2064\ufeff])*")
 """Not the beginning of a wide space."""
+_ESCAPED_SPACE = re.compile(r"\\\\[,;!]")
+"""Some kinds of Markdown take a backslash away."""
+_LINE_END = re.compile(r"[\s.}]*(?:$|\\\\|\\end|\\tag|\\label)(?<!\})")
 _SPACED = re.compile(r" *(?:\\[,;: ]|~|\\q?quad)")
 _DECIMALS = r"(?:\.\d*\\(?:overline|bar)\s*(?:\{\d+\}|\d)|\.\d+|\{,\}\d+)?(?:e[-+]?\d+(?![\w.^]))?"
 _NUMERAL = re.compile(
@@ -263,6 +266,11 @@ class _Lexer:
             self.numeral(face, single)
         elif char.isascii() and char.isalpha():
             self.letters(face, single)
+        elif char == "!" and self.text.startswith(" != ", start - 1):
+            self.at += 2
+            self.emit(Is.RELATION, r"\ne", start)
+        elif self.take(_ESCAPED_SPACE):
+            pass
         elif not single and self.take(_WIDE_SPACE):
             self.emit(Is.GAP, "", start)
         elif (lexeme := self.take(_LEXEME)) in known.FACE_SWITCHES:
@@ -276,6 +284,8 @@ class _Lexer:
         elif lexeme in "^_":
             self.emit(Is.SCRIPT, lexeme, start)
             self.argument(Face.PLAIN)
+        elif lexeme in known.BOXES and not _LINE_END.match(self.text, self.at):
+            self.emit(Is.MARK, "?", start)
         elif lexeme in known.UNSEEN:
             pass
         elif char == "\\":
@@ -373,12 +383,19 @@ class _Lexer:
         elif name in ("\\\\", r"\cr", r"\newline"):
             self.take(_ROW_SKIP)
             self.emit(Is.ROW, "multline" * (r"\begin{multline" in self.text), start)
-        elif name == r"\not":
-            self.take(_BLANK)
-            sign = known.RELATIONS.get(self.take(_LEXEME), "")
-            self.emit(Is.RELATION, known.NEGATED.get(sign, r"\not" + sign), start)
+        elif name in (r"\not", r"\centernot"):
+            self.negated(start)
         else:
             self.emit(Is.UNKNOWN, name, start)
+
+    def negated(self, start: int) -> None:
+        self.take(_BLANK)
+        lexeme = self.raw_argument()
+        if lexeme in known.CONNECTIVES:
+            self.emit(Is.PROSE, known.SPOKEN[r"\nRightarrow"], start)
+        else:
+            sign = known.RELATIONS.get(lexeme, "")
+            self.emit(Is.RELATION, known.NEGATED.get(sign, r"\not" + sign), start)
 
     def words(self, name: str, start: int) -> None:
         raw = self.raw_argument()
@@ -442,7 +459,12 @@ class _Lexer:
             self.raw_argument()
         first = len(self.tokens)
         self.wrapped(start, face)
-        if name == r"\substack":
+        added = self.tokens[first:]
+        if name in (r"\boxed", r"\fbox") and all(token.kind is Is.GAP for token in added):
+            self.emit(Is.MARK, "?", start)  # A blank to fill in.
+        elif name.endswith("cancel") and [token.text for token in added] == ["="]:
+            self.tokens[-1] = added[0]._replace(text=r"\ne")
+        elif name == r"\substack":
             self.tokens[first:] = [
                 token._replace(kind=Is.SEPARATOR, text=",") if token.kind is Is.ROW else token
                 for token in self.tokens[first:]

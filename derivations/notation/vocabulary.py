@@ -148,6 +148,7 @@ SPOKEN = {
         "and": r"\land \wedge ∧",
         "or": r"\lor \vee ∨",
         "since": r"\because ∵",
+        "which does not imply": r"\nRightarrow \nLeftrightarrow ⇏ ⇎",
     }.items()
     for spelling in spellings.split()
 }
@@ -329,6 +330,8 @@ UNSEEN = frozenset(
         r"\space",
     ]
 )
+BOXES = (r"\square", r"\Box")
+"""At the end of a line they end a proof. Elsewhere they are blanks to fill in."""
 UNSEEN_WITH_ARGUMENT = frozenset(
     [
         r"\label",
