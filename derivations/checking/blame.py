@@ -10,6 +10,7 @@ from functools import cached_property
 from derivations.checking import repairs
 from derivations.checking.excuses import excuse, is_loose
 from derivations.checking.judge import holds
+from derivations.checking.nearby import saved_nearby
 from derivations.meaning import hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
@@ -88,7 +89,14 @@ class Failure:
     @cached_property
     def doubt(self) -> str:
         """What we could not read that might save it; empty if there is nothing."""
-        return excuse(self.question, self.reading, lambda: self.is_never_true)
+        unread = excuse(self.question, self.reading, lambda: self.is_never_true)
+        return unread or self.saving_condition
+
+    @cached_property
+    def saving_condition(self) -> str:
+        if not self.reading.free:
+            return ""
+        return saved_nearby(self.question, lambda: self.missing_hypothesis)
 
     @property
     def says_not_always(self) -> bool:
@@ -127,12 +135,14 @@ class Failure:
         if reading.expansion:
             return Tone.UNSOUND not in question.tones and not reading.expansion.lacks_a_slope
         excused = Tone.UNSOUND in question.tones or self.is_loose
-        excused = excused or bool(hedges.is_annotated(question.link) and self.missing_hypothesis)
+        is_hedged = hedges.is_annotated(question.link) or hedges.names_a_premise(question.link)
+        excused = excused or bool(is_hedged and self.missing_hypothesis)
         if (
             excused
             or question.link.sign == r"\ne"
             or question.role is Role.MENTION
             or question.link.sign == r"\approx"
+            or (question.role is not Role.NAMING and self.saving_condition)
         ):
             return False
         if reading.premised and not (self.is_operation and self.left == self.right):

@@ -135,7 +135,9 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Tone.MATRICES: r"for (?:\w+ ){0,2}matrices(?=[,.])",
     Tone.PARTIAL: r"elsewhere|otherwise|(?<=§ )on(?= §)",
     Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|gf\(2\)|boolean
-        |up to (?:an? )?(?:\w+ )?(?:constants?|terms?|factors?)|(?:ignor|dropp|omitt|neglect)\w+
+        |up to (?:an? )?(?:\w+ )?(?:constants?|terms?|factors?|sign|scal\w+)
+        |(?:ignor|dropp|omitt|neglect|absorb|disregard)\w+|leaving out|keeping only|apart from
+        |^(?:roughly|loosely|in the limit,)|abuse of notation
         |floating[- ]point (?:gives|arithmetic)|in (?:binary|floating[- ]point)(?=,)|element-?wise
         |integer division|round(?:ing|ed) (?:up|down)|up to rounding|machine precision
         |\w+-digit number|(?:legendre|jacobi) symbol|broadcast\w*""",

@@ -38,7 +38,9 @@ _ON_AN_INTERVAL = re.compile(
 _PREMISE = re.compile(
     spoken(
         r"""ind\.?|independen\w+|uncorrelated|symmetry|ortho\w+|perpendicular|assumptions?|null
-        |by (?:construction|hypothesis)|cent(?:e?red|ring)|stationar\w+|eigen\w+|off-diagonal
+        |by (?:lemma|theorem|proposition|corollary|the (?:above|constraints?))|on average
+        |in expectation|by (?:construction|hypothesis)
+        |cent(?:e?red|ring)|stationar\w+|eigen\w+|off-diagonal
         |single (?:example|sample|point|data\w*)|sufficiently|(?:large|small) enough
         |for (?:small|large)|(?:first|second)[- ]order in
         |to (?:first|second|leading) order|taylor|approximat\w+|asymptotic\w*|in distribution|almost
@@ -61,6 +63,13 @@ _SOME_SOLUTION = re.compile(
     spoken(
         r"""is (?:an?|one) (?:\w+ )?(?:solution|root)|works|for (?:example|instance)|e\.g|up to sign
         |w\.?l\.?o\.?g|without loss of generality|or"""
+    )
+)
+_A_PLACE = re.compile(
+    r"\W*(?:on|at|in|inside|outside|within|along|for|to the \w+ of) (?:[a-z-]+ ){0,2}"
+    + spoken(
+        r"""origin|quadrant|orthant|axis|diagonal|half-\w+|circle|sphere|ball|simplex|boundary
+        |interior|equilibrium|steady state|characteristic|binary|labels"""
     )
 )
 _CASE = re.compile(
@@ -122,6 +131,7 @@ def names_a_premise(link: Link) -> bool:
     notes = " ".join(re.findall(r"\\text\w*\s*\{([^{}]*)\}", link.right.text.text)).lower()
     return bool(
         _PREMISE.search(f"{link.lead} {link.trail} {notes}")
+        or _A_PLACE.match(link.lead)
         or OTHERWISE.search(link.lead)
         or OTHERWISE.fullmatch(link.trail.strip(" ,."))
         or any(map(_ON_AN_INTERVAL.match, (link.lead, link.trail)))

@@ -1,6 +1,8 @@
 """The walk through a document: each relation is put to the examiner, and then joins the scope."""
 
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 from typing import assert_never
 
 from derivations.documents.model import (
@@ -10,7 +12,6 @@ from derivations.documents.model import (
     Heading,
     Instruction,
     Opening,
-    Piece,
     Sentence,
     Table,
 )
@@ -29,6 +30,7 @@ from derivations.meaning.names import Name, head_of, mentions, name_of, stems
 from derivations.meaning.reach import is_binder
 from derivations.meaning.roles import Examiner, Role, defined_name, may_define, question
 from derivations.meaning.scope import Scope
+from derivations.meaning.surroundings import NOTHING, Neighbourhood, all_in, looking_back
 from derivations.notation.syntax import Kind, Syntax, joined
 
 _LOOKAHEAD = 6
@@ -66,6 +68,8 @@ class _Reader:
         self.subjects: tuple[Name, ...] = ()
         self.discourse = Discourse(self.absorber)
         self.solved: frozenset[str] = frozenset()
+        self.neighbourhood = Neighbourhood()
+        self.surroundings = NOTHING
         self.retracted = self.explained_later = self.lists_mistakes = False
 
     def read(self, blocks: tuple[Block, ...], reported: bool) -> None:
@@ -74,16 +78,19 @@ class _Reader:
         mark_fragments(streams)
         solved = [_given_values(stream) for stream in streams]
         for at, (block, stream) in enumerate(zip(blocks, streams, strict=True)):
+            self.surroundings = NOTHING
             self.solved = frozenset().union(*solved[at : at + _LOOKAHEAD])
             has_next = at + 1 < len(blocks)
             self.explained_later = has_next and explains(streams[at + 1])
             self.retracted = has_next and retracts(blocks[at + 1], streams[at + 1])
             match block:
                 case Sentence():
+                    self.surroundings = looking_back(streams[at + 1]) if has_next else NOTHING
                     self.sentence(block, stream)
                 case Heading():
                     self.scope.end(Extent.SECTION)
                     self.linker.forget()
+                    self.neighbourhood.note_heading(stream)
                     self.lists_mistakes = Tone.UNSOUND in stream.tones
                     self.stream(in_mood(stream, Mood.WITHHELD))
                 case Table():
@@ -106,6 +113,7 @@ class _Reader:
 
     def sentence(self, sentence: Sentence, stream: Stream) -> None:
         self.discourse.begin(sentence, stream)
+        self.surroundings |= self.neighbourhood.round(stream, self.scope.paragraph)
         instruction = self.instruction if stream.phrases else None
         self.instruction = None if stream.phrases else self.instruction
         self.stream(stream, instruction, opens_line=sentence.opening is not Opening.SPACE)
@@ -195,6 +203,7 @@ class _Reader:
             asked = replace(asked, role=role)
         solved_later = bool(self.solved & stems(*link.sides))
         asked = replace(asked, solved_later=solved_later, reported=reported)
+        asked = replace(asked, surroundings=self.surroundings)
         answer = self.examine(asked)
         if asked.role is Role.GIVEN and self._has_a_closed_form(link):
             answer = self.examine(replace(asked, role=Role.NAMING, reported=False))
@@ -212,25 +221,29 @@ class _Reader:
         reported = self.reported and self.instruction is not Instruction.SKIP
         self.instruction, self.absorber.in_item = None, True
         self.scope.end(Extent.PARAGRAPH)
+        above = self.neighbourhood.round(stream_of(sum(table.header, ())), self.scope.paragraph)
         for row in tables.rows(self.scope, table):
             self.scope.sentence += 1
+            self.surroundings = NOTHING
             for value in row.values:
                 self.scope.add(value, [value.name])
             for claim in row.claims:
                 # Beside a fitted line, a column of y holds the data.
                 role = Role.MENTION if name_of(claim.sides[0]) == Name("y") else Role.CELL
                 self.link(claim, frozenset(), reported, role)
-            for cell in row.cells:
-                self.cell(cell, reported)
+            streams = list(map(stream_of, row.cells))
+            self.surroundings = reduce(or_, map(all_in, streams), above)
+            for stream in streams:
+                self.cell(stream, reported)
             self.scope.end(Extent.ITEM)
         self.scope.sentence += 1
         for binding in tables.data(table):
             self.absorber.bind(binding)
 
-    def cell(self, pieces: tuple[Piece, ...], reported: bool) -> None:
+    def cell(self, stream: Stream, reported: bool) -> None:
         """Cells stand side by side, so what one of them defines does not last."""
         self.linker.forget()
-        stream = stream_of(pieces)
+
         for link in self.linker.links(stream, opens_line=False):
             link = _without_bare_optimum(link)
             defines = link.earlier is None and head_of(link.sides[0]) is not None

@@ -27,6 +27,7 @@ from derivations.meaning.reach import is_binder
 from derivations.meaning.scope import Scope
 from derivations.meaning.session import Setting
 from derivations.meaning.statements import DEFINITE_SIGNS, SIGNS
+from derivations.meaning.surroundings import NOTHING, Surroundings
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.nodes import Term
 
@@ -74,6 +75,7 @@ class Question:
     """What it rests on was the very last relation."""
     solved_later: bool = False
     """The text goes on to give a value to one of its symbols."""
+    surroundings: Surroundings = NOTHING
     doubt: str = ""
     reported: bool = True
     unassumed: bool = False
