@@ -77,11 +77,12 @@ def _has_a_lone_summand(claim: Claim) -> bool:
 
 
 def _trusted(judgement: Judgement | None, reading: Reading) -> Judgement | None:
-    """Samples of an unknown function say too little about an inequality."""
+    """Samples of an unknown function say too little about an inequality, or under an equation."""
     statement = reading.claim.statement
     is_inequality = isinstance(statement, Relation) and statement.sign is not Sign.EQUAL
     is_unknown = any(isinstance(part, Apply) for part in subtrees(statement))
-    if judgement and judgement.verdict is Verdict.TESTED and is_inequality and is_unknown:
+    is_thin = is_inequality or reading.premised
+    if judgement and judgement.verdict is Verdict.TESTED and is_thin and is_unknown:
         message = "it has an undefined function, and no proof was found"
         return Judgement(Verdict.UNCHECKED, "few-samples", message)
     return judgement

@@ -175,6 +175,8 @@ class Failure:
             return False
         if question.role is Role.NAMING:
             return self._naming()
+        if question.role is Role.CELL and self._may_be_a_whole_part():
+            return False
         if not reading.free and not reading.premised:
             # After "normalising", ‖v‖ is that of another v; but det(2M) shows its own doubling.
             scales = (
@@ -195,6 +197,14 @@ class Failure:
             return True
         has_sides = isinstance(reading.claim.statement, Relation)
         return (has_sides or not self.undeclared) and self._identity()
+
+    def _may_be_a_whole_part(self) -> bool:
+        """A cell that holds an integer may hold its quantity rounded, up or down."""
+        claim, relation = self.reading.claim, self.reading.claim.statement
+        if not isinstance(relation, Relation) or not self.question.link.sides[1].text.isdigit():
+            return False
+        gap = build.call(Function.ABS, build.subtract(relation.left, relation.right))
+        return _holds(replace(claim, statement=Relation(Sign.LESS, gap, build.number(1))))
 
     def _naming(self) -> bool:
         question, link = self.question, self.question.link

@@ -8,8 +8,9 @@ from derivations.meaning.interpret import Reading
 from derivations.meaning.roles import Question, Role
 from derivations.meaning.statements import has_plus_minus
 from derivations.notation.syntax import Kind, Syntax
-from derivations.terms.nodes import Call
-from derivations.terms.walk import subtrees
+from derivations.terms.claim import Claim
+from derivations.terms.nodes import Call, Expectation, Random, Relation, Sign
+from derivations.terms.walk import free_names, subtrees
 
 
 def is_loose(question: Question) -> bool:
@@ -45,9 +46,23 @@ def excuse(question: Question, reading: Reading, is_never_true: Callable[[], boo
     left, right = (_decimals(side) for side in question.link.sides)
     if not reading.free and all(map(has_plus_minus, question.link.sides)):
         return "the numbers round ± may be roundings"
-    if not numerals.is_printed(question.link.sides[1]) and not reading.free and right - left:
+    is_inexact = has_a_call or not reading.free
+    if not numerals.is_printed(question.link.sides[1]) and is_inexact and right - left:
         return "the decimals on the right may be roundings"
+    if _equates_chance_and_constants(reading.claim):
+        return "it may be about the values that were observed"
     return ""
+
+
+def _equates_chance_and_constants(claim: Claim) -> bool:
+    """`nλ = Σ y_i`, where the y_i are random."""
+    relation, laws = claim.statement, (x for x in claim.context if isinstance(x, Random))
+    random = {law.variable.name for law in laws}
+    if not (random and isinstance(relation, Relation) and relation.sign is Sign.EQUAL):
+        return False
+    is_averaged = any(isinstance(part, Expectation) for part in subtrees(relation))
+    left, right = (random.isdisjoint(free_names(x)) for x in (relation.left, relation.right))
+    return left != right and not is_averaged
 
 
 def _decimals(side: Syntax) -> set[str]:

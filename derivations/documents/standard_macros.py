@@ -75,6 +75,7 @@ _BY_NAMES: dict[str, Macro] = {
     "E": command(r"\mathbb{E}"),
     "mathds mathbbm": command(r"\mathbb"),
     "ensuremath": command("#1", 1),
+    "mathchoice": command("{#1}", 4),
     "xspace protect relax pause": command(""),
     # Beamer's overlays. `\only` is left unread, since it may swap one value for another.
     "alert structure uncover visible": _forms(("<{", "#2"), ("{", "#1")),

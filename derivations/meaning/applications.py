@@ -6,11 +6,12 @@ from derivations.meaning import densities, derivatives, opaque, symbols
 from derivations.meaning.definitions import binding_of
 from derivations.meaning.distributions import density_of
 from derivations.meaning.names import (
+    Name,
     density,
     is_bracket,
     name_of,
 )
-from derivations.meaning.session import Session
+from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms.nodes import Term
 
@@ -31,6 +32,16 @@ def is_function(s: Session, head: Syntax, bracket: Syntax) -> bool:
         or bracket.parts[0].kind is Kind.GRID
     ):
         return False
+    if _is_function(s, name, bracket):
+        return True
+    inside = bracket.parts[0]
+    is_an_argument = bracket.text == "()" and (inside.kind is Kind.NUMERAL or name_of(inside))
+    if is_an_argument and joined(Kind.FACTORS, [head, bracket]) in s.survey.sides:
+        raise Unsupported(f"{name.stem} may be a function here, and is not one elsewhere")
+    return False
+
+
+def _is_function(s: Session, name: Name, bracket: Syntax) -> bool:
     name = symbols.in_its_typeface(s, name)
     declared, binding = s.scope.declaration(name), binding_of(s, name)
     if name.single.key in s.locals:

@@ -34,6 +34,8 @@ class Definer(Declarer):
         if link.listed in parameters:
             self.caution(name, f"{name.single.stem} is given only at some points", Extent.SECTION)
             return False
+        if parameters and numerals.is_zero(body) and link.cue in (Cue.WITH, Cue.SOLVE):
+            return False
         if self.scope.leads_to(body, name, parameters):
             if link.mood is not Mood.POSED or not parameters:
                 reason = f"{name.single.stem} is given in terms of itself"

@@ -223,6 +223,7 @@ QUIZ = re.compile(
 )
 UP_TO_A_VERB = re.compile(r"(?:[ ,]|\w+ly\b|always|in general|enough|sufficient|allow\w* us)*")
 """What may stand between a denial and the inference that it denies."""
+COUNTERFACTUAL = re.compile(" (?:would|might) ")
 NEGATION = re.compile(spoken(r"not|\w+n't|cannot|never|without", "不"))
 NEAR = re.compile(spoken("near|around|about|close to") + " $")
 SMALL_FORMULA = re.compile(r"small (?:values of )?§|§ (?:is )?(?:\w+ )?small")

@@ -19,6 +19,7 @@ _DEFINITIONS = ("definition", "assumption", "notation")
 class Discourse:
     def __init__(self, declarer: Declarer) -> None:
         self.declarer, self.scope = declarer, declarer.scope
+        self.is_an_aside = False
         self.after_question = self.in_theorem = self.labels_next = self.in_quiz = False
 
     def begin(self, sentence: Sentence, stream: Stream) -> None:
@@ -56,7 +57,16 @@ class Discourse:
         new_case = Tone.UNIVERSAL in stream.tones or any(
             phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases
         )
-        if sentence.opening in _ENDS or new_case or not draws_on_the_last:
+        related = [phrase for phrase in stream.phrases if phrase.chain.signs]
+        # In "it may be empty, namely if k = 2" nothing is drawn from the value.
+        was_an_aside, self.is_an_aside = (
+            self.is_an_aside,
+            any(
+                p.mood is Mood.LOCAL and p.is_equation and not stream.after.strip(" .")
+                for p in related[-1:]
+            ),
+        )
+        if sentence.opening in _ENDS or new_case or was_an_aside or not draws_on_the_last:
             self.scope.end(_ENDS.get(sentence.opening, Extent.SENTENCE))
         if sentence.opening is Opening.PARAGRAPH and cues.NEW_EXAMPLE.match(stream.text):
             self.scope.end(Extent.SECTION)

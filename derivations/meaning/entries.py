@@ -9,7 +9,7 @@ from enum import Enum, IntEnum, auto
 
 from derivations.lazy import lazy
 from derivations.meaning.names import Name, mentions
-from derivations.notation.syntax import Syntax
+from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.nodes import Function, Law, Trait
 
 
@@ -121,6 +121,12 @@ class Binding(Entry):
     data_set: list["Binding"] | None = None
     """All that its table declared; they lapse together."""
     text: str = ""
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether its subscript, as in `u_r` beside `u_c`, is no index: its formula ignores it."""
+        letters = {index.text for index in self.name.indices if index.kind is Kind.LETTER}
+        return bool(letters) and letters.isdisjoint({*"ijklmnqt", *self.body.texts})
 
     @property
     def lapsed(self) -> bool:

@@ -46,7 +46,7 @@ _PREMISE = re.compile(
         |to (?:first|second|leading) order|taylor|approximat\w+|asymptotic\w*|in distribution|almost
         |(?:positive|negative) (?:side|case|branch|half)
         |is (?:even|odd)|one-hot|cross terms? (?:vanish|cancel|drop)\w*
-        |rejected|discard\w*|unless|except""",
+        |respectively|rejected|discard\w*|unless|except""",
         "[奇偶]函数|独立|对称性|正交|近似|舍去",
     )
 )
@@ -107,6 +107,8 @@ def unread_marks(link: Link) -> str:
         return "it may be the result of an approximate method"
     if all("C" in stems(side) for side in link.first.sides[1:] + link.sides) and r"\int" in formula:
         return "C may stand for any constant"
+    if link.earlier and link.earlier.sides[0].text == "|":
+        return "it may be a part of the condition after the bar"
     if is_annotated(link):
         return "a note on it says more of its symbols"
     if _STRUCK.search(written) or _STRUCK.match(formula.lstrip()):

@@ -14,6 +14,7 @@ from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 
 ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
 _BESIDE = 20
+_FEW_WORDS = 7
 _LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
 _NUMBER = re.compile(r"(?<![\w§])\((\d+(?:\.\d+)?[a-z]?|\*+)\)")
@@ -163,6 +164,8 @@ class Linker:
             first.opens_line = (
                 phrase.new_row or phrase.formula.display or (opens_line and not links)
             )
+            if cues.COUNTERFACTUAL.match(first.trail) or _is_another_case(before, first, words):
+                first.mood = Mood.WITHHELD
             if before and len(new) == 1 and not before.earlier and _is_option(before, first, words):
                 before.options.append(first)
                 before.span = _joined(before.span, first.span)
@@ -202,7 +205,8 @@ class Linker:
         _skip_omitted_steps(places, signs)
         same_formula = self.tail is not None and self.tail.text is formula
         wordless = not re.search(r"\w", words)
-        carries_on = self.tail and (same_formula or wordless or formula.display or opens_line)
+        is_next_line = opens_line and self.last is not None and self.gap <= _FEW_WORDS
+        carries_on = self.tail and (same_formula or wordless or formula.display or is_next_line)
         earlier = None
         if phrase.new_row and same_formula and places[0].is_empty and self.row_end:
             self.tail, self.last = self.row_end.right, self.row_end
@@ -281,6 +285,14 @@ def _is_option(before: Link, link: Link, words: str) -> bool:
     listed = same_name and words.strip() == "," and before.mood is Mood.INFERRED
     listed = listed and (signs == {"="} or _point_apart(before, link))
     return related and bool(listed or cues.OR.fullmatch(words)) and link.earlier is None
+
+
+def _is_another_case(before: Link | None, link: Link, words: str) -> bool:
+    """As in "(a, b) = (1, 1) in the first column, (a, b) = (1, 0) in the second"."""
+    if before is None or before.sides[0] != link.sides[0] or name_of(link.sides[0]):
+        return False
+    are_values = not stems(before.sides[1], link.sides[1]) and stems(link.sides[0])
+    return bool(are_values and length_of(words) > 1 and not cues.CONCLUDES.search(words))
 
 
 def _point_apart(first: Link, second: Link) -> bool:

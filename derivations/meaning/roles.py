@@ -13,7 +13,7 @@ from derivations.meaning.dots import is_dots
 from derivations.meaning.entries import Binding, Fact, Sought, Standing, trees_of
 from derivations.meaning.expansions import Scale
 from derivations.meaning.interpret import Goal
-from derivations.meaning.links import Link
+from derivations.meaning.links import ORDER_SIGNS, Link
 from derivations.meaning.names import (
     Name,
     head_of,
@@ -157,6 +157,13 @@ def _is_supposed(link: Link) -> bool:
     return link.mood.is_given and not works_out and link.first.cue not in _FAINT_CUES
 
 
+def _names_a_bound(scope: Scope, link: Link) -> bool:
+    """The last link of `t < T = 5`."""
+    is_after_a_bound = link.earlier and link.earlier.sign in ORDER_SIGNS and link.sign == "="
+    name = name_of(link.sides[0]) if is_after_a_bound else None
+    return name is not None and not scope.binding(name) and not mentions(link.sides[1])
+
+
 def _earlier_lines(scope: Scope, link: Link) -> list[Fact]:
     """The standing lines that share a symbol with the link, newest first."""
     names = [name for side in link.sides for name in mentions(side)]
@@ -207,6 +214,8 @@ def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Que
         return replace(asked, role=Role.UNREADABLE)
     if any(is_dots(item) for side in link.sides for item in side.items):
         return asked
+    if _names_a_bound(scope, link):
+        return replace(asked, role=Role.MENTION)
     if _is_supposed(link):
         return replace(asked, role=_supposed_role(link, name, binding))
     if link.sign not in _CHECKED_SIGNS:

@@ -161,7 +161,7 @@ def _declares(entry: Declaration, name: Name) -> bool:
 
 
 def _binds(entry: Binding, name: Name) -> bool:
-    related = entry.general and _same_family(entry.name, name)
+    related = entry.general and not entry.is_labelled and _same_family(entry.name, name)
     return (related or entry.name.single == name.single) and not entry.factors
 
 

@@ -83,6 +83,7 @@ class Survey:
     """Those that it has with its premises and definitions, but without the hypotheses."""
     goal: tuple[Name, ...] = ()
     """The names in the relation itself."""
+    sides: tuple[Syntax, ...] = ()
     operands: set[Name] = field(default_factory=set)
     """The names that somewhere have no bracket after them, and so are no functions."""
     facts: list[Fact] = field(default_factory=list)

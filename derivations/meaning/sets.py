@@ -31,6 +31,8 @@ def _sizes(power: Syntax | None) -> tuple[Syntax, ...]:
         factors = (summand.parts[0] if signed else summand).factors
         cuts = [at for at, factor in enumerate(factors) if factor.is_mark(r"\times")]
         for number, (low, high) in enumerate(zip([-1, *cuts], [*cuts, len(factors)], strict=True)):
+            if low + 1 == high:
+                return ()
             part = joined(Kind.FACTORS, factors[low + 1 : high])
             if number:
                 sizes.append([])

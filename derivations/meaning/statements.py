@@ -92,6 +92,8 @@ def relate(s: Session, left: Syntax, sign: str, right: Syntax) -> Statement:
         and SIGNS.get(sign) is Sign.EQUAL
     ):
         raise Unsupported("a ratio or a decimal comma is not read")
+    if any(side.kind is Kind.LIST and set(side.text) & {":", "|"} for side in (left, right)):
+        raise Unsupported("a colon or a bar outside brackets is not read")
     if left.kind is Kind.LIST:
         items = list(map(syntax_of, listed_names(left))) or left.parts
         return build.both(*(relate(s, item, sign, right) for item in items))

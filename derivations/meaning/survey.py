@@ -45,6 +45,7 @@ def _gives_a_number(goal: Syntax) -> bool:
 
 def survey(scope: Scope, setting: Setting, goal: Syntax) -> Survey:
     found = Survey(goal=mentions(goal), gives_a_number=_gives_a_number(goal))
+    found.sides = goal.parts[::2]
     found.operands = set(_operands(goal))
     found.has_moments = any(text.lower() in _MOMENTS and text != "e" for text in goal.texts)
     pending = [goal, *(tree for fact in setting.premises for tree in trees_of(fact.content))]

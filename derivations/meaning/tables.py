@@ -1,6 +1,7 @@
 """What the cells of a table say: data, values of a parameter, and claims about quantities."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from derivations.documents.model import Cell, Formula, Table
@@ -59,6 +60,9 @@ def _has_formula(scope: Scope, name: Name) -> bool:
 
 def rows(scope: Scope, table: Table) -> list[Row]:
     headers = [_place(cell, is_header=True) for cell in table.header]
+    # Two columns under one name, such as "p (old)" and "p (new)", cannot both be its formula.
+    counts = Counter(header.tree for header in headers if header)
+    headers = [header if header and counts[header.tree] == 1 else None for header in headers]
     is_data = bool(data(table))
     return [_row(scope, table, headers, cells, is_data) for cells in table.rows]
 

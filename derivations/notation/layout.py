@@ -93,6 +93,11 @@ def _parts_at_gap(run: list[Atom], rest: list[Atom]) -> bool:
     return has(run, Is.RELATION) and (has(following, Is.RELATION) or remarks)
 
 
+def _names_a_hypothesis(run: list[Atom]) -> bool:
+    """What follows `H_0:` is to be tested, and is neither claimed nor assumed."""
+    return len(run) == 3 and (run[0][0].text, run[1][0].text) == ("H", "_")
+
+
 def _awaits_an_operand(run: list[Atom]) -> bool:
     """It ends in `\\sum_i` or `\\max_x`."""
     at = len(run) - 1
@@ -112,6 +117,8 @@ def _runs(atoms: list[Atom]) -> Iterator[tuple[list[Atom], Token | Break | None]
             after = Break.ROW
         elif token.kind is Is.SEPARATOR and token.text in ".;":
             after = Break.STOP if token.text == "." else Break.COMMA
+        elif token.text == ":" and _names_a_hypothesis(run):
+            run, after = [], token._replace(kind=Is.PROSE, text="whether")
         elif token.kind in (Is.GAP, Is.CELL) or token.text == ":":
             rest = atoms[at + 1 : at + 200]
             label = token.text == ":" and (not run or not rest or rest[0][0].kind is Is.GAP)

@@ -129,9 +129,9 @@ _CONNECTING_WORDS = frozenset(
 )
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str, face: Face = Face.PLAIN) -> list[Token]:
     lexer = _Lexer(text)
-    lexer.run(len(text), Face.PLAIN)
+    lexer.run(len(text), face)
     return lexer.tokens
 
 
@@ -247,9 +247,10 @@ class _Lexer:
         """In `\\exp{a + b}` the braces are meant as brackets, though they are not seen."""
         first = len(self.tokens)
         is_an_argument = first and self.tokens[-1].text in known.FUNCTIONS
+        is_averaged = first and (self.tokens[-1].text, self.tokens[-1].face) == ("E", Face.DOUBLE)
         self.wrapped(start, face)
         inside = self.tokens[first:]
-        if (
+        if (is_averaged and inside[1:] and inside[0].kind is not Is.OPEN) or (
             is_an_argument
             and _holds(inside, Is.SIGN, Is.SEPARATOR)
             and not _holds(inside, Is.RELATION)
@@ -308,7 +309,7 @@ class _Lexer:
     def letters(self, face: Face, single: bool) -> None:
         start = self.at
         run = self.take(_LEXEME if single else _LETTERS)
-        if run in _CONNECTING_WORDS and _SPACED.match(self.text, self.at):
+        if run in _CONNECTING_WORDS and (face is Face.UPRIGHT or _SPACED.match(self.text, self.at)):
             self.emit(Is.PROSE, run, start)
             return
         named = run in known.FUNCTIONS and (len(run) > 2 or self.next_is("(") or run == "ln")
@@ -415,9 +416,11 @@ class _Lexer:
                 if at % 2:
                     self.tokens += [
                         token._replace(start=token.start + offset, end=token.end + offset)
-                        for token in tokenize(part)
+                        for token in tokenize(
+                            part, Face.BOLD if r"\boldmath" in raw else Face.PLAIN
+                        )
                     ]
-                else:
+                elif part.strip() not in known.UNSEEN:
                     self.respell(rf"\text{{ {part} }}", start)
                 offset += len(part) + 1
         elif stripped:

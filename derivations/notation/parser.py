@@ -142,7 +142,7 @@ class _Parser:
             elif self.evaluation_bar():
                 parts.append(self.with_scripts(self.next, self.leaf(Kind.MARK)))
             else:
-                return joined(Kind.FACTORS, parts)
+                return joined(Kind.FACTORS, _with_derivatives(parts))
 
     def closes(self) -> bool:
         return bool(self.open) and self.open[-1] == self.next.text
@@ -281,6 +281,22 @@ def _without_layout(tokens: list[Token]) -> list[Token]:
         if token.kind is not Is.GAP and (grids or token.kind not in (Is.ROW, Is.CELL)):
             kept.append(token)
     return kept
+
+
+def _with_derivatives(factors: list[Syntax]) -> list[Syntax]:
+    """`dy/dx` and `\\partial f(w)/\\partial w` are fractions, whatever stands beside them."""
+    for at in range(1, len(factors) - 2):
+        if not factors[at].is_mark("/") or (d := factors[at + 1].text) not in ("d", r"\partial"):
+            continue
+        starts = [k for k in range(max(0, at - 3), at) if factors[k].core.text == d]
+        if starts and factors[at + 2].core.kind is Kind.LETTER:
+            end = at + 3
+            while d != "d" and len(factors) > end + 1 and factors[end].text == d:
+                end += 2
+            halves = factors[starts[-1] : at], factors[at + 1 : end]
+            fraction = joined(Kind.FRACTION, [joined(Kind.FACTORS, half) for half in halves])
+            return [*factors[: starts[-1]], fraction, *_with_derivatives(factors[end:])]
+    return factors
 
 
 def _with_subscript(base: Syntax, script: Syntax, end: int) -> Syntax:

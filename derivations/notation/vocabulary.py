@@ -276,6 +276,7 @@ ACCENTS = _spelt(
         r"\check": r"\breve",
         r"\underline": r"\underbar",
         r"\overrightarrow": "",
+        r"\overleftarrow": "",
     }
 )
 FRACTIONS = _spelt(

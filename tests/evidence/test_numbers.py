@@ -1,12 +1,12 @@
 import pytest
-from flint import arb, fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat, fmpq_poly
 from hypothesis import given
 from hypothesis import strategies as st
 
 from derivations.evidence.numbers import matrices, reals
 from derivations.evidence.numbers.duals import linearise
 from derivations.evidence.numbers.failures import Undecided, Undefined
-from derivations.evidence.numbers.germs import pieces
+from derivations.evidence.numbers.germs import pieces, real_roots
 from derivations.evidence.numbers.roots import newton
 from derivations.terms.nodes import Function
 
@@ -57,3 +57,8 @@ def test_newton_gives_a_rational_root_exactly_and_an_irrational_one_as_a_ball():
 def test_newton_does_not_offer_a_point_that_is_merely_near_a_double_root():
     with pytest.raises(Undecided):
         newton(lambda x: [x[0] * x[0]], [fmpq(1)])
+
+
+def test_close_roots_of_a_long_polynomial_are_not_sought():
+    with pytest.raises(Undecided):
+        real_roots(fmpq_poly([-(3**1000), 1]) ** 2 - 2)

@@ -116,6 +116,11 @@ HOLD = [
     r"$\int_{u=0}^{u=3} 2u \, du = \Sigma_{k=1}^{k=3} (2k - 1)$",
     r"$\lim_{u -> 3} u^2 = \Pi_{k=1}^2 3$",
     r"$[2 \quad -1] [1 \quad 3]^T = <(1, 2), (1, -1)>$",
+    r"Let $g_a(t) = 2t$ and $g_b(t) = 3t$. Then $g_a(5) = 10$.",
+    r"Let $y = t^3$. Then $dy/dt = 3t^2$.",
+    r"Let $f(u, v) = u^2 v$. Then $\partial^2 f/\partial u \partial v = 2u$.",
+    r"Let $U \sim N(1, 2)$. Then $\mathbb{E}{U + 1} = 2$.",
+    r"$\mbox{\boldmath $v$}^\top \mbox{\boldmath $v$} = \|\mathbf{v}\|^2$",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -139,6 +144,7 @@ REFUTED = [
     r"For real $t$, $t^2 \le 4 \implies -2 \le t \le 1$.",
     r"$\bbox[5px]{6 \cdot 9 = 56}$",
     r"$\ln{2 + 3} = \ln 2 + 3$",
+    r"Let $t$ be real. Then $d/dt (t^3) = 2t^2$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -216,6 +222,9 @@ NEVER_PASSED = [
     r"At $c = 0$ nothing happens. We go on. So $1 - c > 0$.",
     r"At $c = 0$ nothing happens. We go on. So $c^2 = 0$.",
     r"Let $\hat w \in \mathbb{R}^d$ be any vector. By least squares, $X^\top X \hat w = X^\top y$.",
+    r"At $t = 0$, $du/dt = dv/dt = 0$.",
+    r"Let $du/dt = uv$. At first, $u(0) = v(0)$.",
+    r"Let $m = 3$. We test $H_0: m \le 3$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
@@ -274,6 +283,15 @@ NEVER_REFUTED = [
     r"$3E2 = 300$",
     r"Let $t$ be real. Then ${t + 1}^2 = t^2 + 2t + 1$.",
     r"Let $a, b > 0$. Then $0 < a, b > 0$.",
+    r"Let $V$ be a random variable. Then $W = V \mid a < V < b$.",
+    r"So: $(u, v) = (1, 1)$ in the first column, $(u, v) = (1, 0)$ in the second.",
+    r"Here $c = 0$ would leave it undefined, so $c > 0$.",
+    r"The set may be empty, namely if $m = 2$. Hence we have $m \ge 3$.",
+    r"Let $t > 0$. Then $t \exp(0.2) = 1.22 t$.",
+    r"Consider $0 \le s \le s_f = 4$.",
+    r"Let $V = 1 - 2s$. Setting $V(s) = 0$ gives the root. Then $V(0) = 1$.",
+    r"Let $y_1, \dots, y_n$ be Poisson with mean $\mu$. Then $n \mu = \sum_{i=1}^n y_i$.",
+    r"The $\times$ marks $u$, and $1 = 1$.",
 ]
 
 
@@ -401,3 +419,14 @@ def test_the_options_of_a_quiz_are_not_asserted():
 def test_an_equivalence_takes_its_whole_chain_back(bound, verdict):
     report = derivations.check(rf"For real $t$, $t^2 \le 4 \iff -{bound} \le t \le {bound}$.")
     assert report.claims[0].verdict == verdict
+
+
+@pytest.mark.parametrize(("cell", "is_refuted"), [(3, False), (4, False), (5, True)])
+def test_a_cell_may_hold_a_whole_part(cell, is_refuted):
+    claim = last(f"Let $m = T / 3$.\n\n| $T$ | $m$ |\n|-|-|\n| 10 | {cell} |")
+    assert (claim.verdict == "refuted") is is_refuted
+
+
+def test_a_sign_after_a_name_in_words_carries_on_no_earlier_sentence():
+    text = "The size is $15$.\nNext, a limit on restarts of `most` $= 2$ is set."
+    assert last(text).verdict == "unchecked"

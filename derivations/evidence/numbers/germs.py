@@ -31,6 +31,8 @@ from derivations.terms.nodes import Function
 
 _MOST_PIECES = 48
 _MOST_DEGREE = 256
+_MOST_BITS = 1000
+"""Of a coefficient. Past this, FLINT can take minutes to tell two close roots apart."""
 _MOST_WEIGHT = 6000
 """Degree times bits. Past this a quotient costs too much to reduce and to factor."""
 
@@ -141,6 +143,8 @@ def _real_roots(coefficients: tuple[int, ...], bits: int) -> tuple[Real, ...]:
     for factor, _ in fmpq_poly(list(coefficients)).factor()[1]:
         if factor.degree() == 1:
             roots.append(-factor[0] / factor[1])
+        elif factor.numer().height_bits() > _MOST_BITS:
+            raise Undecided("a polynomial has coefficients too long to find its roots")
         else:
             found: Any = factor.complex_roots()
             roots += [root.real for root, _ in found if root.imag.is_zero()]
@@ -209,12 +213,15 @@ def pieces(
         for a, b in pairwise([low, *cuts, high]):
             known = next((piece for probe, piece in probed if inside(probe, a, b)), None)
             if known is None:
-                unknown.append(between(a, b))
+                unknown.append((a, b))
             else:
                 result.append(known._replace(low=a, high=b))
         if not unknown:
             return result
-        piece, roots = _probe(function, probe := min(unknown, key=abs))
+        # They are in order, so the probe nearest to zero is in one of these.
+        first = max(0, sum(b is not None and bool(b < 0) for _, b in unknown) - 1)
+        probe = min((between(*ends) for ends in unknown[first : first + 3]), key=abs)
+        piece, roots = _probe(function, probe)
         probed.append((probe, piece))
         cuts = in_order(cuts + [root for root in roots if inside(root, low, high)])
     raise TooManyPieces(cuts)
