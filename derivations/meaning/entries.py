@@ -126,7 +126,9 @@ class Binding(Entry):
     def is_labelled(self) -> bool:
         """Whether its subscript, as in `u_r` beside `u_c`, is no index: its formula ignores it."""
         letters = {index.text for index in self.name.indices if index.kind is Kind.LETTER}
-        return bool(letters) and letters.isdisjoint({*"ijklmnqt", *self.body.texts})
+        of_parameters = {index.text for name in self.parameters for index in name.indices}
+        used = {*"ijklmnqt", *(self.body.texts - of_parameters)}
+        return bool(letters) and letters.isdisjoint(used)
 
     @property
     def lapsed(self) -> bool:

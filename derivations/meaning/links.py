@@ -14,7 +14,7 @@ from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
 
 ORDER_SIGNS = ("<", ">", r"\le", r"\ge")
 _BESIDE = 20
-_FEW_WORDS = 7
+_FEW_WORDS = 3
 _LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
 _NUMBER = re.compile(r"(?<![\w§])\((\d+(?:\.\d+)?[a-z]?|\*+)\)")

@@ -30,6 +30,9 @@ class Prover(Protocol):
     def consult(self, function: Callable[..., T], *args: object) -> T | None:
         """A library call that may not return. `None` once the proof's time for those is used up."""
 
+    def spend(self, steps: int) -> None:
+        """Counts steps of algebra over the whole proof, which `LimitExceeded` ends."""
+
     def affords(self, script: str) -> bool:
         """Whether z3 may be given this. Side questions share a budget for the length of theirs."""
 

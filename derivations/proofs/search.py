@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 
+from derivations.limits.budget import Budget, Limit
 from derivations.limits.worker import Allowance
 from derivations.proofs.domains import requirements
 from derivations.proofs.hypotheses import consequences, sources_of, traced, unpacked
@@ -17,6 +18,7 @@ from derivations.terms.walk import subtrees
 _MOST_DEPTH = 14
 _MOST_PARTS, _LONG_GOAL = 1500, 60
 """Over all the methods: the parts and hypotheses of the subgoals that need more than rules."""
+_ALGEBRA = Limit(80_000, "steps of algebra in a proof")
 _MOST_SCRIPT = 200_000
 """Characters, over all the side questions that are put to z3."""
 
@@ -57,6 +59,7 @@ class Search:
         self._goals_left = dict(_MOST_GOALS)
         self.cited: list[str] = []
         self.allowance = Allowance()
+        self.algebra = Budget(_ALGEBRA)
         self.script_left = _MOST_SCRIPT
         self._parts_left = _MOST_PARTS
         self._depth = 0
@@ -143,6 +146,9 @@ class _Asker:
 
     def consult(self, function: Callable[..., T], *args: object) -> T | None:
         return self.search.allowance.run(function, *args)
+
+    def spend(self, steps: int) -> None:
+        self.search.algebra.spend(steps)
 
     def affords(self, script: str) -> bool:
         if self.full is Effort.STRATEGY:

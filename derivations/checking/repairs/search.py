@@ -19,7 +19,7 @@ from derivations.checking.report import Verdict
 from derivations.checking.screening import Entries, failing_sides, screened
 from derivations.meaning import sets
 from derivations.meaning.interpret import Fault
-from derivations.meaning.names import head_of, mentions, name_of
+from derivations.meaning.names import head_of, mentions, name_of, unbracketed
 from derivations.meaning.roles import Question
 from derivations.meaning.session import Setting
 from derivations.notation.lexer import Is, tokenize
@@ -201,7 +201,7 @@ class _Mender:
     def _is_idle(self, left: Syntax, right: Syntax) -> bool:
         """Whether it says nothing: `a = a`, `p/p`, `p = 1/p` for `p = 1`, `r² ≥ -r`."""
         name, written = name_of(left), self.right.tree
-        if _summands(left) == _summands(right):
+        if _summands(unbracketed(left)) == _summands(unbracketed(right)):
             return True
         if _cancellations(left, right) > self._cancelled:
             return True

@@ -95,9 +95,11 @@ def prove_equality(claim: Claim, prover: Prover) -> Proof | None:
         problems.append(replace(problems[0], spelled_out=not problems[0].spelled_out))
     for problem in problems:
         for method in (_by_form, _by_cases):
+            budget = Budget()
             with suppress(*_GIVING_UP):
-                if (used := method(problem, Budget())) is not None:
+                if (used := method(problem, budget)) is not None:
                     return Proof(_method(term), tuple(claim.context[at] for at in sorted(used)))
+            prover.spend(Budget.steps - budget.steps)
     return None
 
 
