@@ -1,6 +1,7 @@
 """Whether a name before a bracket is a function, and if so its value there."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from derivations.meaning import densities, derivatives, opaque, symbols
 from derivations.meaning.definitions import binding_of
@@ -58,7 +59,13 @@ def _is_function(s: Session, name: Name, bracket: Syntax) -> bool:
     if opaque.is_no_term(inside) and name.letter in ("P", "p"):
         return True
     if bracket.text != "()":
-        return False
+        is_applied = name.face is Face.SCRIPT or any(
+            name_of(head) == name and is_bracket(after) and name_of(after.parts[0])
+            for side in s.survey.sides
+            for node in side.walk()
+            for head, after in pairwise(node.factors)
+        )
+        return is_applied and name not in s.survey.operands
     if inside.kind is Kind.LIST and set(inside.text) & {"|", ";"}:
         return True
     if name.letter in ("f", "g") and name_of(inside):

@@ -132,7 +132,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
     Tone.LARGE: r"large|big|huge|far from|infinity|not (?:\w+ )?small",
     Tone.EXPANDS: r"taylor|maclaurin|lineari[sz]\w+|series|expansion|approximati\w+",
     Tone.FITS: r"fit(?:s|ted|ting)?|model(?:s|l?ed)?|regress\w*",
-    Tone.MATRICES: r"for (?:\w+ ){0,2}matrices(?=[,.])",
+    Tone.MATRICES: r"matrices(?! §)|matrix (?:multiplication|products?)",
     Tone.PARTIAL: r"elsewhere|otherwise|(?<=§ )on(?= §)",
     Tone.LOOSE: r"""modulo|mod|congruent|in base|base-\w+|binary notation|gf\(2\)|boolean
         |up to (?:an? )?(?:\w+ )?(?:constants?|terms?|factors?|sign|scal\w+)
@@ -224,6 +224,11 @@ QUIZ = re.compile(
 UP_TO_A_VERB = re.compile(r"(?:[ ,]|\w+ly\b|always|in general|enough|sufficient|allow\w* us)*")
 """What may stand between a denial and the inference that it denies."""
 COUNTERFACTUAL = re.compile(" (?:would|might) ")
+OPERATORS = {
+    "*": re.compile(spoken("convolutions?", "卷积")),
+    r"\times": re.compile("cross product"),
+}
+"""Beside these words the sign is no ordinary product."""
 NEGATION = re.compile(spoken(r"not|\w+n't|cannot|never|without", "不"))
 NEAR = re.compile(spoken("near|around|about|close to") + " $")
 SMALL_FORMULA = re.compile(r"small (?:values of )?§|§ (?:is )?(?:\w+ )?small")

@@ -44,7 +44,8 @@ class Differential:
 def _d_power(tree: Syntax) -> int | None:
     """2 for `d^2` or `\\partial^2`."""
     base, below, above = tree.scripts
-    if below or not (base.is_mark(r"\partial") or (base.kind is Kind.LETTER and base.text == "d")):
+    is_a_d = base.kind is Kind.LETTER and base.text in ("d", r"\delta")
+    if below or not (base.is_mark(r"\partial") or is_a_d):
         return None
     return 1 if above is None else int(above.text) if above.text.isdigit() else 0
 
@@ -334,7 +335,7 @@ def quotients(factor: Syntax, following: tuple[Syntax, ...]) -> list[tuple[Name,
 
 
 def may_differentiate(tree: Syntax) -> bool:
-    return not tree.texts.isdisjoint(("d", r"\partial", r"\nabla"))
+    return not tree.texts.isdisjoint(("d", r"\delta", r"\partial", r"\nabla"))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -92,6 +92,9 @@ class Discourse:
         usage.methods.update(kind for kind, words in cues.METHODS.items() if words.search(text))
         of = (p.tree for p in stream.phrases if p.tree and p.before.endswith("function of "))
         usage.varied = tuple(name for tree in of for name in listed_names(tree))
+        for sign, words in cues.OPERATORS.items():
+            if words.search(text) and any(p.tree and sign in p.tree.texts for p in stream.phrases):
+                usage.operators.add(sign)
         usage.averages |= bool(cues.AVERAGES.search(text))
         usage.row_vectors |= bool(cues.ROW_VECTORS.search(text))
         usage.operator_norm |= bool(cues.OPERATOR_NORM.search(text))

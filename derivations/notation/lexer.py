@@ -90,6 +90,8 @@ _SPACE = r"\\[; ]|[~ ]"
 _THOUSANDS = re.compile(rf"[1-9]\d{{0,2}}(?:(?:,|{_SPACE})\d{{3}})+(?!\d){_DECIMALS}", re.ASCII)
 BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _LETTERS = re.compile(r"[A-Za-z]+")
+_GLUED = re.compile(r"([a-zA-Z]?)(ln|log|exp|sin|cos|tan)([abnpqxyzLP]?)")
+"""A function with no backslash, between single letters: `nlogn`, `sinx`."""
 _WORD_LIKE = re.compile(r"[A-Z]?(?=[a-z]*[aeiou][a-z]*[aeiourlnst])[a-z]{4,}")
 _NAME = re.compile(r"[A-Za-z](?:[A-Za-z0-9-]|\\_)*[A-Za-z0-9]")
 _CALCULUS = re.compile(r"\\int|\\[dt]?frac\s*\{\s*(?:\\mathrm\s*\{)?d.*\}\s*\{\s*\\mathrm\s*\{d")
@@ -311,6 +313,14 @@ class _Lexer:
         run = self.take(_LEXEME if single else _LETTERS)
         if run in _CONNECTING_WORDS and (face is Face.UPRIGHT or _SPACED.match(self.text, self.at)):
             self.emit(Is.PROSE, run, start)
+            return
+        if run == "sqrt" and self.next_is("("):
+            self.emit(Is.COMMAND, r"\sqrt", start)
+            return
+        if (glued := _GLUED.fullmatch(run)) and any(glued.group(1, 3)) and face is Face.PLAIN:
+            for part, kind in enumerate((Is.LETTER, Is.WORD, Is.LETTER), 1):
+                low, high = (start + at for at in glued.span(part))
+                self.tokens += [Token(kind, glued[part], low, high)] * (high > low)
             return
         named = run in known.FUNCTIONS and (len(run) > 2 or self.next_is("(") or run == "ln")
         upright = face is Face.UPRIGHT and len(run) > 1

@@ -462,6 +462,8 @@ FUNCTIONS = frozenset(
 
 ABBREVIATIONS = frozenset(
     [
+        "SE",
+        "SD",
         "RSS",
         "SSE",
         "SSR",

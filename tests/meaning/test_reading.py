@@ -121,6 +121,10 @@ HOLD = [
     r"Let $f(u, v) = u^2 v$. Then $\partial^2 f/\partial u \partial v = 2u$.",
     r"Let $U \sim N(1, 2)$. Then $\mathbb{E}{U + 1} = 2$.",
     r"$\mbox{\boldmath $v$}^\top \mbox{\boldmath $v$} = \|\mathbf{v}\|^2$",
+    r"$plnp + pln3 = pln(3p)$",
+    r"$sqrt(49) = 7$",
+    r"$\frac{\delta}{\delta t} t^3 = 3t^2$",
+    r"$c[u + v] = cu + cv$",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -225,6 +229,12 @@ NEVER_PASSED = [
     r"At $t = 0$, $du/dt = dv/dt = 0$.",
     r"Let $du/dt = uv$. At first, $u(0) = v(0)$.",
     r"Let $m = 3$. We test $H_0: m \le 3$.",
+    r"$\frac{lnp}{lnq} = \frac{p}{q}$",
+    r"$V[3U] = 3V[U]$",
+    r"$h[n + 1] = h[n] + h[1]$",
+    r"$\mathcal{F}[uv] = u \mathcal{F}[v]$",
+    r"These matrices satisfy $(A + B)(A - B) = A^2 - B^2$.",
+    r"For the convolution, $u * v = u v$.",
 ]
 NEVER_REFUTED = [
     r"Let $k$ be an integer. Case 1: $k = 3j$. Case 2: $k = 3j + 1$.",
