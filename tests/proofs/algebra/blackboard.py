@@ -132,3 +132,19 @@ Sum, Product, Integral = over(n.Sum), over(n.Product), over(n.Integral)
 D, E, cov = lifted(build.derivative), lifted(n.Expectation), lifted(build.covariance)
 one, pi, half = Chalk(build.number(1)), Chalk(n.Constant(n.Named.PI)), Chalk(term("1/2"))
 infinity = Chalk(n.INFINITY)
+
+
+class Answering:
+    """A prover that puts its side questions to `answer`, and has no budget."""
+
+    def __init__(self, answer):
+        self.answer = answer
+
+    def __call__(self, claim):
+        return self.answer(claim)
+
+    def spend(self, steps):
+        pass
+
+
+no_prover = Answering(lambda _: None)

@@ -16,6 +16,7 @@ from tests.proofs.algebra.blackboard import (
     has,
     ln,
     matrix,
+    no_prover,
     norm,
     random,
     row,
@@ -128,4 +129,4 @@ def test_only_an_unknown_function_keeps_its_derivative():
 def test_an_expectation_waits_for_a_context_that_says_what_is_random():
     slope = differentiate(E(b * a**2).term, b.term)
     statement = n.Relation(n.Sign.EQUAL, slope, (a**2).term)
-    assert prove_equality(claim(statement, random(a)), lambda _: None) is None
+    assert prove_equality(claim(statement, random(a)), no_prover) is None

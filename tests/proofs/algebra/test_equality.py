@@ -9,7 +9,7 @@ from derivations.proofs.proof import Proof
 from derivations.terms.claim import Claim
 from derivations.terms.latex import latex
 from derivations.terms.walk import substitute
-from tests.proofs.algebra.blackboard import Sum, claim, has, size, sqrt, tr
+from tests.proofs.algebra.blackboard import Answering, Sum, claim, has, no_prover, size, sqrt, tr
 from tests.proofs.algebra.catalogue import (
     FALSE_CLAIMS,
     TRUE_CLAIMS,
@@ -25,10 +25,6 @@ from tests.proofs.algebra.catalogue import (
     u,
     v,
 )
-
-
-def no_prover(claim):
-    return None
 
 
 def name(claim):
@@ -63,6 +59,7 @@ def test_a_proof_names_only_the_hypotheses_that_it_used(statement, needed, idle)
 def test_a_side_question_goes_to_the_prover_and_its_facts_are_kept():
     hypothesis = a**3 > 8
 
+    @Answering
     def prover(question):
         is_known = question.statement == (a >= 0) and hypothesis in question.context
         return Proof("real arithmetic", (hypothesis,)) if is_known else None
