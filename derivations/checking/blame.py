@@ -210,7 +210,7 @@ class Failure:
         question, link = self.question, self.question.link
         head = defined_name(link)
         binding = question.scope.binding(head[0]) if head else None
-        if hedges.changes_the_object(link) and not self.is_rewritten:
+        if hedges.adds_a_term(link) or (hedges.changes_the_object(link) and not self.is_rewritten):
             return False
         if binding is None or binding.standing is not Standing.FIRM or binding.is_value:
             return False
@@ -252,6 +252,8 @@ class Failure:
         if not (self.follows_at_once or self.is_rewritten) and self._may_be_posed():
             return False
         if hedges.names_some_solution(question.link) and self._picks_a_solution():
+            return False
+        if hedges.brings_in_more(question.link) and not self.is_never_true and not self.repair:
             return False
         if not self.undeclared and self.is_cued:
             return True

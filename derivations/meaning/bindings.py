@@ -18,7 +18,7 @@ from derivations.meaning.names import (
     spread_in,
     syntax_of,
 )
-from derivations.meaning.roles import Question, Role
+from derivations.meaning.roles import DEFINING_SIGNS, Question, Role
 from derivations.meaning.statements import has_plus_minus
 from derivations.meaning.usage import is_transposed, shows_arrays
 from derivations.notation.syntax import Face, Kind, Syntax, joined
@@ -37,6 +37,8 @@ class Definer(Declarer):
         if parameters and numerals.is_zero(body) and link.cue in (Cue.WITH, Cue.SOLVE):
             return False
         if self.scope.leads_to(body, name, parameters):
+            if link.sign in DEFINING_SIGNS:
+                self.unbind(name)
             if link.mood is not Mood.POSED or not parameters:
                 reason = f"{name.single.stem} is given in terms of itself"
                 self.caution(name, reason, Extent.SECTION)

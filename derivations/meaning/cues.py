@@ -122,7 +122,8 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |optim\w+|m(?:in|ax)im\w+|converge\w*|stable|usually|typically|often|sometimes""",
     Tone.CONSTRAINED: r"subject to|s\. ?t\.?|under the constraints?",
     Tone.UNSOUND: r"""false(?! (?:posi|nega))|wrong(?:ly)?|incorrect(?:ly)?|mistak\w+|fallacy|absurd
-        |misconception|invalid|contradict\w*|impossible|no (?:real )?solutions?|extraneous|typo
+        |misconception|invalid|contradict\w*|impossible|(?:no|not a) (?:real )?(?:solution|root)s?
+        |extraneous|typo
         |(?:not|n't) (?:hold|true|work|possible|valid|correct)|misprint|(?:this|which|(?<=§)) ?fails
         |untrue|erroneous\w*|flawed|nonsense|bogus|myth|not (?:the case|so)(?=\W*$)
         |(?:common|frequent|typical|classic) (?:error|slip|pitfall|trap)s?|cannot be(?=\W*$)""",

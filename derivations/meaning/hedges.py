@@ -2,7 +2,8 @@
 
 import re
 
-from derivations.meaning.cues import OTHERWISE, spoken
+from derivations.meaning.clauses import Mood
+from derivations.meaning.cues import CUES, OTHERWISE, spoken
 from derivations.meaning.links import Link
 from derivations.meaning.names import stems
 
@@ -72,13 +73,22 @@ _A_PLACE = re.compile(
         |interior|equilibrium|steady state|characteristic|binary|labels"""
     )
 )
+_CONNECTING = re.compile(
+    spoken(
+        """the|an?|we|it|this|that|which|and|of|to|in|is|are|be|ha(?:ve|s)|must|now|also|only|unique
+        |solutions?|answer|result|equation|inequality|holds?|true|both|all|finally
+        |clearly|obviously|immediately|directly|easily|necessarily|once|can|may|conclude|deduce""",
+    )
+)
+_CALCULUS = re.compile(r"(?:differentiat|integrat)ing")
 _CASE = re.compile(
     spoken(r"(?:second|third|other|last|next|latter) (?:case|possibility)|case (?:two|three|[2-9])")
 )
 _NEW_OBJECT = re.compile(
     r"(?:after |by )?(?:doubl|tripl|halv|shift|(?:re)?scal|stretch|(?:normal|standard)i[sz]"
     r"|translat|reflect|rotat|(?:in|de)creas|chang|replac|updat|remov|includ)ing\b"
-    r"|(?:if|when) § is [a-z ]+,"
+    r"|(?:if|when) § is [a-z ]+,|(?:next|similarly|likewise), $|if we "
+    r"|[a-z ]{0,12}\b(?:another|the (?:other|second|new|modified))\b"
 )
 
 
@@ -140,6 +150,14 @@ def names_a_premise(link: Link) -> bool:
     )
 
 
+def brings_in_more(link: Link) -> bool:
+    """Whether the words before a step do more than join it to the line before."""
+    words = link.lead.rpartition("§")[2]
+    if link.mood is Mood.REWRITTEN or link.connective:
+        return bool(_CALCULUS.search(words))
+    return bool(re.search("[a-z]{3}", _CONNECTING.sub("", CUES.sub("", words))))
+
+
 def is_a_reason(link: Link) -> bool:
     """In "A, because B" it is not B that follows from A."""
     return bool(_A_REASON_FOLLOWS.search(link.lead))
@@ -163,3 +181,8 @@ def gives_a_reason(link: Link) -> bool:
 def changes_the_object(link: Link) -> bool:
     """As in "doubling the radius, …", or "if n is odd, …"."""
     return bool(_NEW_OBJECT.match(link.lead))
+
+
+def adds_a_term(link: Link) -> bool:
+    """As in "adding a penalty gives …", where the old name goes to the new sum."""
+    return bool(re.match(r"(?:adding|with) (?:an? [a-z]+|regulari)", link.lead))

@@ -282,8 +282,13 @@ def _is_option(before: Link, link: Link, words: str) -> bool:
     # Values or half-lines that exclude each other are alternatives, though a comma joins them.
     signs = {before.sign, link.sign}
     same_name = before.sides[0] == link.sides[0] and name_of(link.sides[0]) is not None
-    listed = same_name and words.strip() == "," and before.mood is Mood.INFERRED
-    listed = listed and (signs == {"="} or _point_apart(before, link))
+    are_values = not stems(before.sides[1], link.sides[1]) and signs == {"="}
+    are_factors = are_values and all(numerals.is_zero(x.sides[1]) for x in (before, link))
+    are_factors = are_factors and len(stems(*before.sides, *link.sides)) == 1
+    joins = words.strip() == "," or (are_values and words.strip() in (";", "and"))
+    listed = joins and (before.mood is Mood.INFERRED or (are_values and not before.mood.is_given))
+    is_apart = same_name and (signs == {"="} or _point_apart(before, link))
+    listed = listed and (is_apart or (are_factors and link.left.text is before.left.text))
     return related and bool(listed or cues.OR.fullmatch(words)) and link.earlier is None
 
 

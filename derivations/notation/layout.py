@@ -93,6 +93,13 @@ def _parts_at_gap(run: list[Atom], rest: list[Atom]) -> bool:
     return has(run, Is.RELATION) and (has(following, Is.RELATION) or remarks)
 
 
+def _is_a_heading(run: list[Atom], rest: list[Atom]) -> bool:
+    """The x of `x: 2x + 1 = 5`; but not in `a : b = 2`, nor in `f: X \\to Y`."""
+    sides = split(rest, Is.RELATION)
+    signs = {atom[0].text for atom in rest} & {"=", ":", r"\to"}
+    return len(run) == 1 and run[0][0].kind is Is.LETTER and signs == {"="} and len(sides[0]) > 1
+
+
 def _names_a_hypothesis(run: list[Atom]) -> bool:
     """What follows `H_0:` is to be tested, and is neither claimed nor assumed."""
     return len(run) == 3 and (run[0][0].text, run[1][0].text) == ("H", "_")
@@ -122,8 +129,9 @@ def _runs(atoms: list[Atom]) -> Iterator[tuple[list[Atom], Token | Break | None]
         elif token.kind in (Is.GAP, Is.CELL) or token.text == ":":
             rest = atoms[at + 1 : at + 200]
             label = token.text == ":" and (not run or not rest or rest[0][0].kind is Is.GAP)
+            label = label or (token.text == ":" and _is_a_heading(run, rest))
             ratio = token.text == ":" and bool(rest) and rest[0][0].kind is Is.NUMERAL
-            if ratio or not (label or _parts_at_gap(run, rest)):
+            if (ratio and not _is_a_heading(run, rest)) or not (label or _parts_at_gap(run, rest)):
                 run += [atom] if token.text == ":" else []
                 continue
             after = Break.COMMA

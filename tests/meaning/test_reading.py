@@ -125,6 +125,9 @@ HOLD = [
     r"$sqrt(49) = 7$",
     r"$\frac{\delta}{\delta t} t^3 = 3t^2$",
     r"$c[u + v] = cu + cv$",
+    r"Solve $t^2 - 7t + 10 = 0$. Then $t = 2$ and $t = 5$.",
+    r"Solve $t^2 - 7t + 10 = 0$. Then $t - 2 = 0, \; t - 5 = 0$.",
+    r"Solve for $t: 3t + 1 = 7$. So $t = 2$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -149,6 +152,8 @@ REFUTED = [
     r"$\bbox[5px]{6 \cdot 9 = 56}$",
     r"$\ln{2 + 3} = \ln 2 + 3$",
     r"Let $t$ be real. Then $d/dt (t^3) = 2t^2$.",
+    r"Let $t$ be real. Solve $t^2 - 7t + 10 = 0$. Then $t = 2$ and $t = 4$.",
+    r"Let $t$ be real. Solve $t^2 - 7t + 10 = 0$. So clearly the solution is $t = 2$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -302,6 +307,12 @@ NEVER_REFUTED = [
     r"Let $V = 1 - 2s$. Setting $V(s) = 0$ gives the root. Then $V(0) = 1$.",
     r"Let $y_1, \dots, y_n$ be Poisson with mean $\mu$. Then $n \mu = \sum_{i=1}^n y_i$.",
     r"The $\times$ marks $u$, and $1 = 1$.",
+    r"Let $t$ be real. Solve $t^2 - 7t + 10 = 0$. Thus the smaller root is $t = 2$.",
+    r"Let $u, v$ be real. Suppose $u + v = 2$. From the plot we see $u = 1$.",
+    r"Let $u, v$ be real. Suppose $u^2 - 2uv = 0$. Differentiating gives $2u - 2v = 0$.",
+    r"Let $t = 2$. Set $t := t + 1$. Then $t^2 = 9$.",
+    r"Let $t = 2$. For the other point, $t^2 = 9$.",
+    r"Let $t$ be real and $L = (t - 1)^2$. Adding a penalty gives $L = (t - 1)^2 + t^2$.",
 ]
 
 
