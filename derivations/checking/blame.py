@@ -253,7 +253,7 @@ class Failure:
             return False
         if hedges.names_some_solution(question.link) and self._picks_a_solution():
             return False
-        if hedges.brings_in_more(question.link) and not self.is_never_true and not self.repair:
+        if self._rests_on_words() and not self.is_never_true and not self.repair:
             return False
         if not self.undeclared and self.is_cued:
             return True
@@ -270,6 +270,15 @@ class Failure:
         if not self.is_equation or reading.free != reading.premised or self._picks_a_solution():
             return False
         return self.is_rewritten and not self.missing_hypothesis
+
+    def _rests_on_words(self) -> bool:
+        """Of the reasons that may be given in words, only "all is positive" can be tried."""
+        claim, relation = self.reading.claim, self.reading.claim.statement
+        if not (hedges.brings_in_signs(self.question.link) and isinstance(relation, Relation)):
+            return hedges.brings_in_more(self.question.link)
+        terms = (relation.left, relation.right, *repairs.free_symbols(claim))
+        signs = (Relation(Sign.GREATER, x, build.number(0)) for x in terms if x.shape.is_scalar)
+        return holds(replace(claim, context=(*claim.context, *signs))) is not None
 
     def _may_be_posed(self) -> bool:
         """Whether the words before it may have set up a new equation or a new case."""

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from derivations.meaning import hedges, numerals
 from derivations.meaning.cues import Tone
 from derivations.meaning.interpret import Reading
-from derivations.meaning.roles import Question, Role
+from derivations.meaning.names import mentions
+from derivations.meaning.roles import Question, Role, is_operation
 from derivations.meaning.statements import has_plus_minus
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms.claim import Claim
@@ -51,7 +52,16 @@ def excuse(question: Question, reading: Reading, is_never_true: Callable[[], boo
         return "the decimals on the right may be roundings"
     if _equates_chance_and_constants(reading.claim):
         return "it may be about the values that were observed"
+    if _goes_on_from_a_model(question):
+        return "y may stand for the model's formula, and not for the data"
     return ""
+
+
+def _goes_on_from_a_model(question: Question) -> bool:
+    scope = question.scope
+    bindings = filter(None, map(scope.binding, mentions(question.goal.tree)))
+    is_recent = any(x.is_a_fit and x.sentence >= scope.sentence - 1 for x in bindings)
+    return is_recent and question.link.earlier is None and not is_operation(question.link.sides[0])
 
 
 def _equates_chance_and_constants(claim: Claim) -> bool:

@@ -80,6 +80,8 @@ _CONNECTING = re.compile(
         |clearly|obviously|immediately|directly|easily|necessarily|once|can|may|conclude|deduce""",
     )
 )
+_SIGNS = {"positive", "nonnegative"}
+_QUANTITIES = {"everything", "here", "each", "side", "sides", "terms", "numbers", "quantities"}
 _CALCULUS = re.compile(r"(?:differentiat|integrat)ing")
 _CASE = re.compile(
     spoken(r"(?:second|third|other|last|next|latter) (?:case|possibility)|case (?:two|three|[2-9])")
@@ -155,7 +157,17 @@ def brings_in_more(link: Link) -> bool:
     words = link.lead.rpartition("§")[2]
     if link.mood is Mood.REWRITTEN or link.connective:
         return bool(_CALCULUS.search(words))
-    return bool(re.search("[a-z]{3}", _CONNECTING.sub("", CUES.sub("", words))))
+    return bool(_further_words(words))
+
+
+def brings_in_signs(link: Link) -> bool:
+    """Whether all that they add is that its quantities are positive."""
+    further = _further_words(link.lead.rpartition("§")[2])
+    return bool(further & _SIGNS) and further <= _SIGNS | _QUANTITIES
+
+
+def _further_words(words: str) -> set[str]:
+    return set(re.findall("[a-z]{3,}", _CONNECTING.sub("", CUES.sub("", words))))
 
 
 def is_a_reason(link: Link) -> bool:

@@ -154,6 +154,7 @@ REFUTED = [
     r"Let $t$ be real. Then $d/dt (t^3) = 2t^2$.",
     r"Let $t$ be real. Solve $t^2 - 7t + 10 = 0$. Then $t = 2$ and $t = 4$.",
     r"Let $t$ be real. Solve $t^2 - 7t + 10 = 0$. So clearly the solution is $t = 2$.",
+    r"Let $u, v, k>0$. Suppose $u^2 = k v^2$. All terms are positive, so $u = k v$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -313,6 +314,8 @@ NEVER_REFUTED = [
     r"Let $t = 2$. Set $t := t + 1$. Then $t^2 = 9$.",
     r"Let $t = 2$. For the other point, $t^2 = 9$.",
     r"Let $t$ be real and $L = (t - 1)^2$. Adding a penalty gives $L = (t - 1)^2 + t^2$.",
+    r"Let $u, v$ be real. Suppose $(u-1)^2 = v^2$. Both sides are positive, so $u - 1 = v$.",
+    r"Let $x, y$ be real. For the second model, $y = 3x$. So $y - x = 2x$.",
 ]
 
 
