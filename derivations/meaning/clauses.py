@@ -10,8 +10,8 @@ from derivations.meaning import cues
 from derivations.meaning.cues import Cue, Tone
 from derivations.meaning.names import head_of, listed_names, mentions, name_of, stems
 from derivations.notation.layout import Break, Chain, Side, lay_out
-from derivations.notation.lexer import Is, Token
 from derivations.notation.syntax import Kind, Syntax
+from derivations.notation.tokens import Is, Token
 
 _NEAR = 4
 """How many words may stand between a cue such as "for" and its formula."""

@@ -2,8 +2,8 @@
 
 import re
 
-from derivations.notation.lexer import Is, Token
 from derivations.notation.syntax import Unreadable
+from derivations.notation.tokens import Is, Token
 
 _OPENS_A_CLAUSE = re.compile(
     r"[(\[,;.]|[^\x00-\x7f]|(?:and|or|if|for|where|with|when|whenever|while|then|so|since|by|as|is"

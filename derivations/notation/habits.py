@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from derivations.notation.lexer import Is, Token, tokenize
+from derivations.notation.lexer import tokenize
+from derivations.notation.tokens import Is, Token
 
 _BIG = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _BEFORE_A_TERM = (Is.RELATION, Is.SIGN, Is.OPERATOR, Is.OPEN, Is.CONNECTIVE)

@@ -21,10 +21,10 @@ from derivations.notation.atoms import (
     split,
 )
 from derivations.notation.habits import tokens_as_meant
-from derivations.notation.lexer import Is, Token
 from derivations.notation.parser import parse_tokens
 from derivations.notation.rows import joined_rows
 from derivations.notation.syntax import Kind, Syntax, Unreadable
+from derivations.notation.tokens import Is, Token
 from derivations.notation.vocabulary import FUNCTIONS
 
 

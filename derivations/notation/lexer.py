@@ -6,48 +6,15 @@ command comes between `{` and `}` however it was typed.
 
 import re
 import unicodedata
-from enum import Enum, auto
 from itertools import accumulate
-from typing import NamedTuple
 
 from derivations.notation import vocabulary as known
+from derivations.notation.digits import NUMERAL, THOUSANDS, plain_digits
 from derivations.notation.syntax import Face, Unreadable
+from derivations.notation.tokens import Is, Token
 
 MAX_NESTING = 60
 MAX_DIGITS = 4000
-
-
-class Is(Enum):
-    NUMERAL = auto()
-    LETTER = auto()
-    WORD = auto()
-    PROSE = auto()
-    MARK = auto()
-    SIGN = auto()
-    OPERATOR = auto()
-    RELATION = auto()
-    CONNECTIVE = auto()
-    POSTFIX = auto()
-    SEPARATOR = auto()
-    OPEN = auto()
-    CLOSE = auto()
-    BAR = auto()
-    SCRIPT = auto()
-    COMMAND = auto()
-    BEGIN = auto()
-    END = auto()
-    ROW = auto()
-    CELL = auto()
-    GAP = auto()
-    UNKNOWN = auto()
-
-
-class Token(NamedTuple):
-    kind: Is
-    text: str
-    start: int
-    end: int
-    face: Face = Face.PLAIN
 
 
 _SIMPLE = {
@@ -82,12 +49,6 @@ _ESCAPED_SPACE = re.compile(r"\\\\[,;!]")
 """Some kinds of Markdown take a backslash away."""
 _LINE_END = re.compile(r"[\s.}]*(?:$|\\\\|\\end|\\tag|\\label)(?<!\})")
 _SPACED = re.compile(r" *(?:\\[,;: ]|~|\\q?quad)")
-_DECIMALS = r"(?:\.\d*\\(?:overline|bar)\s*(?:\{\d+\}|\d)|\.\d+|\{,\}\d+)?(?:e[-+]?\d+(?![\w.^]))?"
-_NUMERAL = re.compile(
-    rf"(?=\.?\d)\d*(?:(?:\{{,\}}|\\,|,\\!\s*)\d{{3}}(?!\d))*{_DECIMALS}", re.ASCII
-)
-_SPACE = r"\\[; ]|[~ ]"
-_THOUSANDS = re.compile(rf"[1-9]\d{{0,2}}(?:(?:,|{_SPACE})\d{{3}})+(?!\d){_DECIMALS}", re.ASCII)
 BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _LETTERS = re.compile(r"[A-Za-z]+")
 _GLUED = re.compile(r"([a-zA-Z]?)(ln|log|exp|sin|cos|tan)([abnpqxyzLP]?)")
@@ -100,48 +61,12 @@ _ROW_SKIP = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _INFIX = re.compile(r"\\(over|choose)(?![a-zA-Z])")
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿᵀ]+")
 _SUBSCRIPTS = re.compile("[₀-₉ᵢⱼₖₙₜ]+")
-_CONNECTING_WORDS = frozenset(
-    [
-        "all",
-        "and",
-        "or",
-        "if",
-        "for",
-        "where",
-        "with",
-        "when",
-        "whenever",
-        "then",
-        "so",
-        "since",
-        "otherwise",
-        "else",
-        "s.t.",
-        "s.t",
-        "i.e.",
-        "e.g.",
-        "hence",
-        "thus",
-        "because",
-        "as",
-        "iff",
-        "given",
-        "while",
-    ]
-)
 
 
 def tokenize(text: str, face: Face = Face.PLAIN) -> list[Token]:
     lexer = _Lexer(text)
     lexer.run(len(text), face)
     return lexer.tokens
-
-
-def _plain_digits(digits: str) -> str:
-    """Without marks between thousands, and with a period in brackets."""
-    digits = re.sub(rf"(?:\{{,\}}|\\,|,\\!\s*|,|{_SPACE})(?=\d{{3}}(?!\d))", "", digits)
-    digits = digits.replace("{,}", ".")
-    return re.sub(r"\\[a-z]+\s*\{?(\d+)\}?", r"(\1)", digits)
 
 
 def _holds(tokens: list[Token], *kinds: Is) -> bool:
@@ -265,7 +190,7 @@ class _Lexer:
         start, char = self.at, self.text[self.at]
         if char == "{":
             self.braced(start, face)
-        elif "0" <= char <= "9" or (char == "." and _NUMERAL.match(self.text, start)):
+        elif "0" <= char <= "9" or (char == "." and NUMERAL.match(self.text, start)):
             self.numeral(face, single)
         elif char.isascii() and char.isalpha():
             self.letters(face, single)
@@ -303,15 +228,17 @@ class _Lexer:
             digits = self.take(_LEXEME)
         else:
             # Between brackets, 1,000 may as well be a pair.
-            digits = (self.take(_THOUSANDS) if self.brackets <= 0 else "") or self.take(_NUMERAL)
+            digits = (self.take(THOUSANDS) if self.brackets <= 0 else "") or self.take(NUMERAL)
         if len(digits) > MAX_DIGITS:
             raise Unreadable(f"a numeral has more than {MAX_DIGITS} digits", start)
-        self.emit(Is.NUMERAL, digits if digits.isdigit() else _plain_digits(digits), start, face)
+        self.emit(Is.NUMERAL, digits if digits.isdigit() else plain_digits(digits), start, face)
 
     def letters(self, face: Face, single: bool) -> None:
         start = self.at
         run = self.take(_LEXEME if single else _LETTERS)
-        if run in _CONNECTING_WORDS and (face is Face.UPRIGHT or _SPACED.match(self.text, self.at)):
+        if run in known.CONNECTING_WORDS and (
+            face is Face.UPRIGHT or _SPACED.match(self.text, self.at)
+        ):
             self.emit(Is.PROSE, run, start)
             return
         if run == "sqrt" and self.next_is("("):
@@ -416,9 +343,9 @@ class _Lexer:
             self.emit(Is.ROW, "", start)
         if len(stripped) == 1 and stripped.isascii() and stripped.isalpha():
             self.emit(Is.LETTER, stripped, start, Face.BOLD if name == r"\textbf" else Face.UPRIGHT)
-        elif stripped in known.SEPARATORS or _NUMERAL.fullmatch(stripped):
+        elif stripped in known.SEPARATORS or NUMERAL.fullmatch(stripped):
             self.respell(stripped, start)
-        elif _NAME.fullmatch(text) and text not in _CONNECTING_WORDS:
+        elif _NAME.fullmatch(text) and text not in known.CONNECTING_WORDS:
             self.emit(Is.WORD, text, start)
         elif raw.count("$") >= 2:
             offset = self.at - 1 - len(raw)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivations.notation.habits import tokens_as_meant
-from derivations.notation.lexer import MAX_NESTING, Is, Token
+from derivations.notation.lexer import MAX_NESTING
 from derivations.notation.syntax import Face, Kind, Syntax, Unreadable, joined
+from derivations.notation.tokens import Is, Token
 
 _LEAVES = {
     Is.NUMERAL: Kind.NUMERAL,

@@ -13,7 +13,7 @@ from derivations.notation.atoms import (
     seen,
     split,
 )
-from derivations.notation.lexer import Is, Token
+from derivations.notation.tokens import Is, Token
 from derivations.notation.vocabulary import FUNCTIONS
 
 _LONGEST_REASON = 40

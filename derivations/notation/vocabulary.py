@@ -481,3 +481,32 @@ ABBREVIATIONS = frozenset(
         "OLS",
     ]
 )
+CONNECTING_WORDS = frozenset(
+    {
+        "all",
+        "and",
+        "or",
+        "if",
+        "for",
+        "where",
+        "with",
+        "when",
+        "whenever",
+        "then",
+        "so",
+        "since",
+        "otherwise",
+        "else",
+        "s.t.",
+        "s.t",
+        "i.e.",
+        "e.g.",
+        "hence",
+        "thus",
+        "because",
+        "as",
+        "iff",
+        "given",
+        "while",
+    }
+)

@@ -22,9 +22,10 @@ from derivations.meaning.interpret import Fault
 from derivations.meaning.names import head_of, mentions, name_of, unbracketed
 from derivations.meaning.roles import Question
 from derivations.meaning.session import Setting
-from derivations.notation.lexer import Is, tokenize
+from derivations.notation.lexer import tokenize
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax, Unreadable
+from derivations.notation.tokens import Is
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Apply, Relation, Sign, Term
 from derivations.terms.walk import free_names, subtrees

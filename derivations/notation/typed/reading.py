@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from derivations.notation.lexer import Is, tokenize
+from derivations.notation.lexer import tokenize
 from derivations.notation.parser import parse_tokens
 from derivations.notation.syntax import Kind, Syntax, Unreadable, joined
+from derivations.notation.tokens import Is
 from derivations.notation.typed.names import Names
 from derivations.notation.typed.numerals import without_thousands
 from derivations.notation.typed.pieces import pieces_of
