@@ -14,6 +14,7 @@ from derivations.checking.nearby import saved_nearby
 from derivations.meaning import hedges, numerals
 from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
+from derivations.meaning.derivatives import variables_in
 from derivations.meaning.entries import Standing
 from derivations.meaning.interpret import Reading
 from derivations.meaning.names import mentions, name_of
@@ -269,7 +270,8 @@ class Failure:
         # Words that we did not read may rule out the other roots.
         if not self.is_equation or reading.free != reading.premised or self._picks_a_solution():
             return False
-        return self.is_rewritten and not self.missing_hypothesis
+        is_misworked = self.is_rewritten or (self.repair is not None and len(reading.free) > 2)
+        return is_misworked and not self.missing_hypothesis
 
     def _rests_on_words(self) -> bool:
         """Of the reasons that may be given in words, only "all is positive" can be tried."""
@@ -304,6 +306,9 @@ class Failure:
         if not self.undeclared:
             return self._declared_identity() and (not may_be_solved or self.is_never_true)
         derived = self.is_operation and bool(right) and right <= left
+        # The A of "det(A - tI) = t² - 7t + 6" was given somewhere that we did not read.
+        if (left - right) & self.undeclared and not variables_in(link.sides[0]):
+            derived = derived and self.repair is not None
         rewritten = link.sides[0].kind in (Kind.SUP, Kind.FACTORS) and not self.is_later
         # Once definitions are put in, what is left of a rewriting must hold by itself.
         nested = bool(left and right) and (right <= left or left <= right)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from derivations.checking.attempts import PLAINEST, Attempt, attempted
 from derivations.checking.blame import Failure
+from derivations.checking.carried import carries_a_slip
 from derivations.checking.entries import claim_of, edit_of, given, judged, mentioned
 from derivations.checking.judge import holds, judge
 from derivations.checking.judgement import Judgement
@@ -18,11 +19,11 @@ from derivations.meaning.entries import Fact, Standing
 from derivations.meaning.interpret import Fault, Goal, Reading, readings
 from derivations.meaning.links import Link
 from derivations.meaning.names import mentions, name_of
-from derivations.meaning.roles import Answer, Question, Role, defined_name
+from derivations.meaning.roles import Answer, Question, Role, defined_name, states_the_slope
 from derivations.meaning.session import Setting
 from derivations.notation.syntax import Syntax
 from derivations.terms.latex import latex
-from derivations.terms.nodes import Relation
+from derivations.terms.nodes import Relation, Sign
 from derivations.terms.walk import free_names
 
 _log = logging.getLogger(__name__)
@@ -55,6 +56,9 @@ def _examine(question: Question) -> tuple[CheckedClaim, Answer]:
     if question.role is Role.GIVEN:
         return given(question), Answer()
     result, answer = _tried(question)
+    if (sought := answer.setting.optimum) and states_the_slope(link, sought):
+        alone, _ = _tried(_by_itself(question, "it holds at the optimum, which may be meant"))
+        return alone, answer
     if answer.holds and link.connective == r"\iff" and (converse := _converse(question)):
         back, back_answer = _tried(converse)
         if not back_answer.holds:
@@ -166,7 +170,16 @@ def _holding(
     rounded = None
     if isinstance(statement, Relation) and judgement.code == "rounded":
         rounded = None if free_names(statement.left) else statement.left
-    return claim, Answer(holds=True, setting=setting, rounded_from=rounded)
+    return claim, Answer(
+        holds=True, setting=setting, rounded_from=rounded, equation=_equation(reading)
+    )
+
+
+def _equation(reading: Reading) -> Relation | None:
+    statement = reading.claim.statement
+    if isinstance(statement, Relation) and statement.sign is Sign.EQUAL and not reading.premised:
+        return statement
+    return None
 
 
 def _repeats_a_line(question: Question, setting: Setting) -> bool:
@@ -214,6 +227,9 @@ def _undecided(
 def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer]:
     link, reading = question.link, failure.reading
     refuted = failure.is_refuted()
+    if refuted and carries_a_slip(question.scope, reading.claim):
+        message = "it fails, but follows from a line that was refuted"
+        return claim_of(link, Verdict.UNCHECKED, "carried", message), Answer(refuted=True)
     if refuted or (failure.is_worth_mending and failure.repair is not None):
         judgement = judge(reading.claim)
         if judgement.verdict is not Verdict.REFUTED:
@@ -234,7 +250,7 @@ def _failing(question: Question, failure: Failure) -> tuple[CheckedClaim, Answer
             fix=failure.repair.fix if failure.repair else None,
             edit=edit_of(link, failure.repair),
             missing_hypothesis=latex(hypothesis) if hypothesis else None,
-        ), Answer(refuted=refuted)
+        ), Answer(refuted=refuted, equation=_equation(reading) if refuted else None)
     is_cluttered = reading.claim.context or reading.definitions
     if link.earlier and is_cluttered and failure.is_worth_mending:
         # Hypotheses that have no bearing on a link can hide the edit that mends it.

@@ -14,10 +14,11 @@ from derivations.meaning.names import (
     mentions,
     name_of,
 )
-from derivations.meaning.roles import Answer, Question, Role, defined_name
+from derivations.meaning.roles import Answer, Question, Role, defined_name, states_the_slope
 from derivations.meaning.statements import SIGNS
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build
+from derivations.terms.nodes import Relation, Term
 
 _RANGE_SIGNS = (*ORDER_SIGNS, r"\ne", r"\succ", r"\succeq")
 
@@ -25,6 +26,7 @@ _RANGE_SIGNS = (*ORDER_SIGNS, r"\ne", r"\succ", r"\succeq")
 class Absorber(Definer):
     last = 0
     """The order of what the latest equation left in the scope."""
+    _chain_start: Term | None = None
 
     def relation(self, asked: Question, answer: Answer) -> None:
         link = asked.link
@@ -42,6 +44,10 @@ class Absorber(Definer):
         if link.cue is Cue.SUPPOSE and not answer.holds:
             self._note_operator(link)
         self._note_rounding(link, answer)
+        if link.earlier is None:
+            self._chain_start = answer.equation.left if answer.equation else None
+        if answer.refuted:
+            self._note_slip(link, answer)
         if link.cue is Cue.AT and link.sign == "=" and link.earlier is None:
             self.scope.point = self.scope.sentence, name_of(link.sides[0])
         threads = {line.thread for line in asked.home.premises}
@@ -51,6 +57,15 @@ class Absorber(Definer):
         self.last = entry.order if entry else self.last
         for label in link.labels:
             self.scope.labelled.setdefault(label, []).extend([entry] if entry else [])
+
+    def _note_slip(self, link: Link, answer: Answer) -> None:
+        if slip := answer.equation:
+            lefts = dict.fromkeys(filter(None, (self._chain_start, slip.left)))
+            slips = (Relation(slip.sign, left, slip.right) for left in lefts)
+            self.scope.slips.extend((self.scope.paragraph, slip) for slip in slips)
+        # What follows from a wrong slope will miss the optimum, and is no second slip.
+        for sought in filter(None, map(self.scope.sought, mentions(link.tree))):
+            sought.met |= states_the_slope(link, sought)
 
     def _note_operator(self, link: Link) -> None:
         """`a * b = a + b + ab`"""

@@ -13,6 +13,7 @@ from derivations.meaning.names import (
     name_of,
 )
 from derivations.meaning.session import Session, Unsupported
+from derivations.meaning.usage import shows_arrays
 from derivations.notation.syntax import Face, Kind, Syntax, joined
 from derivations.terms.nodes import Term
 
@@ -82,6 +83,14 @@ def _is_function(s: Session, name: Name, bracket: Syntax) -> bool:
     return False
 
 
+def _is_a_variance(s: Session, head: Syntax, following: Syntax) -> bool:
+    """The σ² of `\\sigma^2 (X^T X)^{-1}`."""
+    bracket, _, power = following.scripts
+    is_squared = (head.parts[0].text, head.parts[1].text) == (r"\sigma", "2")
+    is_a_factor = power is not None or shows_arrays(bracket)
+    return is_squared and is_a_factor and not is_defined(s, head.parts[0])
+
+
 def application(s: Session, head: Syntax, following: Syntax) -> Term | None:
     bracket, below, power = following.scripts
     order, own_power = 0, None
@@ -94,6 +103,8 @@ def application(s: Session, head: Syntax, following: Syntax) -> Term | None:
         script = plain.parts[1]
         if is_bracket(script) and script.parts[0].text.isdigit() and is_defined(s, plain.parts[0]):
             plain, order = plain.parts[0], int(script.parts[0].text)
+        elif _is_a_variance(s, plain, following):
+            return None
         elif script.text.isdigit():
             plain, own_power = plain.parts
         elif script.kind is Kind.SIGNED:

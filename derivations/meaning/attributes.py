@@ -11,7 +11,7 @@ def words(english: str, chinese: str = "") -> re.Pattern[str]:
     return re.compile(spoken(english, chinese))
 
 
-_ALONE = r"(?= matri| \(|$|,| and| with)"
+_ALONE = r"(?= (?:§ )?matri| \(|$|,| and| with)"
 
 EQUATIONS = {
     words("orthonormal columns"): (Array.MATRIX, r"A^\top A = I"),
@@ -56,6 +56,14 @@ SPECIAL = {
     words("legendre polynomials?", "勒让德多项式"): Function.LEGENDRE,
     words("chebyshev polynomials?(?! of the second)", "切比雪夫多项式"): Function.CHEBYSHEV,
 }
+LETTERS_OF = {Function.LEGENDRE: ("P", "L"), Function.CHEBYSHEV: ("T",)}
+RESCALED = words(
+    r"shifted|associated|monic|(?:re)?scal\w+|\w*normal\w*|proportional|multiples?|up to"
+    "|unit interval|gram-schmidt|not|unlike|like|similar|analog\\w+|combinations?",
+    "归一|连带|首一",
+)
+"""With these words, the polynomials that are written may not be the usual ones."""
+ANOTHER_SUBJECT = words(r"(?:the|their|its)(?! first| recur| three-term| orthogonality| following)")
 BASIS = words(
     "(?:standard|canonical) (?:basis|unit) vectors?|standard basis|columns? of the identity",
     "标准基",

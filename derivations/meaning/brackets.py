@@ -22,7 +22,7 @@ from derivations.notation.syntax import Kind, Syntax, joined
 from derivations.terms import build
 from derivations.terms import nodes as n
 from derivations.terms.nodes import Function, Term
-from derivations.terms.shapes import Shape
+from derivations.terms.shapes import Dim, Shape
 from derivations.terms.walk import free_names
 
 _NORMS = {"1": Function.NORM_1, "2": Function.NORM_2, r"\infty": Function.NORM_MAX}
@@ -138,12 +138,25 @@ def _norm(s: Session, term: Term, order: str) -> Term:
         return s.call(Function.NORM_2, term)
     is_spectral = order == "2" or (not order and s.scope.usage.operator_norm)
     if not s.shape(term).is_vector and is_spectral and not s.survey.variables:
+        if Dim(2) in s.shape(term) and all(size.fixed for size in s.shape(term)):
+            if not s.scope.usage.operator_norm:
+                s.doubt("some write this for the Frobenius norm")
+            return _largest_of_two_singular_values(s, term)
         return opaque.named(s, "the spectral norm", (term,))
     if not s.shape(term).is_vector and order in ("", "2"):
         s.doubt("the norm of a matrix may not be Frobenius'")
     elif order not in _NORMS or not s.shape(term).is_vector:
         raise Unsupported("this norm is not read")
     return s.call(_NORMS[order or "2"], term)
+
+
+def _largest_of_two_singular_values(s: Session, matrix: Term) -> Term:
+    """The root of the greater root of t² - t tr G + det G, for the 2 × 2 Gram matrix G."""
+    factors = n.Transpose(matrix), matrix
+    gram = s.make(build.multiply, *factors[:: 1 if s.shape(matrix).columns == Dim(2) else -1])
+    mean = build.divide(s.call(Function.TRACE, gram), build.number(2))
+    square = build.subtract(build.multiply(mean, mean), s.call(Function.DET, gram))
+    return s.call(Function.SQRT, build.add(mean, s.call(Function.SQRT, square)))
 
 
 def inner_product(s: Session, inside: Syntax) -> Term:

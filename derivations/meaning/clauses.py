@@ -302,6 +302,8 @@ def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> boo
     if clause.quantifies and words.endswith(("§", "§ ")) and phrase.formula.display:
         # In "for every a and b $$…$$" the display is what is said of them.
         return not _looks_supposed(phrase)
+    if clause.quantifies and cues.ASSERTS.match(words):
+        return True
     next_row = phrase.new_row and clause.formula is phrase.formula
     if clause.relations and (not listed or not (words.strip(" §") or next_row)):
         return True

@@ -96,7 +96,8 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |(?:the|an?|this) inequality|constraints?|system|model|line|plane|curve|circle|graph of
         |^or|roots? of|assignment|update(?: rule)?|we (?:want|must have|seek)(?! to)
         |(?:choos|chos|pick|select|tun|adjust|scal|normali[sz])\w+ (?:[^\s,]+ ){0,6}so that""",
-    Cue.REWRITE: r"""(?:expand|divid|multiply|substitut|rearrang|collect|simplif[yi]|cancell?
+    Cue.REWRITE: r"""(?:(?:cross-|pre-|post-|left-|right-)?multiply
+        |expand|divid|substitut|rearrang|collect|simplif[yi]|cancell?
         |factor(?:i[sz])?|squar(?=ing)|complet(?=ing|e the)|differentiat|integrat(?=ing)|add(?=ing)
         |subtract|plugg?|mov(?=ing)|splitt?|pull|combin|distribut(?=ing)|rewrit|insert|isolat
         |transpos(?=ing)|group(?=ing)|invert(?=ing)|exponentiat|clear(?=ing)|solv(?=ing,)
@@ -246,7 +247,9 @@ METHODS = {
 }
 AVERAGES = re.compile(spoken("expect(?:ation|ed)|(?:un)?biased|variance|estimator", "期望|方差"))
 ROW_VECTORS = re.compile(spoken("vectors (?:are|as) rows?|row vectors?", "行向量"))
-OPERATOR_NORM = re.compile(spoken("(?:spectral|operator|induced) norms?", "谱范数|算子范数"))
+OPERATOR_NORM = re.compile(
+    spoken("(?:spectral|operator|induced) norms?|largest singular value", "谱范数|算子范数")
+)
 IMPLICIT = re.compile(spoken(r"implicit(?:ly| differentiation)", "隐函数"))
 EINSTEIN = re.compile(
     spoken(
@@ -270,4 +273,9 @@ RELATIVE = re.compile(
     spoken(r"(?:that|which|who) (?:[^\s,]+ ){0,3}(?:is|are|was|do|does|can)") + " $"
 )
 OR = re.compile(rf"[\s,，]*(?:{spoken('or', '或者?')})\s*")
+ASSERTS = re.compile(
+    r"(?:[ ,§]|and|real|square|(?:number|scalar|vector|integer)s?|matrix|matrices)+"
+    + spoken("(?:we|one) ha(?:ve|s)|(?:it|there) holds")
+)
+"""After "for all x", these words end the clause as a comma would."""
 NEW_CLAUSE = re.compile(rf"[;；:：]|{spoken('and|but|while|whereas', '但|而')}")

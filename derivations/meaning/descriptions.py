@@ -10,6 +10,7 @@ from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.cues import Cue, spoken
 from derivations.meaning.entries import Array, Content, Described
 from derivations.meaning.names import Name, listed_names, mentions, syntax_of, with_symbols
+from derivations.meaning.scope import Scope
 from derivations.meaning.usage import is_transposed
 from derivations.notation.parser import parse
 from derivations.notation.syntax import Kind, Syntax, joined
@@ -17,7 +18,9 @@ from derivations.terms.nodes import Function, Trait
 
 _VERBS = "be|is|are|denotes?|ha(?:ve|s)|represents?|stands? for|(?:that|which) (?:is|are)|an?|to be"
 _COPULA = re.compile(rf"\s*,?\s*(?:{spoken(_VERBS, '[均都皆]?[是为]|表示')})")
-_ADJECTIVE = re.compile(r"\s*(?:real|non-?zero|positive|symmetric|invertible|diagonal|fixed)\b")
+_ADJECTIVE = re.compile(
+    r"\s*(?:real|non-?zero|positive|symmetric|invertible|diagonal|orthogonal|fixed)\b"
+)
 _NOUN_PHRASE = re.compile(r"((?:[a-z.,-]+ ){0,5}|[\u4e00-\u9fff]{0,6} ?)$")
 _BEFORE_A_NOUN_PHRASE = re.compile(
     spoken(
@@ -36,6 +39,7 @@ _OF_SOMETHING_ELSE = re.compile(r" (?:of(?! full| unit)|in|on|for|from|along|at)
 _ARTICLE = words("an?|the|any")
 _GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|between|to|through) $")
 """In "the trace of A is positive" it is not A that is positive."""
+_ASKED_FOR = re.compile(r"^(?:for|at) wh(?:ich|at) [a-z ]*$")
 _ARRAY_NOUN = re.compile(r"(?:vector|matrix) $")
 _NOUNS = re.compile(r"(?: (?!and |or |while )[a-z-]+){1,2} ")
 """What stands between "n × d" and the symbol that it sizes."""
@@ -110,12 +114,14 @@ def describe(stream: Stream) -> Iterator[Description]:
             subjects += subjects_of(phrases[at])
             at += 1
         either = any(map(cues.OR.fullmatch, gaps[first + 1 : at]))
-        before = _noun_phrase(gaps[first])
+        before = _noun_phrase(gaps[first].removeprefix("for which "))
         predicate, mentioned = "", list[Phrase]()
         gap = gaps[at]
         # In "for every integer n, a tree has …" the tree is not n.
         opens_a_clause = gap.startswith(", a") and phrases[first].cue is Cue.IF
         is_subject = _COPULA.match(gap) and not _GOVERNED.search(gaps[first]) and not opens_a_clause
+        # In "for which λ is the fit zero?" the verb belongs to what follows it.
+        is_subject = is_subject and not _ASKED_FOR.search(gaps[first])
         if is_subject or _ADJECTIVE.match(gap) or (before and gap.startswith(" with ")):
             predicate, mentioned = _predicate(gaps[at:], phrases[at:])
         at += len(mentioned)
@@ -125,6 +131,20 @@ def describe(stream: Stream) -> Iterator[Description]:
             told = Description(subjects, phrases[first].mood, one_of_them=either)
             told.is_introduced = phrases[first].cue is Cue.SUPPOSE
             yield _read(told, list(map(syntax_of, subjects)), before, predicate, mentioned)
+
+
+def named_families(scope: Scope, stream: Stream) -> Iterator[tuple[Name, Function]]:
+    """The P of "the Legendre polynomials satisfy P_k(1) = 1", which nothing else introduces."""
+    for pattern, kind in attributes.SPECIAL.items():
+        if not (found := pattern.search(stream.text)) or attributes.RESCALED.search(stream.text):
+            continue
+        if not attributes.ANOTHER_SUBJECT.search(stream.text[found.end() :].rpartition("§")[0]):
+            trees = (side.tree for phrase in stream.phrases for side in phrase.chain.sides)
+            names = [x for tree in trees if isinstance(tree, Syntax) for x in mentions(tree)]
+            members = [x for x in names if x.letter in attributes.LETTERS_OF[kind] and x.indices]
+            is_known = any(scope.binding(x) or scope.declaration(x) for x in members)
+            if len(families := {x.family for x in members}) == 1 and not is_known:
+                yield families.pop(), kind
 
 
 def by_pronoun(text: str, subjects: tuple[Name, ...]) -> Description | None:

@@ -43,7 +43,9 @@ _PREMISE = re.compile(
         |in expectation|by (?:construction|hypothesis)
         |cent(?:e?red|ring)|stationar\w+|eigen\w+|off-diagonal
         |single (?:example|sample|point|data\w*)|sufficiently|(?:large|small) enough
-        |for (?:small|large)|(?:first|second)[- ]order in
+        |for (?:all|any|every|each) (?:such|feasible|admissible|other
+        |§ (?:in|on|near|close to|inside|within|outside) (?!the real)[a-z]+)
+        |for (?:all |any |every )?(?:small|large)|(?:first|second)[- ]order in
         |to (?:first|second|leading) order|taylor|approximat\w+|asymptotic\w*|in distribution|almost
         |(?:positive|negative) (?:side|case|branch|half)
         |is (?:even|odd)|one-hot|cross terms? (?:vanish|cancel|drop)\w*

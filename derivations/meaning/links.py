@@ -21,6 +21,11 @@ _NUMBER = re.compile(r"(?<![\w§])\((\d+(?:\.\d+)?[a-z]?|\*+)\)")
 _DERIVATIVE_OF = re.compile(cues.spoken("derivative of|gradient of") + r" $")
 _WITH_RESPECT_TO = re.compile(r" ?(?:with respect to|w\.r\.t\.?|in) $")
 _OWN_CLAUSE = re.compile(rf"[;；](?!\s*(?:{cues.CONCLUDES.pattern}))\s*\w")
+_A_REASON = re.compile(cues.spoken("using|by|since|because"))
+_NO_SUBJECT = re.compile(rf"(?:[,:]|{cues.spoken('(?:this|it) is|gives|get|becomes')}) $")
+_CHANGES_THE_VALUE = re.compile(
+    cues.spoken(r"(?:multiply|divid)\w* (?:it |this )?by|(?:add|subtract)ing(?! up| and|,)")
+)
 _serials = count()
 
 
@@ -205,7 +210,10 @@ class Linker:
         _skip_omitted_steps(places, signs)
         same_formula = self.tail is not None and self.tail.text is formula
         wordless = not re.search(r"\w", words)
+        is_worked_out = self.tail and self.tail.tree and numerals.is_printed(self.tail.tree)
         is_next_line = opens_line and self.last is not None and self.gap <= _FEW_WORDS
+        is_next_line = is_next_line or (_leads_on(phrase, words, self.gap) and not is_worked_out)
+        is_next_line = is_next_line and not _CHANGES_THE_VALUE.search(words)
         carries_on = self.tail and (same_formula or wordless or formula.display or is_next_line)
         earlier = None
         if phrase.new_row and same_formula and places[0].is_empty and self.row_end:
@@ -248,6 +256,12 @@ class Linker:
             self.row_end = None
         self.tail, self.last = places[-1], earlier
         return links
+
+
+def _leads_on(phrase: Phrase, words: str, gap: int) -> bool:
+    """As in "using the moments, = 1/3"; but not in "so the total cost = 5"."""
+    gives_a_reason = phrase.mood is Mood.REWRITTEN or _A_REASON.match(words)
+    return bool(gives_a_reason and _NO_SUBJECT.search(words)) and gap == length_of(words)
 
 
 def _is_a_term(tree: Syntax | None) -> bool:

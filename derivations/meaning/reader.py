@@ -19,7 +19,7 @@ from derivations.meaning import tables, unknowns, usage
 from derivations.meaning.absorb import Absorber
 from derivations.meaning.clauses import Mood, Stream, length_of, stream_of
 from derivations.meaning.cues import Cue, Tone
-from derivations.meaning.descriptions import by_pronoun, describe, subjects_of
+from derivations.meaning.descriptions import by_pronoun, describe, named_families, subjects_of
 from derivations.meaning.discourse import Discourse, explains, in_mood, retracts
 from derivations.meaning.entries import Array, Binding, Declaration, Extent
 from derivations.meaning.factorisations import factorisations
@@ -134,6 +134,11 @@ class _Reader:
             if trees:
                 usage.note(self.scope.usage, joined(Kind.LIST, trees), self.scope.section)
         unknowns.sought_ranges(stream)
+        unknowns.data_of_a_question(self.scope, stream)
+        for family, kind in named_families(self.scope, stream):
+            new = Declaration(family, special=kind, lasts_for=Extent.SECTION)
+            if not (self.guard and family.stem in self.guard.stems):
+                self.absorber.declare(new, Mood.SUPPOSED)
         if not self.guard:
             self.factorise(stream)
         links = [_without_bare_optimum(link) for link in self.linker.links(stream, opens_line)]

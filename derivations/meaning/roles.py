@@ -29,7 +29,7 @@ from derivations.meaning.session import Setting
 from derivations.meaning.statements import DEFINITE_SIGNS, SIGNS
 from derivations.meaning.surroundings import NOTHING, Surroundings
 from derivations.notation.syntax import Kind, Syntax
-from derivations.terms.nodes import Term
+from derivations.terms.nodes import Relation, Term
 
 DEFINING_SIGNS = (":=", "=:", r"\equiv", r"\leftarrow")
 _IMPOSING_SIGNS = (*DEFINING_SIGNS, "!=", "?=", r"\in", r"\sim", r"\iid")
@@ -88,6 +88,8 @@ class Answer:
     refuted: bool = False
     setting: Setting = PLAIN
     rounded_from: Term | None = None
+    equation: Relation | None = None
+    """As it was read, if it holds or is refuted without a line before it."""
     is_illegible: bool = False
     """It has no reading, so no later line can go on from it."""
 
@@ -182,6 +184,17 @@ def _unknown(scope: Scope, link: Link, lines: list[Fact]) -> Sought | None:
             if not any(line.order > since and _has(line, sought.name) for line in lines):
                 return sought
     return None
+
+
+def states_the_slope(link: Link, sought: Sought) -> bool:
+    """`J'(w) = 2w - 3`, for the objective J. At the optimum, any multiple of it would hold."""
+    left, right = link.sides
+    if sought.objective is None or not is_operation(left) or sought.name not in mentions(right):
+        return False
+    head = head_of(sought.objective)
+    has_the_name = head is not None and head[0].letter in {x.letter for x in mentions(left)}
+    is_one_term = len(left.summands) == 1 and not is_operation(right)
+    return is_one_term and (has_the_name or sought.objective in left.walk())
 
 
 def _has(line: Fact, name: Name) -> bool:
@@ -282,6 +295,8 @@ def _placed(
     if (sought := _unknown(scope, link, lines)) and name in (None, sought.name):
         if sought.objective is None or scope.paragraph > sought.paragraph + 3:
             return replace(asked, role=Role.MENTION)
+        if states_the_slope(link, sought) and not link.later:
+            return identity
         is_condition = name == sought.name or any(map(numerals.is_zero, link.sides))
         if link.sign == "=" and (is_condition or cued or Tone.STATIONARY in asked.tones):
             return replace(asked, role=Role.OPTIMUM, home=Setting(optimum=sought))

@@ -1,6 +1,6 @@
 """What has been said so far about each symbol, as far as it still stands."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from derivations.meaning.entries import (
 )
 from derivations.meaning.names import Name, mentions
 from derivations.notation.syntax import Syntax
-from derivations.terms.nodes import Term
+from derivations.terms.nodes import Relation, Term
 
 _REMEMBERED = 16
 """Entries of each kind kept for one letter, so that time grows no faster than the document."""
@@ -31,6 +31,8 @@ class Scope:
         self.usage = Usage()
         self.roundings: dict[str, Term] = {}
         """For the digits of a printed rounding, the exact value that they came from."""
+        self.slips: deque[tuple[int, Relation]] = deque(maxlen=4)
+        """The last equations that were refuted, each with its paragraph."""
         self.labelled: dict[str, list[Fact | Binding]] = {}
         self.point: tuple[int, Name | None] = 0, None
         """The last sentence that said "at w* = …", and that name."""
@@ -67,6 +69,7 @@ class Scope:
             self.section += 1
             self.usage.geometry = self.usage.operator_norm = False
             self.roundings.clear()
+            self.slips.clear()
 
     def suppositions(self) -> list[Fact | Binding]:
         """The hypotheses and values of the section that still stand."""

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from derivations.meaning import sets
 from derivations.meaning.clauses import Mood, Phrase, Stream
-from derivations.meaning.cues import Tone, spoken
+from derivations.meaning.cues import CUES, Cue, Tone, spoken
 from derivations.meaning.descriptions import subjects_of
 from derivations.meaning.entries import Extent, Sought
 from derivations.meaning.names import Name, head_of, mentions, name_of
+from derivations.meaning.numerals import printed_entries
 from derivations.meaning.scope import Scope
 from derivations.notation.syntax import Syntax
 
@@ -23,6 +24,19 @@ _FIND = re.compile(
         "(?: (?:all|the|an?|real|values?|of|constant|numbers?|largest|smallest|possible))*"
     )
     + r" $|(?:求解?|解出)$"
+)
+_FOR_WHICH = re.compile("for wh(?:ich|at)(?: [a-z]+){0,3} ")
+_ASKED_OF = re.compile(
+    spoken(r"(?:of|on|for|to)(?: the(?: [a-z-]+){1,3})?|matrix|vector|function|loss|objective")
+    + r":? $|§ and $"
+)
+_IS_SUBJECT = re.compile(r" (?:is|has) (?!true|right|correct|valid)")
+_SOLVED = re.compile(spoken("solutions?|roots?|zeros|points?|values|equations?|satisf\\w+"))
+_OF_A_CLAIM = re.compile(
+    spoken(
+        "which of|than|proofs?|derivations?|sides?|truth|validity|formula|identity|claim|statement"
+    )
+    + r"|(?:that|whether) (?:§ and )+$"
 )
 _CLOSED_RANGE = re.compile(r"\\in\s*(?:\[|\\\{|\\mathbb\s*\{?[ZN])|\\[lg]eq?\b|[≤≥]")
 _USUAL = ("w", r"\theta", r"\beta", "x", r"\mu")
@@ -51,8 +65,31 @@ def _term(phrase: Phrase | None) -> Syntax | None:
 def sought_ranges(stream: Stream) -> None:
     """The range of an unknown is assumed, though it stands in a question."""
     for phrase in stream.phrases:
-        if _FIND.search(phrase.before) and subjects_of(phrase):
+        is_sought = _FIND.search(phrase.before) or _FOR_WHICH.fullmatch(phrase.before)
+        if is_sought and subjects_of(phrase):
             phrase.mood = Mood.SUPPOSED
+
+
+def data_of_a_question(scope: Scope, stream: Stream) -> None:
+    """What a question is asked of is assumed: the A of "find the inverse of A = …"."""
+    for at, phrase in enumerate(stream.phrases):
+        head = head_of(phrase.tree) if phrase.tree and phrase.mood is Mood.WITHHELD else None
+        body = phrase.chain.sides[-1].tree
+        if not (head and isinstance(body, Syntax) and phrase.is_equation):
+            continue
+        lead, trail = stream.round(at)
+        is_asked = stream.is_question or any(x.lastgroup == "ASK" for x in CUES.finditer(lead))
+        is_data = _ASKED_OF.search(lead) or (lead.endswith("that ") and _IS_SUBJECT.match(trail))
+        is_solved = scope.binding(head[0]) and _SOLVED.search(lead)
+        is_a_value = not head[1] and not mentions(body) and len(printed_entries(body)) < 2
+        is_a_claim = _OF_A_CLAIM.search(lead) or Tone.UNSOUND in stream.tones
+        # After "the tangent to y = x²", y is that of another curve.
+        is_one = len(phrase.chain.signs) == 1 and not (head[0].key == "y" and mentions(body))
+        is_one = (
+            is_one and sum(x.tree == phrase.tree and x.is_equation for x in stream.phrases) == 1
+        )
+        if is_asked and is_data and is_one and not (is_solved or is_a_value or is_a_claim):
+            phrase.mood, phrase.cue = Mood.SUPPOSED, Cue.SUPPOSE
 
 
 def unknowns(scope: Scope, stream: Stream, last_term: Syntax | None) -> Iterator[Sought]:

@@ -128,6 +128,14 @@ HOLD = [
     r"Solve $t^2 - 7t + 10 = 0$. Then $t = 2$ and $t = 5$.",
     r"Solve $t^2 - 7t + 10 = 0$. Then $t - 2 = 0, \; t - 5 = 0$.",
     r"Solve for $t: 3t + 1 = 7$. So $t = 2$.",
+    r"For all real $t$ we have $1 + t \le e^t$.",
+    r"Find the inverse of $B = \begin{pmatrix} 2 & 1 \\ 1 & 1 \end{pmatrix}$. We get $\det(B - "
+    r"tI) = t^2 - 3t + 1$.",
+    r"Does descent on $g(u) = 3u^2$ converge? We have $g'(u) = 6u$.",
+    r"Let $X = UDV^\top$, where $U, V$ are orthogonal $p \times p$ matrices. Then $X^\top X + I "
+    r"= V(D^\top D + I)V^\top$.",
+    r"Chebyshev polynomials satisfy $T_2(\cos t) = \cos 2t$.",
+    r"Minimise $J(u) = (3u - 3)^2$. Differentiating, $J'(u) = 18u - 18$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -155,6 +163,15 @@ REFUTED = [
     r"Let $t$ be real. Solve $t^2 - 7t + 10 = 0$. Then $t = 2$ and $t = 4$.",
     r"Let $t$ be real. Solve $t^2 - 7t + 10 = 0$. So clearly the solution is $t = 2$.",
     r"Let $u, v, k>0$. Suppose $u^2 = k v^2$. All terms are positive, so $u = k v$.",
+    r"For all real $t$ we have $1 + t \ge e^t$.",
+    r"Minimise $J(u) = (3u - 3)^2$. Differentiating, $J'(u) = u - 1$.",
+    r"Minimise $(3u - 3)^2$ over $u$. Differentiating, $\frac{d}{du} (3u - 3)^2 = u - 1$.",
+    r"Find the minimum of $g(u) = (u - 2)^2$. Expanding, $g(u) = u^2 + 4u + 4$.",
+    r"For the Legendre polynomial of degree three, $P_3(1/2) = 7/16$.",
+    r"Let $t$ be real. Solve $\frac{2}{t} = \frac{3}{t + 1}$. Cross-multiplying, $2t + 1 = 3t$.",
+    r"We have $p - q + r = 0$, so $p = q + r$.",
+    r"Let $B = \begin{pmatrix} 0 & 3 \\ 4 & 0 \end{pmatrix}$. Its spectral norm is $\|B\|_2 = 5$.",
+    r"For which step sizes $h > 0$ is it stable? We need $1 - 4h > -1$. Rearranging, $4h < 1$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -316,6 +333,14 @@ NEVER_REFUTED = [
     r"Let $t$ be real and $L = (t - 1)^2$. Adding a penalty gives $L = (t - 1)^2 + t^2$.",
     r"Let $u, v$ be real. Suppose $(u-1)^2 = v^2$. Both sides are positive, so $u - 1 = v$.",
     r"Let $x, y$ be real. For the second model, $y = 3x$. So $y - x = 2x$.",
+    r"$\det(B - tI) = t^2 - 3t + 1$",
+    r"Let $B = \begin{pmatrix} 0 & 3 \\ 4 & 0 \end{pmatrix}$. So $\|B\|_2 = 5$.",
+    r"Let $t$ be real. For all large $t$, $t^2 \ge 9t$.",
+    r"Let $t$ be real. For all $t$ in the set, $t^2 \le 1$.",
+    r"The monic Legendre polynomials begin with $P_2(t) = t^2 - 1/3$.",
+    r"With Legendre polynomials as features, the fit is $P_2(t) = 1 + t + t^2$.",
+    r"Let $g(t) = t^2$. Find the points of $g(t) = 2t$. We have $g(3) = 9$.",
+    r"Find the tangent to $y = t^2$ at $t = 1$. So $y = 2t - 1$.",
 ]
 
 
@@ -454,3 +479,39 @@ def test_a_cell_may_hold_a_whole_part(cell, is_refuted):
 def test_a_sign_after_a_name_in_words_carries_on_no_earlier_sentence():
     text = "The size is $15$.\nNext, a limit on restarts of `most` $= 2$ is set."
     assert last(text).verdict == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("The cost of the second model is", "unchecked"),
+        ("Using the common factor of both terms,", "refuted"),
+        ("Multiplying by two,", "unchecked"),
+    ],
+)
+def test_a_chain_goes_on_past_a_reason_that_keeps_its_value(words, verdict):
+    text = f"Let $t$ be real.\n$(t + 1)^2 - 1 = t^2 + 2t$\n{words}\n$= 2t(t + 2)$"
+    assert last(text).verdict == verdict
+
+
+def test_a_slip_that_is_carried_on_is_reported_once_and_a_new_one_again():
+    slip = r"Let $g(t) = t^3$. Then $g'(t) = 2t^2$. "
+    carried, new = (last(slip + f"So $g'(1) = {value}$.") for value in (2, 5))
+    assert (carried.verdict, carried.code) == ("unchecked", "carried")
+    assert new.verdict == "refuted"
+
+
+def test_a_slope_that_is_right_only_at_the_optimum_does_not_pass():
+    text = "Minimise $J(u) = (3u - 3)^2$. Differentiating, $J'(u) = u - 1 = 0$."
+    assert derivations.check(text).claims[1].verdict == "doubtful"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $u = (1, -2)^\top$. Then $\|u\|_1 = 1 - 2 = -1$. So $2\|u\|_1 = -2$.",
+        r"Minimise $J(u) = (3u - 3)^2$. We have $J'(u) = 6u - 3$. At the minimum, $6u - 3 = 0$.",
+    ],
+)
+def test_what_follows_from_a_wrong_value_is_no_second_slip(text):
+    assert [claim.verdict for claim in derivations.check(text).claims].count("refuted") == 1

@@ -19,6 +19,7 @@ _SYMBOL = rf"(?:\\?(?:{'|'.join(GREEK)})|[^\W\d_])(?:_\w+)?"
 _DERIVATIVE = rf"(?<![\w\\])([d∂])((?:{_SYMBOL}(?:\(\w+\))?)?) ?/ ?\1({_SYMBOL})(?!\w)"
 _ACCURACY = r"(?:s\.? ?f|d\.? ?p|sig[a-z.]* ?(?:fig|dig)[a-z]*|decimals?(?: places?)?)"
 
+_BRACKETED = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _RESPELLINGS = {
     # Words for signs and sets.
     r"(?i)\b(?:all|any|every) reals?(?: numbers?)?\b": r"\\mathbb{R}",
@@ -45,7 +46,8 @@ _RESPELLINGS = {
     r"^\](?=[^\[\]]+[\[\]]$)": "(",
     r"^([\[(][^\[\],]+,[^\[\]]+)\[$": r"\1)",
     r"(?<=\\\\)\[[\d.]+ ?[a-z]{2}\]": "",
-    # Operators: a spoken sum, dE/dw.
+    # Operators: a sum as a method, a spoken sum, dE/dw.
+    rf"(?<![\w.)\]])([\w.]+|[\w.]*{_BRACKETED})\.(sum|mean)\(\)": r"\2(\1)",
     r"^sum from (\w) ?= ?(\S+) to (\S+) of ": r"\\sum_{\1=\2}^{\3} ",
     _DERIVATIVE: r"\\frac{\1 \2}{\1 \3}",
 }

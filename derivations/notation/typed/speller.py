@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from derivations.notation import vocabulary as known
 from derivations.notation.syntax import Unreadable
 from derivations.notation.typed import calls, lists, numerals, words
+from derivations.notation.typed.broadcasts import Broadcast
 from derivations.notation.typed.names import Names
 from derivations.notation.typed.pieces import Piece, Pieces, Sort, has, is_list, split
 from derivations.notation.typed.row import Row
@@ -90,7 +91,19 @@ class Speller:
             return rf"\{{{self.spell(inside)}\}}"
         return group.text + ", ".join(map(self.row, items)) + group.source[-1]
 
+    def _mean(self, each: Broadcast, group: Piece) -> str:
+        if not each.applies:
+            raise Unreadable("a mean is read only of the question's vectors", group.start)
+        count = calls.size(each.vectors[0], 0, self.names, group)
+        return rf"(\frac{{\sum_{each.index} ({self.spell(each.body)})}}{{{count}}})"
+
     def call(self, word: str, group: Piece) -> str:
+        if word in ("sum", "mean"):
+            each = Broadcast(group.inside, self.letter, self.names)
+            if each.applies and word == "sum":
+                return rf"(\sum_{each.index} ({self.spell(each.body)}))"
+            if word == "mean":
+                return self._mean(each, group)
         return calls.call(word, group, self.spell, self.names)
 
     def is_left_division(self, piece: Piece, before: Unit | None) -> bool:

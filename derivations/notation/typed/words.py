@@ -54,7 +54,7 @@ CALLS = _each(
         "array asarray matrix vector tensor": "(#1)",
         "complex": "(#1 + (#2) i)",
         "hat": r"\hat{#1}",
-        "sum prod len size piecewise": "",
+        "sum mean prod len size piecewise": "",
     }
 )
 """The LaTeX for each number of arguments; `##` is all of them. An empty one takes more work."""
