@@ -16,9 +16,10 @@ from derivations.meaning.clauses import Mood
 from derivations.meaning.cues import Tone
 from derivations.meaning.derivatives import variables_in
 from derivations.meaning.entries import Standing
-from derivations.meaning.interpret import Reading
+from derivations.meaning.interpret import Reading, readings
 from derivations.meaning.names import mentions, name_of
 from derivations.meaning.roles import Question, Role, defined_name, is_operation, is_total
+from derivations.meaning.session import Setting
 from derivations.notation.syntax import Kind
 from derivations.terms import build
 from derivations.terms.claim import Claim
@@ -187,6 +188,10 @@ class Failure:
             )
             if reading.definitions and hedges.changes_the_object(question.link) and not any(scales):
                 return False
+            # An equation that is solved at once starts afresh, whatever value its unknown had.
+            is_posed = question.solved_next and question.link.later is None and is_posed
+            if is_posed and not (self.is_cued or defined_name(question.link)):
+                return False
             # A bare "Q ≥ 1" may quote a condition, whatever value Q has by now.
             is_a_range = not self.is_equation and any(map(name_of, question.link.sides))
             is_two_sided = question.link.first.sign not in ("=", r"\approx")
@@ -256,7 +261,7 @@ class Failure:
             return False
         if self._rests_on_words() and not self.is_never_true and not self.repair:
             return False
-        if not self.undeclared and self.is_cued:
+        if (not self.undeclared and self.is_cued) or self._breaks_off_a_solution():
             return True
         if not self.undeclared:
             return (
@@ -272,6 +277,39 @@ class Failure:
             return False
         is_misworked = self.is_rewritten or (self.repair is not None and len(reading.free) > 2)
         return is_misworked and not self.missing_hypothesis
+
+    def _breaks_off_a_solution(self) -> bool:
+        """Line after line is solved with few words or none, and this one cannot be reconciled."""
+        question, link = self.question, self.question.link
+        is_bare = link.gap == 0 and link.opens_line
+        if not (self.follows_at_once and (is_bare or self.is_rewritten)):
+            return False
+        is_under_way = all(line.checked for line in question.home.premises)
+        is_solved = question.solved_later or self.is_rewritten
+        if is_under_way and self.reading.free == self.reading.premised and self.repair:
+            is_misworked = len(self.reading.free) > 2 or not self.is_equation
+            if is_misworked and not (self.missing_hypothesis or self._picks_a_solution()):
+                return True
+        # Two bare equations may as well be two exercises.
+        goes_on = is_under_way or self.is_rewritten or question.solved_next or defined_name(link)
+        if not (self.is_equation and is_solved and goes_on):
+            return False
+        # It may take up another root of an earlier line, or follow from several lines together.
+        settings = [x for x in question.others if x.premises and not x.weak]
+        alone = [x for x in settings if len(x.premises) == 1]
+        together = sorted(settings, key=lambda x: len(x.premises))[-1:]
+        together = [x for x in together if self.is_rewritten and x.premises[1:]]
+        return (self.is_never_true and all(map(self._contradicts, alone))) or any(
+            map(self._contradicts, together)
+        )
+
+    def _contradicts(self, setting: Setting) -> bool:
+        """Lines that bring in further symbols are no rivals of the line before."""
+        reading = next(readings(self.question.scope, setting, self.question.goal))
+        if not isinstance(reading, Reading):
+            return False
+        is_about_more = len(setting.premises) == 1 and reading.premised != self.reading.premised
+        return is_about_more or Failure(self.question, reading).is_never_true
 
     def _rests_on_words(self) -> bool:
         """Of the reasons that may be given in words, only "all is positive" can be tried."""

@@ -54,6 +54,8 @@ def _blocks(s: Session, cells: list[list[Term]]) -> list[list[Term]]:
         [cell.shape.columns for cell in column if cell != zero]
         for column in zip(*cells, strict=True)
     ]
+    if len(widths) == 1 and sum(not sizes for sizes in heights) == 1:
+        heights = [sizes or [s.loose_size()] for sizes in heights]
     for sizes in (*heights, *widths):
         if not sizes:
             raise Unsupported("a block of zeros has no size")

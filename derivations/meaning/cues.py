@@ -88,7 +88,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |(?:that|which|to|must) satisf(?:y|ies)|requir(?:e|es|ing)|impos(?:e|es|ing)""",
     Cue.IF: r"""if|when|whenever|provided|as (?:long|soon) as|so long as|until|once|either
         |in (?:the )?case|case(?: \w{1,3}[:.])?
-        |subject to|s\. ?t\.?|for (?:all|any|every|each|some|which)""",
+        |subject to|s\. ?t\.?|for (?:all|any|every|each|some|which)|and any""",
     Cue.AT: r"for|at|on|under|while|near|around|about|from|into|in|to",
     Cue.WITH: r"""with|take|taking|set|setting|put|putting|choos(?:e|ing)|pick|fix|consider|use
         |using|given(?! by| as| in)|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
@@ -106,7 +106,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |tak(?:e|ing) (?:the )?(?:log\w*|(?:square )?roots?|reciprocals?|transposes?|traces?)""",
     Cue.INFER: r"""then|so(?! far| on| that)|hence|thus|therefore|consequently|finally|since|because
         |giv(?:es|ing)|yield(?:s|ing)?|impl(?:y|ies|ying)|follows?(?! an? | the )|leads? to
-        |becomes?|shows|means(?! of)|corresponds? to|answer
+        |=>|[⇒⟹∴]|becomes?|shows|means(?! of)|corresponds? to|answer
         |(?:we|to|one) (?:(?!cannot|never|not|might|would)\w+ )?
         (?:gets?|obtains?|conclude|deduce|see|arrive|find|derive)""",
     Cue.AGAIN: r"that is|i\. ?e\.?|in other words|namely|so that",
@@ -258,7 +258,7 @@ EINSTEIN = re.compile(
         "爱因斯坦求和",
     )
 )
-QUANTIFIER = re.compile(spoken("for (?:all|any|every|each)", "对任意|对所有"))
+QUANTIFIER = re.compile(spoken("for (?:all|any|every|each)|and any", "对任意|对所有"))
 LAYOUT = re.compile(spoken("(numerator|denominator)[- ]layout"))
 AS_ROWS = re.compile(spoken("row by row|as (?:the |its )?rows|rows? of", "按行"))
 LIST_FOLLOWS = re.compile(spoken("the following|as follows", "如下|以下"))
@@ -278,4 +278,10 @@ ASSERTS = re.compile(
     + spoken("(?:we|one) ha(?:ve|s)|(?:it|there) holds")
 )
 """After "for all x", these words end the clause as a comma would."""
+SETS_IT_TO_ZERO = re.compile(
+    spoken(
+        r"""(?:sett?|putt?|equat)(?:e|ing)? (?:this|it|that|the (?:derivative|gradient))
+        (?: equal)? to (?:zero|0|§)"""
+    )
+)
 NEW_CLAUSE = re.compile(rf"[;；:：]|{spoken('and|but|while|whereas', '但|而')}")

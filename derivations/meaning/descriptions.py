@@ -19,7 +19,7 @@ from derivations.terms.nodes import Function, Trait
 _VERBS = "be|is|are|denotes?|ha(?:ve|s)|represents?|stands? for|(?:that|which) (?:is|are)|an?|to be"
 _COPULA = re.compile(rf"\s*,?\s*(?:{spoken(_VERBS, '[均都皆]?[是为]|表示')})")
 _ADJECTIVE = re.compile(
-    r"\s*(?:real|non-?zero|positive|symmetric|invertible|diagonal|orthogonal|fixed)\b"
+    r"\s*(?:real|non-?zero|positive|symmetric|invertible|diagonal|orthogonal|fixed|uniform)\b"
 )
 _NOUN_PHRASE = re.compile(r"((?:[a-z.,-]+ ){0,5}|[\u4e00-\u9fff]{0,6} ?)$")
 _BEFORE_A_NOUN_PHRASE = re.compile(
@@ -30,7 +30,8 @@ _BEFORE_A_NOUN_PHRASE = re.compile(
     )
     + r"|(?<![id])\.|, (?=\S+ \S)"
 )
-_NEXT_CLAUSE = "let|then|so|suppose|assume|define|write|fix|where|it|we|they|whereas|because|since"
+_NEXT_CLAUSE = """let|then|so|suppose|assume|define|write|fix|put|where|it|we|they|whereas|because
+    |since"""
 _PREDICATE_END = re.compile(
     rf"[;:；：。(]|\.(?!\s?[id]\.)(?<![id]\.)|{spoken(_NEXT_CLAUSE, '则|那么|设|令')}"
     rf"|(?P<criterion>{spoken('if|iff|when|whenever|provided')})"
@@ -39,6 +40,7 @@ _OF_SOMETHING_ELSE = re.compile(r" (?:of(?! full| unit)|in|on|for|from|along|at)
 _ARTICLE = words("an?|the|any")
 _GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|between|to|through) $")
 """In "the trace of A is positive" it is not A that is positive."""
+_SIZED = re.compile(r",? (?:is )?of (?:size|shape|dimensions?) ")
 _ASKED_FOR = re.compile(r"^(?:for|at) wh(?:ich|at) [a-z ]*$")
 _ARRAY_NOUN = re.compile(r"(?:vector|matrix) $")
 _NOUNS = re.compile(r"(?: (?!and |or |while )[a-z-]+){1,2} ")
@@ -122,7 +124,12 @@ def describe(stream: Stream) -> Iterator[Description]:
         is_subject = _COPULA.match(gap) and not _GOVERNED.search(gaps[first]) and not opens_a_clause
         # In "for which λ is the fit zero?" the verb belongs to what follows it.
         is_subject = is_subject and not _ASKED_FOR.search(gaps[first])
-        if is_subject or _ADJECTIVE.match(gap) or (before and gap.startswith(" with ")):
+        if (
+            is_subject
+            or _ADJECTIVE.match(gap)
+            or _SIZED.fullmatch(gap)
+            or (before and gap.startswith(" with "))
+        ):
             predicate, mentioned = _predicate(gaps[at:], phrases[at:])
         at += len(mentioned)
         if first and _shape(phrases[first - 1].tree) and _NOUNS.fullmatch(gaps[first]):
@@ -246,7 +253,7 @@ def _shape(tree: Syntax | None) -> tuple[Syntax, ...]:
 def _read(
     told: Description, trees: list[Syntax], before: str, predicate: str, mentioned: list[Phrase]
 ) -> Description:
-    text = f"{before} {predicate}".replace("，", ",").strip(" ,.")
+    text = f"{before} {_SIZED.sub(' ', predicate)}".replace("，", ",").strip(" ,.")
     told.special = next((kind for w, kind in attributes.SPECIAL.items() if w.search(text)), None)
     told.basis = bool(attributes.BASIS.search(text))
     if told.special or told.basis:

@@ -53,7 +53,7 @@ class Discourse:
     def _end_what_went_before(self, sentence: Sentence, stream: Stream) -> None:
         """An "if" stands on through the sentences that draw on it: "So …", "⟹ …"."""
         implies = any(phrase.connective and not phrase.before for phrase in stream.phrases[:1])
-        draws_on_the_last = implies or _opens_with(stream, Cue.INFER)
+        draws_on_the_last = implies or any(_opens_with(stream, x) for x in (Cue.INFER, Cue.REWRITE))
         new_case = Tone.UNIVERSAL in stream.tones or any(
             phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases
         )

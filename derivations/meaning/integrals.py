@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from derivations.meaning.names import name_of
+from derivations.meaning.names import mentions, name_of
 from derivations.meaning.reach import differential_at
 from derivations.meaning.series import over_a_set, scalar
 from derivations.meaning.session import Session, Unsupported
@@ -49,6 +49,9 @@ def integral(
         raise Unsupported("the integral has no dx")
     variable = s.variable(name, SCALAR)
     factors = rest[: at - 1] if at and rest[at - 1].is_mark(r"\cdot") else rest[:at]
+    taken = at + 2
+    if at == 0 and any(name in mentions(factor) for factor in rest[2:]):
+        factors, taken = rest[2:], len(rest)  # Physicists write the dx first.
     declared = s.scope.declaration(name)
     is_vector = name.key != name.stem or bool(declared and declared.sizes)
     over_the_line = below is not None and real_space(below) == () and not is_vector
@@ -56,7 +59,7 @@ def integral(
         indefinite = below is None and not is_vector and s.choose("∫ without limits", True, False)
         if not indefinite:
             integrand = joined(Kind.FACTORS, factors or [ONE])
-            return over_a_set(s, name, below, integrand), at + 2
+            return over_a_set(s, name, below, integrand), taken
     if is_vector:
         raise Unsupported("an integral over a vector is not read")
     with s.binding({name.single.key: variable}):
@@ -65,10 +68,10 @@ def integral(
     if below is None and above is None:
         marker = Apply(f"?antiderivative {len(s.antiderivatives)}", (variable,))
         s.antiderivatives[marker] = body, variable
-        return marker, at + 2
+        return marker, taken
     if below is not None and above is None and real_space(below) == ():
-        return Integral(body, variable, Negate(INFINITY), INFINITY), at + 2
+        return Integral(body, variable, Negate(INFINITY), INFINITY), taken
     if below is None or above is None:
         raise Unsupported("an integral over a set is not read")
     low, high = (s.make(scalar, s.term(end)) for end in (below, above))
-    return Integral(body, variable, low, high), at + 2
+    return Integral(body, variable, low, high), taken

@@ -212,6 +212,11 @@ class Linker:
         wordless = not re.search(r"\w", words)
         is_worked_out = self.tail and self.tail.tree and numerals.is_printed(self.tail.tree)
         is_next_line = opens_line and self.last is not None and self.gap <= _FEW_WORDS
+        # In "penalty = 3" the word is the left side.
+        has_a_subject = bool(length_of(cues.CUES.sub("", words)))
+        is_next_line = is_next_line and not (
+            has_a_subject and (is_worked_out or not _NO_SUBJECT.search(words))
+        )
         is_next_line = is_next_line or (_leads_on(phrase, words, self.gap) and not is_worked_out)
         is_next_line = is_next_line and not _CHANGES_THE_VALUE.search(words)
         carries_on = self.tail and (same_formula or wordless or formula.display or is_next_line)
@@ -256,6 +261,12 @@ class Linker:
             self.row_end = None
         self.tail, self.last = places[-1], earlier
         return links
+
+
+def set_to_zero(slope: Link) -> Link:
+    """The equation that "setting this to zero" leaves unwritten."""
+    zero = replace(slope.right, side=replace(slope.right.side, tree=sets.ZERO))
+    return Link(slope.right, "=", zero, slope.span, Mood.POSED, Cue.SOLVE)
 
 
 def _leads_on(phrase: Phrase, words: str, gap: int) -> bool:

@@ -5,6 +5,7 @@ from derivations.terms.nodes import (
     Derivative,
     Expectation,
     Independent,
+    Law,
     Member,
     Random,
     Statement,
@@ -25,7 +26,10 @@ def _outside(node: Tree) -> set[str]:
 
 
 def without_moving_laws(claimed: list[Statement], hypotheses: list[Statement]) -> list[Statement]:
-    """Outside an expectation an observed x stays put, though its law has the μ of `∂/∂μ`."""
+    """Outside an expectation an observed x stays put, though its law has the μ of `∂/∂μ`.
+
+    And a μ that is solved for takes any value, though it has a normal prior.
+    """
     parts = [part for statement in claimed for part in subtrees(statement)]
     if any(isinstance(part, Expectation) for part in parts):
         return hypotheses
@@ -37,6 +41,12 @@ def without_moving_laws(claimed: list[Statement], hypotheses: list[Statement]) -
         h
         for h in hypotheses
         if isinstance(h, Random) and any(varied & free_names(x) for x in h.parameters)
+    ]
+    solved = {name for premise in claimed[1:] for name in free_names(premise)}
+    moving += [
+        h
+        for h in hypotheses
+        if isinstance(h, Random) and h.law is Law.NORMAL and h.variable.name in solved
     ]
     return [
         h for h in hypotheses if h not in moving and not (moving and isinstance(h, Independent))

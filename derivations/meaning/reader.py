@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 from operator import or_
 from typing import assert_never
 
@@ -18,17 +19,24 @@ from derivations.documents.model import (
 from derivations.meaning import tables, unknowns, usage
 from derivations.meaning.absorb import Absorber
 from derivations.meaning.clauses import Mood, Stream, length_of, stream_of
-from derivations.meaning.cues import Cue, Tone
+from derivations.meaning.cues import SETS_IT_TO_ZERO, Cue, Tone
 from derivations.meaning.descriptions import by_pronoun, describe, named_families, subjects_of
 from derivations.meaning.discourse import Discourse, explains, in_mood, retracts
 from derivations.meaning.entries import Array, Binding, Declaration, Extent
 from derivations.meaning.factorisations import factorisations
 from derivations.meaning.fragments import mark_fragments
 from derivations.meaning.guard import Guard
-from derivations.meaning.links import Link, Linker
+from derivations.meaning.links import Link, Linker, set_to_zero
 from derivations.meaning.names import Name, head_of, mentions, name_of, stems
 from derivations.meaning.reach import is_binder
-from derivations.meaning.roles import Examiner, Role, defined_name, may_define, question
+from derivations.meaning.roles import (
+    Examiner,
+    Role,
+    defined_name,
+    is_operation,
+    may_define,
+    question,
+)
 from derivations.meaning.scope import Scope
 from derivations.meaning.surroundings import NOTHING, Neighbourhood, all_in, looking_back
 from derivations.notation.syntax import Kind, Syntax, joined
@@ -68,6 +76,7 @@ class _Reader:
         self.subjects: tuple[Name, ...] = ()
         self.discourse = Discourse(self.absorber)
         self.solved: frozenset[str] = frozenset()
+        self.solved_next: frozenset[str] = frozenset()
         self.neighbourhood = Neighbourhood()
         self.surroundings = NOTHING
         self.retracted = self.explained_later = self.lists_mistakes = False
@@ -80,6 +89,8 @@ class _Reader:
         for at, (block, stream) in enumerate(zip(blocks, streams, strict=True)):
             self.surroundings = NOTHING
             self.solved = frozenset().union(*solved[at : at + _LOOKAHEAD])
+            in_a_row = takewhile(_is_bare, streams[at + 1 : at + _LOOKAHEAD])
+            self.solved_next = frozenset().union(*map(_given_values, in_a_row))
             has_next = at + 1 < len(blocks)
             self.explained_later = has_next and explains(streams[at + 1])
             self.retracted = has_next and retracts(blocks[at + 1], streams[at + 1])
@@ -141,7 +152,11 @@ class _Reader:
                 self.absorber.declare(new, Mood.SUPPOSED)
         if not self.guard:
             self.factorise(stream)
+        previous = self.linker.last
         links = [_without_bare_optimum(link) for link in self.linker.links(stream, opens_line)]
+        if previous and links and self._sets_to_zero(previous, links[0]):
+            self.link(set_to_zero(previous), frozenset(), reported=False)
+            links[0].mood, links[0].cue = Mood.REWRITTEN, Cue.REWRITE
         tones = stream.tones | ({Tone.CLAIMED} if instruction is Instruction.CLAIM else set())
         tones |= {Tone.UNSOUND} if self.retracted or self.lists_mistakes else set()
         # Hypotheses that open the sentence or trail a claim, and what its words say, come first.
@@ -177,6 +192,15 @@ class _Reader:
             if not phrase.chain.signs and wholes and (whole := name_of(wholes[0])):
                 self.absorber.bind(Binding(whole, product))
 
+    def _sets_to_zero(self, previous: Link, link: Link) -> bool:
+        """Whether the link is a derivative that was just worked out, set to zero and rearranged."""
+        slope = previous.sides[1]
+        if not SETS_IT_TO_ZERO.search(link.lead) or link.sign != "=" or link.earlier:
+            return False
+        is_a_slope = is_operation(previous.first.sides[0]) and previous.sign == "="
+        is_rearranged = stems(*link.sides) == stems(slope) and link.sides[0] != slope
+        return is_a_slope and is_rearranged and not self._is_stationarity(link)
+
     def _is_stationarity(self, premise: Link) -> bool:
         """The first line towards a minimum is a claim, though ⟹ follows it."""
         return question(self.scope, premise, frozenset(), self.absorber.last).role is Role.OPTIMUM
@@ -209,6 +233,8 @@ class _Reader:
         solved_later = bool(self.solved & stems(*link.sides))
         asked = replace(asked, solved_later=solved_later, reported=reported)
         asked = replace(asked, surroundings=self.surroundings)
+        if self.solved_next & stems(*link.sides):
+            asked = replace(asked, solved_next=True)
         answer = self.examine(asked)
         if asked.role is Role.GIVEN and self._has_a_closed_form(link):
             answer = self.examine(replace(asked, role=Role.NAMING, reported=False))
@@ -259,6 +285,10 @@ class _Reader:
 def _declares(link: Link) -> bool:
     ranges = link.sign in (r"\in", "<", ">", r"\le", r"\ge", r"\sim") and link.mood.is_given
     return ranges or link.sign == r"\in"
+
+
+def _is_bare(stream: Stream) -> bool:
+    return len(stream.phrases) == 1 and length_of(stream.text) <= 2
 
 
 def _given_values(stream: Stream) -> frozenset[str]:

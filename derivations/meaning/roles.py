@@ -75,6 +75,8 @@ class Question:
     """What it rests on was the very last relation."""
     solved_later: bool = False
     """The text goes on to give a value to one of its symbols."""
+    solved_next: bool = False
+    """It does so in the next lines, with hardly a word."""
     surroundings: Surroundings = NOTHING
     doubt: str = ""
     reported: bool = True
@@ -310,7 +312,7 @@ def _placed(
         return replace(asked, role=Role.NAMING, home=home, adjacent=adjacent)
     if name and not any(_has(line, name) for line in lines):
         follows_by_rule = densities.is_density(name) and densities.has_densities(link.sides[1])
-        if scope.recurrence(name) and cued:
+        if scope.recurrence(name) and (cued or (link.later and name.is_numbered)):
             return identity
         follows_by_rule = follows_by_rule or scope.recurrence(name) is not None
         if follows_by_rule or name in mentions(link.sides[1]):

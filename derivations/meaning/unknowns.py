@@ -25,6 +25,7 @@ _FIND = re.compile(
     )
     + r" $|(?:求解?|解出)$"
 )
+_A_PROPERTY_OF = re.compile(r"(?<!value)(?<!imiser)(?<!imizer) of $")
 _FOR_WHICH = re.compile("for wh(?:ich|at)(?: [a-z]+){0,3} ")
 _ASKED_OF = re.compile(
     spoken(r"(?:of|on|for|to)(?: the(?: [a-z-]+){1,3})?|matrix|vector|function|loss|objective")
@@ -111,6 +112,8 @@ def unknowns(scope: Scope, stream: Stream, last_term: Syntax | None) -> Iterator
         confined = following is not None and (
             "integer" in following.before or _CLOSED_RANGE.search(following.formula.text)
         )
+        # In "minimise the variance of §" the objective is not the formula.
+        several = several or bool(_A_PROPERTY_OF.search(phrase.before))
         if len(names) != 1 or several or confined or Tone.CONSTRAINED in stream.tones:
             objective = None
         greatest = (found.group(1) or found.group(2)) in ("max", "最大")

@@ -136,6 +136,11 @@ HOLD = [
     r"= V(D^\top D + I)V^\top$.",
     r"Chebyshev polynomials satisfy $T_2(\cos t) = \cos 2t$.",
     r"Minimise $J(u) = (3u - 3)^2$. Differentiating, $J'(u) = 18u - 18$.",
+    r"$\int_0^1 dt \, t^3 = 1/4$",
+    r"Let $\mu \sim N(0, 1)$. Suppose $n(a - \mu) - \mu = 0$. So $na = (n + 1)\mu$.",
+    r"With $t$ uniform on $[0, 2]$, $E[t] = 1$.",
+    r"Let $A \in \mathbb{R}^{m \times n}$ and $b \in \mathbb{R}^m$. Then $\begin{bmatrix} A \\ "
+    r"I \end{bmatrix}^\top \begin{bmatrix} b \\ 0 \end{bmatrix} = A^\top b$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -172,6 +177,11 @@ REFUTED = [
     r"We have $p - q + r = 0$, so $p = q + r$.",
     r"Let $B = \begin{pmatrix} 0 & 3 \\ 4 & 0 \end{pmatrix}$. Its spectral norm is $\|B\|_2 = 5$.",
     r"For which step sizes $h > 0$ is it stable? We need $1 - 4h > -1$. Rearranging, $4h < 1$.",
+    r"Suppose $Z^\top Z = I$ with $Z$ of size $n \times p$. Then $\operatorname{tr}(Z^\top Z) = "
+    r"n$.",
+    r"For any $B \in \mathbb{R}^{m \times n}$ and any $v \in \mathbb{R}^n$, $v^\top B^\top B v "
+    r"> 0$.",
+    r"Let $0 < p < 1$. If $c = (1 - p)/p$, they match. Inverting this, $p = c/(1 + c)$.",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -341,6 +351,7 @@ NEVER_REFUTED = [
     r"With Legendre polynomials as features, the fit is $P_2(t) = 1 + t + t^2$.",
     r"Let $g(t) = t^2$. Find the points of $g(t) = 2t$. We have $g(3) = 9$.",
     r"Find the tangent to $y = t^2$ at $t = 1$. So $y = 2t - 1$.",
+    r"Minimise the variance of $aS + (1 - a)T$ over $a$. So $10a - 8 = 0$.",
 ]
 
 
@@ -515,3 +526,27 @@ def test_a_slope_that_is_right_only_at_the_optimum_does_not_pass():
 )
 def test_what_follows_from_a_wrong_value_is_no_second_slip(text):
     assert [claim.verdict for claim in derivations.check(text).claims].count("refuted") == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "wrong"),
+    [
+        (r"$\frac{9 + t}{1 + t} = 3$|$9 + t = 3 + 3t$|$6 = 4t$|$t = 1.5$", [3]),
+        (r"$\frac{9}{1 + t} = 3$|=> $9 = 3 + t$|=> $t = 6$", [2]),
+        (r"$3t + 1 = 7$|$3t = 8$|$t = 8/3$", [2]),
+        (r"$2^{-k} \le 0.1$|$-k \ln 2 \le \ln 0.1$|$k \le -\ln 0.1 / \ln 2$", [3]),
+        (r"Solve $2a + b = 5$, $a - b = 1$.|Adding: $3a = 9$", [2]),
+        (r"$t^2 - 5t + 6 = 0$|$(t - 2)(t - 3) = 0$|$t - 2 = 0$|$t - 3 = 0$|$t = 3$", []),
+        (r"$t + 1 = 3$|$t = 2$|$2t = 10$|$t = 5$", []),
+        (r"- $t + 1 = 3$|- $t - 1 = 3$||The first has $t = 2$.", []),
+        (r"- $2 + 3 = 5$|- penalty $= 2 \cdot 4 = 8$", []),
+        (
+            r"$\nabla_w \lVert Bw - v \rVert^2 = 2B^\top(Bw - v)$|"
+            r"Setting this to zero, $B^\top B w = -B^\top v$",
+            [2],
+        ),
+    ],
+)
+def test_a_terse_solution_is_refuted_only_where_it_goes_wrong(lines, wrong):
+    claims = derivations.check(lines.replace("|", "\n")).claims
+    assert [claim.line for claim in claims if claim.verdict == "refuted"] == wrong

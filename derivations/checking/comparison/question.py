@@ -102,6 +102,8 @@ class Question:
             {p.name for p in subtrees(answer) if isinstance(p, n.Apply)} if strangers else ()
         )
         if unknown := sorted(strangers.intersection(functions)):
+            if " " in unknown[0]:
+                return unreadable("unknown-symbol", f"{unknown[0]} is not read here")
             return unreadable(
                 "unknown-symbol", f"the function {name_text(unknown[0])} is not known"
             )

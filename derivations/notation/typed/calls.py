@@ -30,6 +30,9 @@ def call(word: str, group: Piece, spell: Spell, names: Names) -> str:
         order = "".join(piece.text for piece in split(arguments[1], "=")[-1]).strip("'\"")
         return filled(CALLS[word][1], [spell(arguments[0]), _NORM_ORDERS.get(order, order)])
     spelt = [spell(argument) for argument in arguments]
+    sizes = {size for sizes in names.arrays.values() for size in sizes}
+    if word == "diag" and len(spelt) == 1 and (spelt[0] in sizes or spelt[0].isdigit()):
+        word = "eye"  # As in R.
     for form in CALLS[word]:
         if "##" in form or max(re.findall(r"#(\d)", form)) == str(len(spelt)):
             return filled(form, spelt)

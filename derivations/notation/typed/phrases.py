@@ -41,6 +41,7 @@ _RESPELLINGS = {
     r"^(\d+) ?: ?(\d+)$": r"\1/\2",
     r"\^\{(\d+)\}/_\{(\d+)\}": r"\\frac{\1}{\2}",
     r"\\\$|\bnp\.(?:float|int)\d\d": "",
+    r"^\[1\] (?=-?\d[\d.e+-]*$)": "",  # How R prints a number.
     # Brackets: <u, v>, the intervals ]0, 1] and [0, 1[, the spacing of a row.
     r"(^|[-+=*(] ?)<([^<>=,]+,[^<>=]+)>": r"\1⟨\2⟩",
     r"^\](?=[^\[\]]+[\[\]]$)": "(",

@@ -44,7 +44,7 @@ _PIECE = re.compile(
       (?P<NUMERAL>(?:\d+(?:(?:\\,|\{{,\}})\d{{3}}(?!\d))*(?:\{{,\}}\d+)?|(?<!\.)(?=\.\d))
         (?:\.\d*\\(?:overline|bar)\s*(?:\{{\d+\}}|\d)|\.\d+|\.(?![.*/^A-Za-z]))?
         (?:[eE][-+]?\d+(?![\d.^]))?)
-    | (?P<WORD>(?:{_MODULE})*(?:log(?:10|2|1p)(?=\()|[A-Za-z]+))
+    | (?P<WORD>(?:{_MODULE})*(?:(?:log(?:10|2|1p)|expm1)(?=\()|[A-Za-z]+))
     | (?P<METHOD>\.[A-Za-z]+)
     | (?P<COMMAND>\\(?:begin|end)\s*\{{[A-Za-z*]*\}}
         |\\(?:left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\.|.)

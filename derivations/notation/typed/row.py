@@ -133,12 +133,22 @@ class Row:
             return None
         if name == "where" and self.rest[0].gap:
             return None
+        if len(word) == 1 and not self._is_from_r(word):
+            return None
         group = self.rest.popleft()
         is_listed = has(group.inside, ",", ";")
         if group.text == "[" and is_listed and name not in ("max", "min"):
             group = group._replace(inside=(group,))  # The brackets of `det[1, 2; 3, 4]`.
         name = "ln" if module and name == "log" and not is_listed else name
         return Unit(self.speller.call(name, group), is_call=True)
+
+    def _is_from_r(self, word: str) -> bool:
+        """`t(X)` and `c(1, 2)`, where the question has no such symbol."""
+        group = self.rest[0]
+        is_taken = word in self.names.letters or self.names.is_open or self.speller.is_latex
+        if is_taken or group.gap or group.text != "(":
+            return False
+        return has(group.inside, ",") if word == "c" else word == "t" and self.speller.is_numpy
 
     def _keyword(self, word: str) -> Unit | None:
         if self.in_grid and word in (*words.CONDITIONS, *words.OTHERWISE):
@@ -173,7 +183,7 @@ class Row:
         latex = self.speller.group(piece, stands_alone=begins and ends)
         if latex.startswith("{") and not has(piece.inside, r"\over", r"\choose"):
             return self._braces(piece, latex, is_whole=begins and not self.rest)
-        is_factor = piece.text == "(" and (self.sees("*", ".*") or self.follows("*"))
+        is_factor = piece.text == "(" and (self.sees("*", ".*") or self.follows("*", r"\odot"))
         is_test = has(piece.inside, "<", ">", "<=", ">=", "≤", "≥")
         if is_factor and is_test and not lists.has_branches(piece.inside):
             return f"[{latex[1:-1]}]"  # In a program, `(x > 0)` is 1 or 0.

@@ -28,9 +28,16 @@ def attach(row: "Row", base: Unit, piece: Piece) -> bool:
     return True
 
 
+def _is_entrywise(row: "Row", base: Unit) -> bool:
+    """NumPy's power of a matrix, unlike SymPy's."""
+    is_typed_out = base.latex.lstrip("(").startswith(r"\begin{b") and "cdot" not in base.latex
+    is_a_matrix = is_typed_out or len(row.names.arrays.get(base.letter, ())) == 2
+    return row.speller.is_numpy and is_a_matrix and row.speller.fork("each", "") == "each"
+
+
 def _script(row: "Row", base: Unit, piece: Piece) -> str | None:
     text = piece.text
-    if text == ".^" and row.sees("2"):
+    if row.sees("2") and (text == ".^" or (text == "**" and _is_entrywise(row, base))):
         row.rest.popleft()
         base.latex = rf"({base.latex} \odot {base.latex})"
         return ""

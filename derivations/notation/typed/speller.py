@@ -28,8 +28,10 @@ class Speller:
         """For each, whether the other way is the meaning when the usual one is ill-shaped."""
         commands = set(re.findall(r"\\[A-Za-z]{2,}", text))
         self.is_latex = any(not self._may_be_a_divisor(command) for command in commands)
-        self.is_numpy = bool(re.search(r"@|\.(?:dot|matmul)\(|%\*%", text))
+        self.is_numpy = bool(re.search(r"@|\.(?:dot|matmul|array)\(|%\*%", text))
         """There, `*` multiplies entry by entry."""
+        self._lists_are_columns = "outer" in text or text.count("array(") > 1
+        """Elsewhere a list is a row or a column, whichever fits."""
         self._loops_from_one = bool(
             re.search(r"range\( ?[1-9] ?,|[=,] ?1 ?(?:,|\.\.|to|:|\})", text)
         )
@@ -79,6 +81,8 @@ class Speller:
         if lists.has_branches(inside):
             return f"({self.spell(inside)})"
         if rows := lists.rows_of(group, stands_alone):
+            if len(rows) == 1 and not is_list(inside[0]) and self._lists_are_columns:
+                return self.matrix([[entry] for entry in rows[0]])
             if len(rows) == 1 and not is_list(inside[0]):
                 return f"({', '.join(map(self.spell, rows[0]))})"
             return self.matrix(rows)
@@ -87,6 +91,8 @@ class Speller:
         items = items[:-1] if len(items) > 2 and not items[-1] else items
         if len(items) > 1 and not all(items):
             raise Unreadable("an entry is missing", group.start)
+        if group.text in "([" and len(items) > 1 and self._lists_are_columns:
+            return self.matrix([[item] for item in items])
         if group.text == "{" and len(items) > 1:
             return rf"\{{{self.spell(inside)}\}}"
         return group.text + ", ".join(map(self.row, items)) + group.source[-1]
