@@ -193,7 +193,8 @@ class Failure:
             if is_posed and not (self.is_cued or defined_name(question.link)):
                 return False
             # A bare "Q ≥ 1" may quote a condition, whatever value Q has by now.
-            is_a_range = not self.is_equation and any(map(name_of, question.link.sides))
+            is_a_range = not self.is_equation or bool(question.link.options)
+            is_a_range = is_a_range and any(map(name_of, question.link.sides))
             is_two_sided = question.link.first.sign not in ("=", r"\approx")
             return not is_a_range or self.is_cued or (self.is_later and not is_two_sided)
         if question.role is Role.CELL:

@@ -94,6 +94,7 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |using|given(?! by| as| in)|initiali[sz]e|substitut(?:e|ing)|plug(?:ging)? in""",
     Cue.SOLVE: r"""solv(?:e|es|ing)(?! for| this| it|,)|solutions? (?:of|to)|equations?|conditions?
         |(?:the|an?|this) inequality|constraints?|system|model|line|plane|curve|circle|graph of
+        |of (?:the )?(?:form|type)
         |^or|roots? of|assignment|update(?: rule)?|we (?:want|must have|seek)(?! to)
         |(?:choos|chos|pick|select|tun|adjust|scal|normali[sz])\w+ (?:[^\s,]+ ){0,6}so that""",
     Cue.REWRITE: r"""(?:(?:cross-|pre-|post-|left-|right-)?multiply

@@ -243,6 +243,8 @@ def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Que
         return replace(asked, role=Role.STEP, home=home, others=others, adjacent=True)
     if any(label not in scope.labelled for label in link.references):
         asked = replace(asked, doubt="it cites an equation that was not read")
+    if any(_is_replaced(scope, x) for at in link.references for x in scope.labelled.get(at, ())):
+        asked = replace(asked, doubt="it cites a definition that has since been replaced")
     asked = _placed(asked, name, binding, lines, last)
     if link.sign == r"\approx" and not any(map(numerals.is_printed, link.sides)):
         lines = []
@@ -250,6 +252,10 @@ def question(scope: Scope, link: Link, tones: frozenset[Tone], last: int) -> Que
         # It is most likely a definition, so little is spent on trying to derive it.
         lines = [line for line in lines[:2] if line.paragraph >= scope.paragraph - 2]
     return replace(asked, others=() if asked.home.wrong else _settings(asked.home, lines, name))
+
+
+def _is_replaced(scope: Scope, entry: Fact | Binding) -> bool:
+    return isinstance(entry, Binding) and scope.binding(entry.name) is not entry
 
 
 def _supposed_role(link: Link, name: Name | None, binding: Binding | None) -> Role:

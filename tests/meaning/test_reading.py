@@ -352,6 +352,10 @@ NEVER_REFUTED = [
     r"Let $g(t) = t^2$. Find the points of $g(t) = 2t$. We have $g(3) = 9$.",
     r"Find the tangent to $y = t^2$ at $t = 1$. So $y = 2t - 1$.",
     r"Minimise the variance of $aS + (1 - a)T$ over $a$. So $10a - 8 = 0$.",
+    r"Let $c = 0.5$. The extremes $c = 1$ and $c = 0$ are dull.",
+    r"Let $$S = 2u + 1 \tag{1}$$ Others use $$S = u \tag{2}$$ Let $u = 3t$. Substituting into "
+    r"(1), $S = 6t + 1$.",
+    r"Let $g(t) = c t$. So the usual bounds are of the form $g(t) = c (1 + 2t)$.",
 ]
 
 
