@@ -17,10 +17,10 @@ from derivations.meaning.cues import Tone
 from derivations.meaning.derivatives import variables_in
 from derivations.meaning.entries import Standing
 from derivations.meaning.interpret import Reading, readings
-from derivations.meaning.names import mentions, name_of
+from derivations.meaning.names import mentions, name_of, stems
 from derivations.meaning.roles import Question, Role, defined_name, is_operation, is_total
 from derivations.meaning.session import Setting
-from derivations.notation.syntax import Kind
+from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build
 from derivations.terms.claim import Claim
 from derivations.terms.nodes import Function, Number, Relation, Sign, Statement
@@ -219,8 +219,11 @@ class Failure:
         binding = question.scope.binding(head[0]) if head else None
         if hedges.adds_a_term(link) or (hedges.changes_the_object(link) and not self.is_rewritten):
             return False
-        if binding is None or binding.standing is not Standing.FIRM or binding.is_value:
+        if binding is None or binding.standing is not Standing.FIRM:
             return False
+        if binding.is_value:
+            is_worked_out = question.adjacent and not numerals.is_printed(binding.body)
+            return is_worked_out and hedges.gives_the_answer(link)
         if not self.reading.free:
             # "y = 0" long after y = 2x + 1 and x = 3 may well be a new condition.
             values = (question.scope.binding(name) for name in mentions(binding.body))
@@ -287,7 +290,10 @@ class Failure:
             return False
         is_under_way = all(line.checked for line in question.home.premises)
         is_solved = question.solved_later or self.is_rewritten
-        if is_under_way and self.reading.free == self.reading.premised and self.repair:
+        is_in_step = self.reading.free == self.reading.premised
+        if is_under_way and is_in_step and link.options and not self._picks_a_solution():
+            return True
+        if (is_under_way or self._moves_terms()) and is_in_step and self.repair:
             is_misworked = len(self.reading.free) > 2 or not self.is_equation
             if is_misworked and not (self.missing_hypothesis or self._picks_a_solution()):
                 return True
@@ -303,6 +309,13 @@ class Failure:
         return (self.is_never_true and all(map(self._contradicts, alone))) or any(
             map(self._contradicts, together)
         )
+
+    def _moves_terms(self) -> bool:
+        """The lines of a system have their unknowns on the same side."""
+        before = (line.content for line in self.question.home.premises)
+        lefts = [stems(x.parts[0]) for x in before if isinstance(x, Syntax)]
+        left = self.question.link.sides[0]
+        return self.is_equation and not name_of(left) and stems(left) not in lefts
 
     def _contradicts(self, setting: Setting) -> bool:
         """Lines that bring in further symbols are no rivals of the line before."""
@@ -344,6 +357,11 @@ class Failure:
             return self._is_a_slip()
         if not self.undeclared:
             return self._declared_identity() and (not may_be_solved or self.is_never_true)
+        # One undeclared parameter that is carried along changes little.
+        is_carried = len(self.undeclared) == 1 and self.undeclared < left & right
+        is_carried = is_carried and self.is_equation and not may_be_solved
+        if is_carried and self.repair and self._declared_identity() and self._is_a_slip():
+            return True
         derived = self.is_operation and bool(right) and right <= left
         # The A of "det(A - tI) = t² - 7t + 6" was given somewhere that we did not read.
         if (left - right) & self.undeclared and not variables_in(link.sides[0]):

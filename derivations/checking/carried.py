@@ -30,8 +30,13 @@ def _given(slip: Relation, claim: Claim) -> list[Relation]:
                 return substitute(slip.right, {name: at})
         return slip.right if part == slip.left else rebuild(part, put_in)
 
-    changed = relation if isinstance(slip.left, Symbol | Number) else put_in(relation)
-    granted = [changed] * (changed != relation)
+    def taken_out(part: Any) -> Any:
+        return slip.left if part == slip.right else rebuild(part, taken_out)
+
+    changed = [put_in(relation)] * (not isinstance(slip.left, Symbol | Number))
+    # A wrong value that is copied in may be taken out again, unless it is the whole side.
+    changed += [taken_out(relation)] * (slip.right not in (relation.left, relation.right))
+    granted = [other for other in changed if other != relation]
     # Two slips in plain arithmetic may be out by as much by chance.
     shares_symbols = written(slip.right) and free_names(slip) <= free_names(relation)
     shapes = {side.shape for side in (slip.left, relation.left, relation.right)}

@@ -171,7 +171,10 @@ def _holding(
     if isinstance(statement, Relation) and judgement.code == "rounded":
         rounded = None if free_names(statement.left) else statement.left
     return claim, Answer(
-        holds=True, setting=setting, rounded_from=rounded, equation=_equation(reading)
+        holds=True,
+        setting=setting,
+        rounded_from=rounded,
+        equation=_equation(reading),
     )
 
 

@@ -18,7 +18,7 @@ from derivations.meaning.roles import Answer, Question, Role, defined_name, stat
 from derivations.meaning.statements import SIGNS
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build
-from derivations.terms.nodes import Relation, Term
+from derivations.terms.nodes import Relation, Sign, Term
 
 _RANGE_SIGNS = (*ORDER_SIGNS, r"\ne", r"\succ", r"\succeq")
 
@@ -27,6 +27,7 @@ class Absorber(Definer):
     last = 0
     """The order of what the latest equation left in the scope."""
     _chain_start: Term | None = None
+    _has_slipped = False
 
     def relation(self, asked: Question, answer: Answer) -> None:
         link = asked.link
@@ -46,8 +47,12 @@ class Absorber(Definer):
         self._note_rounding(link, answer)
         if link.earlier is None:
             self._chain_start = answer.equation.left if answer.equation else None
+            self._has_slipped = False
         if answer.refuted:
             self._note_slip(link, answer)
+        elif self._has_slipped and self._chain_start and answer.equation:
+            restated = Relation(Sign.EQUAL, self._chain_start, answer.equation.right)
+            self.scope.slips.append((self.scope.paragraph, restated))
         if link.cue is Cue.AT and link.sign == "=" and link.earlier is None:
             self.scope.point = self.scope.sentence, name_of(link.sides[0])
         threads = {line.thread for line in asked.home.premises}
@@ -60,6 +65,7 @@ class Absorber(Definer):
 
     def _note_slip(self, link: Link, answer: Answer) -> None:
         if slip := answer.equation:
+            self._has_slipped = True
             lefts = dict.fromkeys(filter(None, (self._chain_start, slip.left)))
             slips = (Relation(slip.sign, left, slip.right) for left in lefts)
             self.scope.slips.extend((self.scope.paragraph, slip) for slip in slips)

@@ -56,14 +56,20 @@ SPECIAL = {
     words("legendre polynomials?", "勒让德多项式"): Function.LEGENDRE,
     words("chebyshev polynomials?(?! of the second)", "切比雪夫多项式"): Function.CHEBYSHEV,
 }
-LETTERS_OF = {Function.LEGENDRE: ("P", "L"), Function.CHEBYSHEV: ("T",)}
+FAMILIES = {
+    Function.LEGENDRE: (words("legendre (?:polynomials?|basis|features?)", "勒让德"), ("P", "L")),
+    Function.CHEBYSHEV: (words("chebyshev polynomials?(?! of the second)"), ("T",)),
+}
+"""The words that name a family, and the letters that it then goes by."""
 RESCALED = words(
     r"shifted|associated|monic|(?:re)?scal\w+|\w*normal\w*|proportional|multiples?|up to"
     "|unit interval|gram-schmidt|not|unlike|like|similar|analog\\w+|combinations?",
     "归一|连带|首一",
 )
 """With these words, the polynomials that are written may not be the usual ones."""
-ANOTHER_SUBJECT = words(r"(?:the|their|its)(?! first| recur| three-term| orthogonality| following)")
+ANOTHER_SUBJECT = words(
+    r"(?:the|their|its)(?! first| \w+ one| recur| three-term| orthogonality| following)"
+)
 BASIS = words(
     "(?:standard|canonical) (?:basis|unit) vectors?|standard basis|columns? of the identity",
     "标准基",

@@ -296,6 +296,8 @@ def _after_words(clause: _Clause, words: str, phrase: Phrase, more: bool) -> _Cl
 
 def _ends_before(clause: _Clause, words: str, phrase: Phrase, more: bool) -> bool:
     listed = cues.AND.fullmatch(words) is not None
+    if clause.quantifies and cues.AND_A_NOUN.fullmatch(words) and _looks_supposed(phrase):
+        return not more
     joined = listed and bool(words.strip(" ,，§"))
     if clause.cue is Cue.SOLVE:
         return bool(clause.relations) and not listed

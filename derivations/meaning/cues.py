@@ -111,7 +111,8 @@ _ENGLISH: dict[Cue | Tone, str] = {
         |(?:we|to|one) (?:(?!cannot|never|not|might|would)\w+ )?
         (?:gets?|obtains?|conclude|deduce|see|arrive|find|derive)""",
     Cue.AGAIN: r"that is|i\. ?e\.?|in other words|namely|so that",
-    Tone.UNIVERSAL: r"for (?:all|any|every|each)|arbitrary|always|identity|in general",
+    Tone.UNIVERSAL: r"for (?:all|any|every|each)|arbitrary|always|identity|in general"
+    r"|(?:all|every|each) (?:legendre|chebyshev)",
     Tone.EXACT: r"""exact(?:ly)?(?! (?:the|what|one|on|as|when|how|in|at)\b)
         |(?:no|without) rounding""",
     Tone.WHOLE: r"nearest (?:whole|integer|unit)",
@@ -284,5 +285,8 @@ SETS_IT_TO_ZERO = re.compile(
         r"""(?:sett?|putt?|equat)(?:e|ing)? (?:this|it|that|the (?:derivative|gradient))
         (?: equal)? to (?:zero|0|§)"""
     )
+)
+AND_A_NOUN = re.compile(
+    r",? and (?:an? )?(?!we |it |thus |hence |so |large |small )(?:[a-z-]+ ){1,2}"
 )
 NEW_CLAUSE = re.compile(rf"[;；:：]|{spoken('and|but|while|whereas', '但|而')}")

@@ -9,7 +9,7 @@ from derivations.meaning.attributes import words
 from derivations.meaning.clauses import Mood, Phrase, Stream
 from derivations.meaning.cues import Cue, spoken
 from derivations.meaning.entries import Array, Content, Described
-from derivations.meaning.names import Name, listed_names, mentions, syntax_of, with_symbols
+from derivations.meaning.names import Name, head_of, listed_names, mentions, syntax_of, with_symbols
 from derivations.meaning.scope import Scope
 from derivations.meaning.usage import is_transposed
 from derivations.notation.parser import parse
@@ -38,10 +38,10 @@ _PREDICATE_END = re.compile(
 )
 _OF_SOMETHING_ELSE = re.compile(r" (?:of(?! full| unit)|in|on|for|from|along|at)(?: |$)")
 _ARTICLE = words("an?|the|any")
-_GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|between|to|through) $")
+_GOVERNED = re.compile(r"(?<!each )(?<!all )(?<!both )\b(?:of|in|on|between|to|through) $")
 """In "the trace of A is positive" it is not A that is positive."""
 _SIZED = re.compile(r",? (?:is )?of (?:size|shape|dimensions?) ")
-_ASKED_FOR = re.compile(r"^(?:for|at) wh(?:ich|at) [a-z ]*$")
+_ASKED_FOR = re.compile(r"^(?:for |at )?wh(?:ich|at) (?!is |are )[a-z ]*$")
 _ARRAY_NOUN = re.compile(r"(?:vector|matrix) $")
 _NOUNS = re.compile(r"(?: (?!and |or |while )[a-z-]+){1,2} ")
 """What stands between "n × d" and the symbol that it sizes."""
@@ -51,7 +51,7 @@ _SUPPOSED_OF_THEM = re.compile(
     r"(?P<who>it|they|both|(?:the|all) \w+)(?P<predicate> (?:is|are|has|have) [^.]*)"
 )
 _ENTRIES = words("(?:non-?)?(?:positive|negative) (?:entries|components)")
-_RANGE_SIGNS = {r"\in", ">", "<", r"\le", r"\ge", r"\sim"}
+_RANGE_SIGNS = {r"\in", ">", "<", r"\le", r"\ge", r"\ne", r"\sim"}
 
 
 @dataclass
@@ -116,7 +116,7 @@ def describe(stream: Stream) -> Iterator[Description]:
             subjects += subjects_of(phrases[at])
             at += 1
         either = any(map(cues.OR.fullmatch, gaps[first + 1 : at]))
-        before = _noun_phrase(gaps[first].removeprefix("for which "))
+        before = _noun_phrase(re.sub("^(?:for )?which ", "", gaps[first]))
         predicate, mentioned = "", list[Phrase]()
         gap = gaps[at]
         # In "for every integer n, a tree has …" the tree is not n.
@@ -142,13 +142,15 @@ def describe(stream: Stream) -> Iterator[Description]:
 
 def named_families(scope: Scope, stream: Stream) -> Iterator[tuple[Name, Function]]:
     """The P of "the Legendre polynomials satisfy P_k(1) = 1", which nothing else introduces."""
-    for pattern, kind in attributes.SPECIAL.items():
+    for kind, (pattern, letters) in attributes.FAMILIES.items():
         if not (found := pattern.search(stream.text)) or attributes.RESCALED.search(stream.text):
             continue
-        if not attributes.ANOTHER_SUBJECT.search(stream.text[found.end() :].rpartition("§")[0]):
+        names_something = any(p.is_equation and p.tree and head_of(p.tree) for p in stream.phrases)
+        between = stream.text[found.end() :].rpartition("§")[0]
+        if not (names_something and attributes.ANOTHER_SUBJECT.search(between)):
             trees = (side.tree for phrase in stream.phrases for side in phrase.chain.sides)
             names = [x for tree in trees if isinstance(tree, Syntax) for x in mentions(tree)]
-            members = [x for x in names if x.letter in attributes.LETTERS_OF[kind] and x.indices]
+            members = [x for x in names if x.letter in letters and x.indices]
             is_known = any(scope.binding(x) or scope.declaration(x) for x in members)
             if len(families := {x.family for x in members}) == 1 and not is_known:
                 yield families.pop(), kind
@@ -302,7 +304,8 @@ def _read(
     told.unread = " ".join([unread, *others]).strip()
     adjective = predicate and not _ARTICLE.search(predicate)
     kind_of_matrix = predicate and is_matrix and " the " not in predicate
-    told.restrictive = bool(attributes.RESTRICTIVE.search(own))
+    has_a_figure = bool(random) and any(map(str.isdigit, told.unread))
+    told.restrictive = bool(attributes.RESTRICTIVE.search(own)) or has_a_figure
     # In running text, a long or broken phrase after "is" is seldom a property of the symbol.
     is_a_property = told.is_introduced or (len(unread.split()) <= 2 and "§" not in unread)
     told.qualified = bool(unread and (adjective or kind_of_matrix) and is_a_property)

@@ -87,10 +87,11 @@ def _is_algebraic_equation(tree: Syntax) -> bool:
     return is_an_equation and len(mentions(tree)) == 2 and not variables_in(tree)
 
 
-def note(s: Session, statement: Statement, free: frozenset[str]) -> frozenset[str]:
+def note(s: Session, statement: Statement, premised: frozenset[str]) -> frozenset[str]:
     """Add the doubts that only the whole reading shows, and return the described symbols."""
-    described = set()
+    described, free = set(), written(statement) | premised
     shared = frozenset.intersection(*map(written, children(statement) or [statement]))
+    shared |= written(statement) & premised
     for spelt in sorted(free & s.symbols.keys()):
         name = s.symbols[spelt]
         caveat = s.scope.caveat(name)

@@ -172,6 +172,11 @@ def _further_words(words: str) -> set[str]:
     return set(re.findall("[a-z]{3,}", _CONNECTING.sub("", CUES.sub("", words))))
 
 
+def gives_the_answer(link: Link) -> bool:
+    """With no unit after it, so its value is no new one."""
+    return bool(re.fullmatch(r"\W*(?:final )?answer\W*", link.lead)) and not link.trail.strip(" .")
+
+
 def is_a_reason(link: Link) -> bool:
     """In "A, because B" it is not B that follows from A."""
     return bool(_A_REASON_FOLLOWS.search(link.lead))

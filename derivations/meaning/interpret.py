@@ -214,7 +214,7 @@ def _reading(s: Elaborator, goal: Goal) -> Reading:
     )
     left, right = (written(term) for term in terms)
     premised = frozenset().union(*map(written, premises))
-    described = doubts.note(s, statement, left | right | premised)
+    described = doubts.note(s, statement, premised)
     return Reading(
         Claim(statement, tuple(context), frozenset() if premises else (left | right) & s.declared),
         (left, right),

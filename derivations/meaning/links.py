@@ -171,7 +171,12 @@ class Linker:
             )
             if cues.COUNTERFACTUAL.match(first.trail) or _is_another_case(before, first, words):
                 first.mood = Mood.WITHHELD
-            if before and len(new) == 1 and not before.earlier and _is_option(before, first, words):
+            if before and _is_the_other_case(before, first, words):
+                first.mood, first.cue, first.opens_clause = Mood.LOCAL, Cue.IF, True
+                links += new
+            elif (
+                before and len(new) == 1 and not before.earlier and _is_option(before, first, words)
+            ):
                 before.options.append(first)
                 before.span = _joined(before.span, first.span)
             else:
@@ -315,6 +320,14 @@ def _is_option(before: Link, link: Link, words: str) -> bool:
     is_apart = same_name and (signs == {"="} or _point_apart(before, link))
     listed = listed and (is_apart or (are_factors and link.left.text is before.left.text))
     return related and bool(listed or cues.OR.fullmatch(words)) and link.earlier is None
+
+
+def _is_the_other_case(before: Link, link: Link, words: str) -> bool:
+    """The "or" of "either A, so B, or C, so D" sets C against A."""
+    goes_on = cues.CUES.match(link.trail.lstrip(" ,"))
+    infers = goes_on is not None and goes_on.lastgroup == Cue.INFER.name
+    is_concluded = before.mood is Mood.INFERRED and before.sides[0] != link.sides[0]
+    return bool(infers and is_concluded and "either" in link.lead and cues.OR.fullmatch(words))
 
 
 def _is_another_case(before: Link | None, link: Link, words: str) -> bool:

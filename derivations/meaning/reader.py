@@ -145,6 +145,8 @@ class _Reader:
             if trees:
                 usage.note(self.scope.usage, joined(Kind.LIST, trees), self.scope.section)
         unknowns.sought_ranges(stream)
+        if not self.reported:
+            unknowns.data_of_the_context(stream)
         unknowns.data_of_a_question(self.scope, stream)
         for family, kind in named_families(self.scope, stream):
             new = Declaration(family, special=kind, lasts_for=Extent.SECTION)
@@ -288,7 +290,8 @@ def _declares(link: Link) -> bool:
 
 
 def _is_bare(stream: Stream) -> bool:
-    return len(stream.phrases) == 1 and length_of(stream.text) <= 2
+    is_one = len(stream.phrases) == 1 or stream.text.strip(" .") == "§ or §"
+    return is_one and length_of(stream.text) <= 2
 
 
 def _given_values(stream: Stream) -> frozenset[str]:

@@ -302,7 +302,10 @@ def _placed(
         return identity
     if (sought := _unknown(scope, link, lines)) and name in (None, sought.name):
         if sought.objective is None or scope.paragraph > sought.paragraph + 3:
-            return replace(asked, role=Role.MENTION)
+            left, right = link.sides
+            is_worked_out = is_operation(left) and sought.name in mentions(right)
+            is_worked_out = is_worked_out and len(left.summands) == 1 and not is_operation(right)
+            return identity if is_worked_out else replace(asked, role=Role.MENTION)
         if states_the_slope(link, sought) and not link.later:
             return identity
         is_condition = name == sought.name or any(map(numerals.is_zero, link.sides))

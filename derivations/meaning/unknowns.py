@@ -28,10 +28,12 @@ _FIND = re.compile(
 _A_PROPERTY_OF = re.compile(r"(?<!value)(?<!imiser)(?<!imizer) of $")
 _FOR_WHICH = re.compile("for wh(?:ich|at)(?: [a-z]+){0,3} ")
 _ASKED_OF = re.compile(
-    spoken(r"(?:of|on|for|to)(?: the(?: [a-z-]+){1,3})?|matrix|vector|function|loss|objective")
+    spoken(r"""(?:of|on|for|to)(?: the(?: [a-z-]+){1,3})?|matrix|vector|function|loss|objective
+    |m(?:in|ax)imi[sz](?:es|ing)|evaluate""")
     + r":? $|§ and $"
 )
-_IS_SUBJECT = re.compile(r" (?:is|has) (?!true|right|correct|valid)")
+_IS_SUBJECT = re.compile(r" (?:is|has|satisfies) (?!true|right|correct|valid)")
+_OPENS_A_CLAIM = re.compile("that (?:the(?: [a-z-]+){1,2} )?$")
 _SOLVED = re.compile(spoken("solutions?|roots?|zeros|points?|values|equations?|satisf\\w+"))
 _OF_A_CLAIM = re.compile(
     spoken(
@@ -80,7 +82,9 @@ def data_of_a_question(scope: Scope, stream: Stream) -> None:
             continue
         lead, trail = stream.round(at)
         is_asked = stream.is_question or any(x.lastgroup == "ASK" for x in CUES.finditer(lead))
-        is_data = _ASKED_OF.search(lead) or (lead.endswith("that ") and _IS_SUBJECT.match(trail))
+        is_data = _ASKED_OF.search(lead) or (
+            _OPENS_A_CLAIM.search(lead) and _IS_SUBJECT.match(trail)
+        )
         is_solved = scope.binding(head[0]) and _SOLVED.search(lead)
         is_a_value = not head[1] and not mentions(body) and len(printed_entries(body)) < 2
         is_a_claim = _OF_A_CLAIM.search(lead) or Tone.UNSOUND in stream.tones
@@ -91,6 +95,20 @@ def data_of_a_question(scope: Scope, stream: Stream) -> None:
         )
         if is_asked and is_data and is_one and not (is_solved or is_a_value or is_a_claim):
             phrase.mood, phrase.cue = Mood.SUPPOSED, Cue.SUPPOSE
+
+
+def data_of_the_context(stream: Stream) -> None:
+    """What a question holds "for" or asks "if" stands through its answer; a mere point does not."""
+    subjects = [phrase.tree for phrase in stream.phrases if phrase.chain.signs]
+    for phrase in stream.phrases:
+        body = phrase.chain.sides[-1].tree
+        if phrase.mood is not Mood.LOCAL or not isinstance(body, Syntax):
+            continue
+        is_an_array = len(printed_entries(body)) > 1 and not mentions(body)
+        is_data = is_an_array and not phrase.before.endswith("at ") and phrase.is_equation
+        is_a_premise = stream.is_question and phrase.cue is Cue.IF and stream.text.startswith("if")
+        if (is_data or is_a_premise) and subjects.count(phrase.tree) == 1:
+            phrase.mood = Mood.SUPPOSED
 
 
 def unknowns(scope: Scope, stream: Stream, last_term: Syntax | None) -> Iterator[Sought]:

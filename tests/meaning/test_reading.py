@@ -141,6 +141,8 @@ HOLD = [
     r"With $t$ uniform on $[0, 2]$, $E[t] = 1$.",
     r"Let $A \in \mathbb{R}^{m \times n}$ and $b \in \mathbb{R}^m$. Then $\begin{bmatrix} A \\ "
     r"I \end{bmatrix}^\top \begin{bmatrix} b \\ 0 \end{bmatrix} = A^\top b$.",
+    r"In the Legendre basis the square reads $t^2 = \frac23 P_2(t) + \frac13 P_0(t)$.",
+    r"Prove that the map $g(u) = u^2$ satisfies $g'' = 2$. We have $g'(u) = 2u$.",
 ]
 REFUTED = [
     r"Let $g(u) = u e^u$. Then $g'(u) = e^u$.",
@@ -182,6 +184,14 @@ REFUTED = [
     r"For any $B \in \mathbb{R}^{m \times n}$ and any $v \in \mathbb{R}^n$, $v^\top B^\top B v "
     r"> 0$.",
     r"Let $0 < p < 1$. If $c = (1 - p)/p$, they match. Inverting this, $p = c/(1 + c)$.",
+    r"Every Legendre polynomial has $P_n(0) = 0$.",
+    r"For any real $u \ne 0$, $\frac{d}{du} |u| = 1$.",
+    r"For any step $h > 0$ and rate $r > 0$, $|1 - hr| < 1$.",
+    r"The penalty on $u \in \mathbb{R}^d$ has gradient $\nabla_u \|u\|^4 = 2 \|u\|^2 u$.",
+    r"Let $U, V \in \mathbb{R}^{n \times n}$ be orthogonal. So $(UV)^\top + c I = U^\top V^\top "
+    r"+ c I$.",
+    r"Find the $u$ that minimises $J(u) = (u - 1)^2$. We have $J'(u) = u - 1$.",
+    r"$S = \frac{1 + 3}{8}$. **Answer:** $S = 0.25$",
 ]
 GIVEN = [
     r"Pick $k$ so that $\int_0^2 k x\,dx = 1$.",
@@ -356,6 +366,11 @@ NEVER_REFUTED = [
     r"Let $$S = 2u + 1 \tag{1}$$ Others use $$S = u \tag{2}$$ Let $u = 3t$. Substituting into "
     r"(1), $S = 6t + 1$.",
     r"Let $g(t) = c t$. So the usual bounds are of the form $g(t) = c (1 + 2t)$.",
+    r"Solve $|2t - 3| = 5$. Either $2t - 3 = 5$, giving $t = 4$, or $2t - 3 = -5$, giving $t = "
+    r"-1$.",
+    r"$S$ and $T$ have variances 1 and 2 and covariance 1. Then $\operatorname{Var}(S) + "
+    r"\operatorname{Var}(T) = 1 + 2$.",
+    r"$T = \frac{90}{60}$. **Answer:** $T = 90$ minutes",
 ]
 
 
@@ -540,6 +555,7 @@ def test_what_follows_from_a_wrong_value_is_no_second_slip(text):
         (r"$3t + 1 = 7$|$3t = 8$|$t = 8/3$", [2]),
         (r"$2^{-k} \le 0.1$|$-k \ln 2 \le \ln 0.1$|$k \le -\ln 0.1 / \ln 2$", [3]),
         (r"Solve $2a + b = 5$, $a - b = 1$.|Adding: $3a = 9$", [2]),
+        (r"$t^2 - t - 2 = 0$|$(t - 2)(t + 1) = 0$|$t = -2$ or $t = 1$", [3]),
         (r"$t^2 - 5t + 6 = 0$|$(t - 2)(t - 3) = 0$|$t - 2 = 0$|$t - 3 = 0$|$t = 3$", []),
         (r"$t + 1 = 3$|$t = 2$|$2t = 10$|$t = 5$", []),
         (r"- $t + 1 = 3$|- $t - 1 = 3$||The first has $t = 2$.", []),
@@ -554,3 +570,9 @@ def test_what_follows_from_a_wrong_value_is_no_second_slip(text):
 def test_a_terse_solution_is_refuted_only_where_it_goes_wrong(lines, wrong):
     claims = derivations.check(lines.replace("|", "\n")).claims
     assert [claim.line for claim in claims if claim.verdict == "refuted"] == wrong
+
+
+def test_the_arrays_of_a_question_stand_through_its_answer_and_a_point_does_not():
+    question = r"For $u = (1, -2)$, give the norm, and the slope of $t^2$ at $t = 2$."
+    assert last(r"$\|u\|_1 = 1 - 2$", context=question).verdict == "refuted"
+    assert not last(r"So $t^2 = 2t$.", context=question).verdict.holds

@@ -1,5 +1,6 @@
 """A key, read once, and the comparison of answers with it."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -24,6 +25,8 @@ from derivations.limits.budget import LimitExceeded
 from derivations.notation.syntax import Syntax, Unreadable
 from derivations.notation.typed import Rival, Typed
 from derivations.terms.nodes import Term
+
+_SPREAD = re.compile(r"cannot add (?:\S+×1 and scalar|scalar and \S+×1)$")
 
 
 class Key:
@@ -85,6 +88,8 @@ class Key:
                     return other
                 if other.outcome.is_right:
                     return replace(ambiguous(), read_as=usual.read_as or typed.latex)
+        if usual.code == "ill-shaped" and _SPREAD.match(usual.message) and typed.may_broadcast:
+            usual = unreadable("ambiguous", f"{usual.message}: write out each entry")
         return usual if usual.read_as else replace(usual, read_as=typed.latex)
 
     def _as_read(self, tree: Syntax) -> Comparison:

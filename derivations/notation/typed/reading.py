@@ -1,5 +1,6 @@
 """From a typed line to its syntax tree, and to the other trees that it might have meant."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -51,6 +52,11 @@ class Typed:
     @property
     def latex(self) -> str:
         return self._spaced.replace(SPACE, "")
+
+    @property
+    def may_broadcast(self) -> bool:
+        """In a program, a number that is added to an array is added to each entry."""
+        return bool(re.search(r"\./|\.\^|\.array\(|\[[^\]]*;", self._text))
 
     def rivals(self) -> Iterator[Rival]:
         """The readings that differ from the usual one in one place."""

@@ -110,6 +110,11 @@ class Speller:
                 return rf"(\sum_{each.index} ({self.spell(each.body)}))"
             if word == "mean":
                 return self._mean(each, group)
+        if word in ("ones", "zeros") and len(group.inside) == 1 and not group.inside[0].inside:
+            # With one size, NumPy makes a vector and MATLAB a square.
+            square = (*group.inside, Piece(Sort.SIGN, ",", group.start), *group.inside)
+            if self.fork("vector", "square", by_shape=True) == "square":
+                group = group._replace(inside=square)
         return calls.call(word, group, self.spell, self.names)
 
     def is_left_division(self, piece: Piece, before: Unit | None) -> bool:
