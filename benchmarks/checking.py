@@ -79,9 +79,12 @@ def main() -> None:
         if peer:
             python, notes = peer
             path.write_text(json.dumps(formulas := distinct_formulas(Path(notes))))
-            print(f"check the notes   {cost(*COMMAND, 'check', notes)[0]:6.2f} s")
-            seconds = cost(python, "-c", PARSE_ONLY, path)[0]
-            print(f"Math-Verify       {seconds:6.2f} s, to parse {len(formulas)} formulas")
+            # In turns, so that a slow spell of the machine meets both.
+            commands = (*COMMAND, "check", notes), (python, "-c", PARSE_ONLY, path)
+            turns = [[cost(*command)[0] for command in commands] for _ in range(3)]
+            ours, theirs = map(min, zip(*turns, strict=True))
+            print(f"check the notes   {ours:6.2f} s, ratio {ours / theirs:.3f}")
+            print(f"Math-Verify       {theirs:6.2f} s, to parse {len(formulas)} formulas")
 
 
 if __name__ == "__main__":
