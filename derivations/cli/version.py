@@ -1,11 +1,11 @@
 """`derivations version`"""
 
-from importlib import metadata
-
 import click
 
 
 def installed_version() -> str:
+    from importlib import metadata  # Slow to load, and few runs need it.
+
     return metadata.version("derivations")
 
 

@@ -88,7 +88,7 @@ def _start() -> "subprocess.Popen[bytes]":
     package_parent = str(Path(__file__).parents[2])
     search_path = os.pathsep.join([package_parent, *filter(None, sys.path)])
     return subprocess.Popen(
-        [sys.executable, "-P", str(Path(__file__).with_name("serve.py"))],
+        [sys.executable, "-P", "-S", str(Path(__file__).with_name("serve.py"))],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

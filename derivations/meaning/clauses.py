@@ -25,6 +25,7 @@ _BREAKS = {Break.COMMA: ", ", Break.ROW: " ", Break.STOP: "; "}
 
 
 _VERB = re.compile(cues.spoken("is|are|we|it|has|have|gives|get|that|says|states", "是|为|有"))
+_WORD = re.compile("[a-z]{2,}")
 _PUNCTUATION = re.compile("[,;:，；：]")
 
 
@@ -110,6 +111,10 @@ class Stream:
         following = [phrase.before for phrase in self.phrases[at + 1 : at + _AROUND]]
         return "§".join(gaps), "§".join([*following, self.after])
 
+    def has(self, tone: Tone) -> bool:
+        """A sentence without formulas is seldom asked for more than a few of its tones."""
+        return tone in self.tones if self.phrases else bool(cues.TONES[tone].search(self.text))
+
     @lazy
     def tones(self) -> frozenset[Tone]:
         text = self.text
@@ -168,7 +173,8 @@ def _plain(words: str) -> str:
 
 def length_of(words: str) -> int:
     """In words, of which one is about two Chinese characters."""
-    return len(re.findall(r"[a-z]{2,}", words)) + sum(char > "\u3400" for char in words) // 2
+    characters = 0 if words.isascii() else sum(char > "\u3400" for char in words)
+    return len(_WORD.findall(words)) + characters // 2
 
 
 def _is_near(words: str) -> bool:

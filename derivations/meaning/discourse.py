@@ -54,7 +54,7 @@ class Discourse:
         """An "if" stands on through the sentences that draw on it: "So …", "⟹ …"."""
         implies = any(phrase.connective and not phrase.before for phrase in stream.phrases[:1])
         draws_on_the_last = implies or any(_opens_with(stream, x) for x in (Cue.INFER, Cue.REWRITE))
-        new_case = Tone.UNIVERSAL in stream.tones or any(
+        new_case = stream.has(Tone.UNIVERSAL) or any(
             phrase.mood is Mood.LOCAL and phrase.is_equation for phrase in stream.phrases
         )
         related = [phrase for phrase in stream.phrases if phrase.chain.signs]
@@ -103,7 +103,7 @@ class Discourse:
         usage.sums_repeated |= _affirms(stream, cues.EINSTEIN)
         usage.gamma_scale |= bool(cues.SCALE_PARAMETER.search(text))
         usage.geometry |= bool(cues.GEOMETRY.search(text))
-        if Tone.MATRICES in stream.tones:
+        if stream.has(Tone.MATRICES):
             usage.capitals_in = self.scope.sentence + 1
 
     def _set_the_reach_of_hypotheses(self, sentence: Sentence, stream: Stream) -> None:
@@ -120,7 +120,7 @@ class Discourse:
         self.declarer.local = Extent.THEOREM if lasts else None
         if not lasts and cues.CASE_LABEL.match(stream.text):
             self.declarer.local = Extent.PARAGRAPH
-        for phrase in stream.phrases if Tone.UNSOUND in stream.tones else ():
+        for phrase in stream.phrases if stream.phrases and stream.has(Tone.UNSOUND) else ():
             phrase.mood = Mood.LOCAL if phrase.mood is Mood.SUPPOSED else phrase.mood
 
 
@@ -152,7 +152,7 @@ def retracts(block: Block, stream: Stream) -> bool:
     if not isinstance(block, Sentence) or stream.phrases:
         return False
     most_words = 11 if block.opening in (Opening.SPACE, Opening.LINE) else 4
-    return length_of(stream.text) <= most_words and Tone.UNSOUND in stream.tones
+    return length_of(stream.text) <= most_words and stream.has(Tone.UNSOUND)
 
 
 def explains(stream: Stream) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
 
 from derivations.documents.model import Located, Span
+from derivations.lazy import lazy
 from derivations.meaning import cues, numerals, sets
 from derivations.meaning.clauses import Mood, Phrase, Stream, length_of
 from derivations.meaning.cues import Cue
@@ -36,7 +37,7 @@ class Place:
     text: Located
     side: Side
 
-    @property
+    @lazy
     def tree(self) -> Syntax | None:
         return self.side.tree if isinstance(self.side.tree, Syntax) else None
 
@@ -208,6 +209,18 @@ class Linker:
                 link.trailing = False
         return new
 
+    def _is_next_line(self, phrase: Phrase, words: str, opens_line: bool) -> bool:
+        """Whether a formula that begins with `=` goes on from the last one, past these words."""
+        if _CHANGES_THE_VALUE.search(words):
+            return False
+        is_worked_out = self.tail and self.tail.tree and numerals.is_printed(self.tail.tree)
+        # In "penalty = 3" the word is the left side.
+        may_be_a_subject = is_worked_out or not _NO_SUBJECT.search(words)
+        if may_be_a_subject and length_of(cues.CUES.sub("", words)):
+            return False
+        is_near = opens_line and self.last is not None and self.gap <= _FEW_WORDS
+        return is_near or (_leads_on(phrase, words, self.gap) and not is_worked_out)
+
     def _of_phrase(self, phrase: Phrase, words: str, opens_line: bool) -> list[Link]:
         formula, chain = phrase.formula, phrase.chain
         places = [Place(formula, side) for side in chain.sides]
@@ -215,15 +228,7 @@ class Linker:
         _skip_omitted_steps(places, signs)
         same_formula = self.tail is not None and self.tail.text is formula
         wordless = not re.search(r"\w", words)
-        is_worked_out = self.tail and self.tail.tree and numerals.is_printed(self.tail.tree)
-        is_next_line = opens_line and self.last is not None and self.gap <= _FEW_WORDS
-        # In "penalty = 3" the word is the left side.
-        has_a_subject = bool(length_of(cues.CUES.sub("", words)))
-        is_next_line = is_next_line and not (
-            has_a_subject and (is_worked_out or not _NO_SUBJECT.search(words))
-        )
-        is_next_line = is_next_line or (_leads_on(phrase, words, self.gap) and not is_worked_out)
-        is_next_line = is_next_line and not _CHANGES_THE_VALUE.search(words)
+        is_next_line = places[0].is_empty and self._is_next_line(phrase, words, opens_line)
         carries_on = self.tail and (same_formula or wordless or formula.display or is_next_line)
         earlier = None
         if phrase.new_row and same_formula and places[0].is_empty and self.row_end:

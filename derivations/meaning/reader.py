@@ -102,7 +102,7 @@ class _Reader:
                     self.scope.end(Extent.SECTION)
                     self.linker.forget()
                     self.neighbourhood.note_heading(stream)
-                    self.lists_mistakes = Tone.UNSOUND in stream.tones
+                    self.lists_mistakes = stream.has(Tone.UNSOUND)
                     self.stream(in_mood(stream, Mood.WITHHELD))
                 case Table():
                     self.table(block)
@@ -232,11 +232,14 @@ class _Reader:
             asked = self.guard.asked(asked)
         if role is not None and not link.fault:
             asked = replace(asked, role=role)
-        solved_later = bool(self.solved & stems(*link.sides))
-        asked = replace(asked, solved_later=solved_later, reported=reported)
-        asked = replace(asked, surroundings=self.surroundings)
-        if self.solved_next & stems(*link.sides):
-            asked = replace(asked, solved_next=True)
+        symbols = stems(*link.sides)
+        asked = replace(
+            asked,
+            solved_later=bool(self.solved & symbols),
+            solved_next=bool(self.solved_next & symbols),
+            surroundings=self.surroundings,
+            reported=reported,
+        )
         answer = self.examine(asked)
         if asked.role is Role.GIVEN and self._has_a_closed_form(link):
             answer = self.examine(replace(asked, role=Role.NAMING, reported=False))

@@ -95,7 +95,7 @@ class Neighbourhood:
         reasons = (p for p in stream.phrases[1:] if _AS_A_REASON.fullmatch(p.before))
         found = Surroundings(properties, _conditions(reasons))
         self._recent = [entry for entry in self._recent if entry[0] >= paragraph - 1][-8:]
-        if cues.Tone.UNIVERSAL not in stream.tones:
+        if not stream.has(cues.Tone.UNIVERSAL):
             for earlier in (
                 *(x for _, x in self._recent[::-1]),
                 self._of_section,
