@@ -6,7 +6,7 @@ from dataclasses import replace
 from derivations.meaning import numerals
 from derivations.meaning.entries import Binding, Standing
 from derivations.meaning.names import Name, mentions, name_of, spelling, syntax_of
-from derivations.meaning.session import Session
+from derivations.meaning.session import Session, Unsupported
 from derivations.notation.syntax import Kind, Syntax
 from derivations.terms import build
 from derivations.terms.nodes import INFINITY, And, Every, Statement, Term
@@ -30,8 +30,14 @@ def unrolled(s: Session, name: Name, index: Term) -> Term | None:
     if not all(numerals.meets(bound, step) for bound in rule.domain):
         return None
     s.used[rule] = None
-    with s.binding(step):
-        return s.term(rule.body)
+    if s.steps_back > 2 * _MOST_STEPS:
+        raise Unsupported(f"the recurrence for {name.stem} does not lead back to a first value")
+    s.steps_back += 1
+    try:
+        with s.binding(step):
+            return s.term(rule.body)
+    finally:
+        s.steps_back -= 1
 
 
 def closed_form(s: Session, left: Syntax, right: Syntax) -> Statement | None:

@@ -126,6 +126,7 @@ class Session(ABC):
         self.symbols: dict[str, Name] = {}
         self.declared: set[str] = set()
         self.arguments: set[str] = set()
+        self.steps_back = 0
         """The symbols at which a known family of polynomials is taken; they range freely."""
         self.shaped: set[str] = set()
         """The symbols whose shape was stated in full."""

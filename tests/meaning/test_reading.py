@@ -576,3 +576,8 @@ def test_the_arrays_of_a_question_stand_through_its_answer_and_a_point_does_not(
     question = r"For $u = (1, -2)$, give the norm, and the slope of $t^2$ at $t = 2$."
     assert last(r"$\|u\|_1 = 1 - 2$", context=question).verdict == "refuted"
     assert not last(r"So $t^2 = 2t$.", context=question).verdict.holds
+
+
+def test_a_recurrence_that_leads_nowhere_is_not_followed():
+    claim = last("Let $s_{t+1} = s_t + s_{t+2}$ and $s_0 = 1$. So $2 s_3 = 5$.")
+    assert (claim.verdict == "refuted", claim.code == "too-large") == (False, False)

@@ -28,7 +28,7 @@ from derivations.checking.comparison.result import (
 )
 from derivations.checking.judge import disproves, holds, judge
 from derivations.checking.report import Verdict
-from derivations.notation.syntax import Kind, Syntax
+from derivations.notation.syntax import Kind, Syntax, Unreadable
 from derivations.proofs.domains import requirements
 from derivations.terms import build
 from derivations.terms import nodes as n
@@ -66,7 +66,8 @@ def compare_values(question: Question, key: Syntax, answer: Syntax, sign: str = 
 def _sides(meaning: Meaning) -> tuple[Term, Term]:
     """The key's decimals are exact."""
     relation = meaning.statement
-    assert isinstance(relation, n.Relation)
+    if not isinstance(relation, n.Relation):
+        raise Unreadable("a ± in a subscript is not read", 0)
     return rounding.exactly(relation.left), rounding.without_empty_roundings(relation.right)
 
 
