@@ -172,7 +172,7 @@ class Linker:
             )
             if cues.COUNTERFACTUAL.match(first.trail) or _is_another_case(before, first, words):
                 first.mood = Mood.WITHHELD
-            if before and _is_the_other_case(before, first, words):
+            if before and _is_second_alternative(before, first, words):
                 first.mood, first.cue, first.opens_clause = Mood.LOCAL, Cue.IF, True
                 links += new
             elif (
@@ -327,7 +327,7 @@ def _is_option(before: Link, link: Link, words: str) -> bool:
     return related and bool(listed or cues.OR.fullmatch(words)) and link.earlier is None
 
 
-def _is_the_other_case(before: Link, link: Link, words: str) -> bool:
+def _is_second_alternative(before: Link, link: Link, words: str) -> bool:
     """The "or" of "either A, so B, or C, so D" sets C against A."""
     goes_on = cues.CUES.match(link.trail.lstrip(" ,"))
     infers = goes_on is not None and goes_on.lastgroup == Cue.INFER.name

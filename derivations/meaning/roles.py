@@ -188,15 +188,20 @@ def _unknown(scope: Scope, link: Link, lines: list[Fact]) -> Sought | None:
     return None
 
 
+def _works_out_in(link: Link, sought: Sought) -> bool:
+    """Whether one operation is carried out, and leaves a formula in the unknown."""
+    left, right = link.sides
+    is_one_operation = is_operation(left) and len(left.summands) == 1
+    return is_one_operation and sought.name in mentions(right) and not is_operation(right)
+
+
 def states_the_slope(link: Link, sought: Sought) -> bool:
     """`J'(w) = 2w - 3`, for the objective J. At the optimum, any multiple of it would hold."""
-    left, right = link.sides
-    if sought.objective is None or not is_operation(left) or sought.name not in mentions(right):
+    if sought.objective is None or not _works_out_in(link, sought):
         return False
-    head = head_of(sought.objective)
+    left, head = link.sides[0], head_of(sought.objective)
     has_the_name = head is not None and head[0].letter in {x.letter for x in mentions(left)}
-    is_one_term = len(left.summands) == 1 and not is_operation(right)
-    return is_one_term and (has_the_name or sought.objective in left.walk())
+    return has_the_name or sought.objective in left.walk()
 
 
 def _has(line: Fact, name: Name) -> bool:
@@ -302,10 +307,7 @@ def _placed(
         return identity
     if (sought := _unknown(scope, link, lines)) and name in (None, sought.name):
         if sought.objective is None or scope.paragraph > sought.paragraph + 3:
-            left, right = link.sides
-            is_worked_out = is_operation(left) and sought.name in mentions(right)
-            is_worked_out = is_worked_out and len(left.summands) == 1 and not is_operation(right)
-            return identity if is_worked_out else replace(asked, role=Role.MENTION)
+            return identity if _works_out_in(link, sought) else replace(asked, role=Role.MENTION)
         if states_the_slope(link, sought) and not link.later:
             return identity
         is_condition = name == sought.name or any(map(numerals.is_zero, link.sides))

@@ -126,8 +126,8 @@ class Session(ABC):
         self.symbols: dict[str, Name] = {}
         self.declared: set[str] = set()
         self.arguments: set[str] = set()
-        self.steps_back = 0
         """The symbols at which a known family of polynomials is taken; they range freely."""
+        self.steps_back = 0
         self.shaped: set[str] = set()
         """The symbols whose shape was stated in full."""
         self.counters: set[str] = set()

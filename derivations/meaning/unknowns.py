@@ -1,6 +1,7 @@
 """The symbols that a sentence makes unknowns: "minimise f over w", "find the λ ≥ 0 that …"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from derivations.meaning import sets
@@ -75,6 +76,7 @@ def sought_ranges(stream: Stream) -> None:
 
 def data_of_a_question(scope: Scope, stream: Stream) -> None:
     """What a question is asked of is assumed: the A of "find the inverse of A = …"."""
+    equated = Counter(phrase.tree for phrase in stream.phrases if phrase.is_equation)
     for at, phrase in enumerate(stream.phrases):
         head = head_of(phrase.tree) if phrase.tree and phrase.mood is Mood.WITHHELD else None
         body = phrase.chain.sides[-1].tree
@@ -90,16 +92,14 @@ def data_of_a_question(scope: Scope, stream: Stream) -> None:
         is_a_claim = _OF_A_CLAIM.search(lead) or Tone.UNSOUND in stream.tones
         # After "the tangent to y = x²", y is that of another curve.
         is_one = len(phrase.chain.signs) == 1 and not (head[0].key == "y" and mentions(body))
-        is_one = (
-            is_one and sum(x.tree == phrase.tree and x.is_equation for x in stream.phrases) == 1
-        )
+        is_one = is_one and equated[phrase.tree] == 1
         if is_asked and is_data and is_one and not (is_solved or is_a_value or is_a_claim):
             phrase.mood, phrase.cue = Mood.SUPPOSED, Cue.SUPPOSE
 
 
 def data_of_the_context(stream: Stream) -> None:
     """What a question holds "for" or asks "if" stands through its answer; a mere point does not."""
-    subjects = [phrase.tree for phrase in stream.phrases if phrase.chain.signs]
+    subjects = Counter(phrase.tree for phrase in stream.phrases if phrase.chain.signs)
     for phrase in stream.phrases:
         body = phrase.chain.sides[-1].tree
         if phrase.mood is not Mood.LOCAL or not isinstance(body, Syntax):
@@ -107,7 +107,7 @@ def data_of_the_context(stream: Stream) -> None:
         is_an_array = len(printed_entries(body)) > 1 and not mentions(body)
         is_data = is_an_array and not phrase.before.endswith("at ") and phrase.is_equation
         is_a_premise = stream.is_question and phrase.cue is Cue.IF and stream.text.startswith("if")
-        if (is_data or is_a_premise) and subjects.count(phrase.tree) == 1:
+        if (is_data or is_a_premise) and subjects[phrase.tree] == 1:
             phrase.mood = Mood.SUPPOSED
 
 
@@ -131,8 +131,14 @@ def unknowns(scope: Scope, stream: Stream, last_term: Syntax | None) -> Iterator
             "integer" in following.before or _CLOSED_RANGE.search(following.formula.text)
         )
         # In "minimise the variance of §" the objective is not the formula.
-        several = several or bool(_A_PROPERTY_OF.search(phrase.before))
-        if len(names) != 1 or several or confined or Tone.CONSTRAINED in stream.tones:
+        is_indirect = _A_PROPERTY_OF.search(phrase.before)
+        if (
+            len(names) != 1
+            or several
+            or is_indirect
+            or confined
+            or Tone.CONSTRAINED in stream.tones
+        ):
             objective = None
         greatest = (found.group(1) or found.group(2)) in ("max", "最大")
         domain = _open_range(following) if following and names == subjects_of(following) else None
